@@ -1,0 +1,50 @@
+"""Find which phrases mean the same thing in a pair of sentences.
+
+    pipeline = aligncombo.load("fast", lang="en")
+    pipeline.align("She gave up.", "She quit.").phrases
+
+This module and `aligncombo.sdk` are the public interface; every other module is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from aligncombo.core.errors import AligncomboError, AligncomboWarning
+from aligncombo.core.results import Phrase, Result
+
+if TYPE_CHECKING:
+    from aligncombo.alignment.evaluating import evaluate
+    from aligncombo.alignment.pipeline import Pipeline, load
+    from aligncombo.alignment.training import train
+    from aligncombo.evaluation.scores import Score
+
+__all__ = [
+    "AligncomboError",
+    "AligncomboWarning",
+    "Phrase",
+    "Pipeline",
+    "Result",
+    "Score",
+    "evaluate",
+    "load",
+    "train",
+]
+
+# Imported on first use, so that `--help` and plugins do not wait for numpy and scikit-learn.
+_HOMES = {
+    "Pipeline": "alignment.pipeline",
+    "Score": "evaluation.scores",
+    "evaluate": "alignment.evaluating",
+    "load": "alignment.pipeline",
+    "train": "alignment.training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Sentences, spans, links, candidates and errors. Imports nothing else of ours."""

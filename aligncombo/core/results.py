@@ -1,0 +1,48 @@
+"""What aligning a pair gives."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from aligncombo.core.records import Record
+from aligncombo.core.spans import Link, Span
+
+
+class Phrase(NamedTuple):
+    """Two differently worded phrases that mean the same. `probability` is None unvalidated."""
+
+    source_span: Span
+    target_span: Span
+    source_text: str
+    target_text: str
+    source_chars: tuple[int, int]
+    target_chars: tuple[int, int]
+    probability: float | None
+    aligners: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Result:
+    """An aligned pair. `score` says how far it is a paraphrase, from 0 to 1."""
+
+    id: str
+    source: tuple[str, ...]
+    target: tuple[str, ...]
+    links: list[Link]
+    score: float
+    phrases: list[Phrase]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `aligncombo align` writes as one line of JSON."""
+        return {
+            "id": self.id,
+            "source": self.source,
+            "target": self.target,
+            "links": self.links,
+            "score": self.score,
+            "phrases": [phrase._asdict() for phrase in self.phrases],
+        }
+
+
+def as_record(result: Result) -> Record:
+    boxes = tuple((*p.source_span, *p.target_span) for p in result.phrases)
+    return Record(result.id, result.source, result.target, frozenset(result.links), phrases=boxes)

@@ -1,0 +1,1 @@
+"""Tokens, stems, tags, parses and lexicons."""

@@ -1,0 +1,97 @@
+"""Records as pairs of sentences with the layers that were asked for."""
+
+from collections.abc import Iterable, Sequence
+
+import regex
+
+from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.core.records import Record, Text
+from aligncombo.core.sentences import MAX_CHARACTERS, MAX_TOKENS, Pair, Sentence
+from aligncombo.language.languages import language
+from aligncombo.language.stems import stemmer
+from aligncombo.language.tokens import tokenize
+
+LAYERS = ("stems", "tags", "lemmas", "parses")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]{4}")
+
+
+class Annotator:
+    def __init__(self, lang: str, layers: Iterable[str] = ()) -> None:
+        self._language = language(lang)
+        self._layers = frozenset(layers)
+        for layer in self._layers.difference(LAYERS):
+            raise unknown("layer", layer, LAYERS)
+        self._tagger = None
+        if self._layers - {"stems"}:
+            from aligncombo.language.tagger import tagger
+
+            self._tagger = tagger(self._language)
+
+    def annotate(
+        self, records: Sequence[Record], tokenized: bool = False, skip: bool = False
+    ) -> tuple[list[Pair], list[tuple[str, str]]]:
+        """A pair for each record, and warnings as (kind, message).
+
+        With `skip`, a bad row or a pair past the limit comes back empty.
+        """
+        sentences: dict[Text, Sentence] = {}
+        pairs, notes = [], []
+        for record in records:
+            try:
+                if record.problem:
+                    raise AligncomboError(record.problem)
+                source = self._sentence(record.source, tokenized, sentences)
+                target = self._sentence(record.target, tokenized, sentences)
+            except AligncomboError as error:
+                if not skip:
+                    raise AligncomboError(
+                        f"{record.place}: {error}; or pass --on-error skip for an empty row"
+                    ) from None
+                notes.append(("skipped", f"{record.place}: skipped: {error}"))
+                source = target = self._sentence((), True, sentences)
+            else:
+                if note := _note(record, source, target, tokenized):
+                    notes.append(note)
+            pairs.append(Pair(source, target, record.id, record.place))
+        self._add_layers(list(sentences.values()))
+        return pairs, notes
+
+    def _sentence(self, text: Text, tokenized: bool, known: dict[Text, Sentence]) -> Sentence:
+        if text not in known:
+            size = len(text) if isinstance(text, str) else sum(map(len, text))
+            if size > MAX_CHARACTERS:
+                raise AligncomboError(
+                    f"a sentence has {size:,} characters, past the limit of "
+                    f"{MAX_TOKENS:,} tokens and {MAX_CHARACTERS:,} characters; split it"
+                )
+            sentence = tokenize(text, self._language, tokenized)
+            if len(sentence) > MAX_TOKENS:
+                raise AligncomboError(
+                    f"a sentence has {len(sentence):,} tokens, past the limit of {MAX_TOKENS:,}; "
+                    "split it"
+                )
+            known[text] = sentence
+        return known[text]
+
+    def _add_layers(self, sentences: list[Sentence]) -> None:
+        if "stems" in self._layers:
+            stem = stemmer(self._language.code)
+            for sentence in sentences:
+                sentence.layers["stems"] = tuple(map(stem, sentence.words))
+        if self._tagger:
+            self._tagger.annotate(sentences, parse="parses" in self._layers)
+
+
+def _note(
+    record: Record, source: Sentence, target: Sentence, tokenized: bool
+) -> tuple[str, str] | None:
+    if not source.tokens or not target.tokens:
+        side = "target" if source.tokens else "source"
+        return "with an empty side", f"{record.place}: the {side} is empty, so it has no links"
+    for text in () if tokenized else (record.source, record.target):
+        if isinstance(text, str) and not text.isascii() and _UNSPACED.search(text):
+            return "without spaces", (
+                f"{record.place}: the text has no spaces between its words; "
+                "split it with a word segmenter and pass --tokenized"
+            )
+    return None

@@ -1,0 +1,83 @@
+"""One entry a language."""
+
+import re
+from dataclasses import dataclass
+
+from aligncombo.core.errors import AligncomboError
+
+NEUTRAL = "xx"
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    # Alternatives that the tokeniser tries before an ordinary word.
+    special_tokens: str = ""
+    # What may not follow an apostrophe inside a word, since it is a token of its own.
+    clitics: str = "(?!)"
+    function_words: frozenset[str] = frozenset()
+    spacy_model: str | None = None
+
+
+_ENGLISH_CLITICS = r"(?i:s|re|ve|ll|d|m)\b"
+ENGLISH = Language(
+    "en",
+    special_tokens=(
+        r"(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co|Ltd|Gen|Sen|Rep|Gov|vs)\.(?=\s+\S)"
+        rf"|(?i:\p{{L}}{{1,6}}(?=n['’]t\b)|n['’]t\b)|(?<=[\w. ])['’]{_ENGLISH_CLITICS}"
+    ),
+    clitics=_ENGLISH_CLITICS,
+    function_words=frozenset(
+        """a an the this that these those some any each every all both either neither no such
+        i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his
+        himself she her hers herself it its itself they them their theirs themselves one
+        who whom whose which what where when why how there here
+        be am is are was were been being have has had having do does did
+        will would shall should can could may might must 's 're 've 'll 'd 'm n't not ca wo
+        of in on at to for from by with without about as into onto over under between among through
+        during before after against up down out off upon within than per
+        and or but nor so yet if because while although though whether then also too very just
+        """.split()
+    ),
+    spacy_model="en_core_web_sm",
+)
+FRENCH = Language(
+    "fr",
+    special_tokens=r"(?i:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)['’]|(?:MM?|Mme|Dr)\.(?=\s+\S)",
+    function_words=frozenset(
+        """le la les l' un une des du de d' au aux ce cet cette ces c' ça cela ceci celui celle
+        ceux celles mon ma mes ton ta tes son sa ses notre nos votre vos leur leurs
+        tout toute tous toutes chaque je j' me m' moi tu te t' toi il elle on nous vous ils elles
+        se s' soi lui eux y en qui que qu' quoi dont où quel quelle quels quelles lequel laquelle
+        être suis es est sommes êtes sont été était étaient étant sera seront serait soit fut
+        avoir ai as a avons avez ont eu avait avaient ayant aura auront aurait ait
+        à dans sur sous par pour avec sans chez vers entre contre depuis pendant avant après
+        et ou mais donc or ni car si comme quand lorsque lorsqu' ne n' pas plus très aussi
+        """.split()
+    ),
+    spacy_model="fr_core_news_md",
+)
+_KNOWN = {entry.code: entry for entry in (ENGLISH, FRENCH)}
+_NAMES = {"english": "en", "eng": "en", "french": "fr", "fra": "fr", "fre": "fr"}
+
+
+def language(code: str) -> Language:
+    """The entry for a code such as `fr` or `fr-CA`. Any other language gets a plain one."""
+    short = re.split("[-_]", code.strip().lower())[0]
+    short = _NAMES.get(short, short)
+    if not re.fullmatch("[a-z]{2,3}", short):
+        raise AligncomboError(f"{code!r} is not a language code; give one such as en, fr or de")
+    return _KNOWN.get(short) or Language(short)
+
+
+def has_resources(code: str) -> bool:
+    return code in _KNOWN
+
+
+def is_punctuation(word: str) -> bool:
+    return not word.isalnum() and not any(map(str.isalnum, word))
+
+
+def function_words(lang: str) -> frozenset[str]:
+    """Articles, pronouns, auxiliaries, prepositions and conjunctions; empty for other languages."""
+    return language(lang).function_words
