@@ -1,0 +1,55 @@
+"""TSV and CSV: a pair a row, with an id and links if there are any."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TextIO
+
+from aligncombo.core.errors import excerpt, warn
+from aligncombo.core.records import Record, split_tokens
+from aligncombo.formats.common import both_lines, format_links, parse_two_fields
+from aligncombo.formats.delimited import as_cell, is_quoted, rows
+from aligncombo.formats.files import Input
+from aligncombo.formats.layout import Layout
+
+
+def fields(source: Input, layout: Layout) -> Iterator[tuple[int, dict[str, str], str]]:
+    """For each row: its line, its cells by role, and what is wrong with it, if anything."""
+    for number in layout.titles:
+        warn(f"{source.at(number)}: taken as a title, not as a pair")
+    needed = 1 + max(k for role, k in layout.roles.items() if role not in ("links", "possible"))
+    body = (line for line in source if line[0] > layout.skip)
+    for number, cells in rows(body, layout.separator, is_quoted(source, layout.separator)):
+        if len(cells) < needed or any(map(str.strip, cells[layout.width :])):
+            row = excerpt(layout.separator.join(cells))
+            fix = "add the missing cell" if len(cells) < needed else "quote a cell that holds one"
+            wanted = f"expected {max(needed, layout.width)} cells split by {layout.separator!r}"
+            yield number, {}, f"{wanted}, found {len(cells)} in {row}; {fix}"
+        else:
+            cells += [""] * layout.width
+            yield number, {role: cells[k].strip(" ") for role, k in layout.roles.items()}, ""
+
+
+def read(source: Input, layout: Layout, base: int) -> Iterator[Record]:
+    for number, row, problem in fields(source, layout):
+        where, name = source.at(number), row.get("id", "")
+        if problem:
+            yield Record("", "", "", where=where, problem=problem)
+        elif "links" in row:
+            links = parse_two_fields(row["links"], row.get("possible", ""), where, base)
+            tokens = split_tokens(row["source"]), split_tokens(row["target"])
+            yield Record(name, *tokens, *links, where)
+        else:
+            yield Record(name, row["source"], row["target"], where=where)
+
+
+def write(records: Iterable[Record], out: TextIO, separator: str) -> None:
+    records = iter(records)
+    if (first := next(records, None)) is None:
+        return
+    width = 3 if first.links is None else 4
+    writer = csv.writer(out, delimiter=separator, lineterminator="\n")
+    writer.writerow(["id", "source", "target", "links"][:width])
+    for record in chain([first], records):
+        links = format_links(record.links or (), record.possible)
+        writer.writerow(map(as_cell, [record.id, *both_lines(record), links][:width]))

@@ -1,0 +1,162 @@
+"""Lines in, and files out that appear whole or not at all."""
+
+import gzip
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+from aligncombo.core.errors import AligncomboError
+
+PathLike = str | os.PathLike[str]
+Line = tuple[int, str]
+MAX_LINE = 50_000_000
+_SAMPLE = 1 << 20
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def name_of(path: PathLike) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
+def suffix_of(path: PathLike) -> str:
+    return Path(str(path).lower().removesuffix(".gz")).suffix
+
+
+def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[Line]:
+    """The numbered lines of a file, gzipped or not, or of `-`. Only LF, CRLF and CR end one."""
+    name, number = name_of(path), 0
+    try:
+        with ExitStack() as stack:
+            raw: Any = sys.stdin.buffer if str(path) == "-" else stack.enter_context(open(path, "rb"))
+            data = io.BufferedReader(raw, _SAMPLE)
+            if data.peek().startswith(b"\x1f\x8b"):
+                data = io.BufferedReader(gzip.GzipFile(fileobj=data), _SAMPLE)
+            encoding = encoding or _encoding(data.peek(), name)
+            text = io.TextIOWrapper(data, encoding, errors="surrogateescape")
+            while line := text.readline(MAX_LINE):
+                number += 1
+                if len(line) == MAX_LINE:
+                    raise AligncomboError(
+                        f"{name}, line {number}: longer than the limit of {MAX_LINE:,} characters"
+                    )
+                if not line.isascii() and _UNDECODED.search(line):
+                    number -= 1
+                    raise UnicodeError
+                yield number, line.removesuffix("\n").removeprefix("\ufeff")
+    except UnicodeError:
+        raise AligncomboError(
+            f"{name}, line {number + 1}: not valid {encoding}; "
+            "name the file's encoding, as in --encoding cp1252"
+        ) from None
+    except LookupError:
+        raise AligncomboError(f"unknown encoding {encoding!r}; try utf-8 or cp1252") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise AligncomboError(
+            f"{name}: the gzip data is cut short or damaged; copy or download the file again"
+        ) from None
+    except OSError as error:
+        raise AligncomboError(f"{name}: cannot be read: {error.strerror}") from None
+
+
+def _encoding(sample: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    # A full sample may stop inside a character; steps of two keep UTF-16 whole.
+    end = len(sample)
+    while _SAMPLE - 4096 < end and sample[end - 1] > 127:
+        end -= 2
+    match = from_bytes(
+        sample[:end],
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=1.0,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise AligncomboError(
+            f"{name}: not UTF-8, UTF-16 or Windows-1252 text; save it as text, or pass --encoding"
+        )
+    return match.encoding
+
+
+class Input:
+    """A file to be read once, whose first lines can be looked at beforehand."""
+
+    def __init__(self, path: PathLike, encoding: str | None = None) -> None:
+        self.path, self.name, self.encoding = path, name_of(path), encoding
+        self._rest = read_lines(path, encoding)
+        self.head: list[Line] = []
+        self.sample: list[str] = []
+        """The first lines that are not blank."""
+        size = 0
+        for line in self._rest:
+            self.head.append(line)
+            self.sample += [line[1]] if line[1].strip() else []
+            size += len(line[1]) + 1
+            if len(self.sample) == 200 or size > _SAMPLE:
+                break
+
+    def __iter__(self) -> Iterator[Line]:
+        return chain(self.head, self._rest)
+
+    def filled(self) -> Iterator[Line]:
+        return (line for line in self if line[1].strip())
+
+    def at(self, number: int) -> str:
+        return f"{self.name}, line {number}"
+
+    def error(self, number: int, message: str) -> AligncomboError:
+        return AligncomboError(f"{self.at(number)}: {message}")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A temporary path for a file or folder, which takes the place of `path` on success."""
+    target = Path(path).resolve()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".aligncombo-") as scratch:
+            fresh = Path(scratch, "new", target.name)
+            fresh.parent.mkdir()
+            yield fresh
+            if target.is_file() and fresh.is_file():
+                shutil.copymode(target, fresh)
+            elif target.is_dir() and fresh.is_dir():
+                target.rename(Path(scratch, "old"))
+            fresh.replace(target)
+    except OSError as error:
+        raise AligncomboError(f"{path}: cannot be written: {error.strerror or error}") from None
+
+
+@contextmanager
+def open_output(path: PathLike | None, compress: bool = False) -> Iterator[TextIO]:
+    """UTF-8 text to a file, gzipped if its name says so; or to standard output, for None or `-`."""
+    if path is None or str(path) == "-":
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    if Path(path).is_dir():
+        raise AligncomboError(f"{path} is a folder; give the name of a file to write")
+    with ExitStack() as stack:
+        # A device or a pipe cannot be replaced.
+        special = Path(path).exists() and not Path(path).is_file()
+        place = path if special else stack.enter_context(replacing(path))
+        data: Any = stack.enter_context(open(place, "wb"))
+        if compress or str(path).lower().endswith(".gz"):
+            data = stack.enter_context(gzip.GzipFile("", "wb", 6, data, mtime=0))
+        yield stack.enter_context(io.TextIOWrapper(data, "utf-8", newline=""))
+
+
+def cache_folder() -> Path:
+    """Where downloads, and what is built from them, are kept."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("ALIGNCOMBO_CACHE") or user_cache_path("aligncombo"))
