@@ -1,0 +1,1 @@
+"""Measures, significance, complementarity and corpus statistics."""

@@ -1,0 +1,80 @@
+"""Counts for each sentence pair, and the scores that their sums give."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aligncombo.core.atoms import atoms
+from aligncombo.core.records import Record
+from aligncombo.core.spans import Box, Link
+from aligncombo.evaluation.phrases import PhraseGold
+
+Counts = NDArray[np.float64]
+Unit = Literal["links", "spans"]
+MEASURES = ("phrase", "link", "link_macro", "link_non_identical")
+"""Each has four columns in the counts: right of proposed, and found of wanted. AER has two more."""
+
+
+class Judge:
+    """Counts what systems get right on a gold set."""
+
+    def __init__(self, gold: Sequence[Record], sure_only: bool = False) -> None:
+        self._gold = gold
+        self._links = [(r.sure_only() if sure_only else r).links or frozenset() for r in gold]
+        self._phrases = [
+            PhraseGold(record.source, record.target, links)
+            for record, links in zip(gold, self._links, strict=True)
+        ]
+
+    def counts(self, system: Sequence[Record], unit: Unit = "links") -> Counts:
+        """A row for each pair."""
+        rows = [
+            self.row(k, record.links or (), record.phrases if unit == "spans" else None)
+            for k, record in enumerate(system)
+        ]
+        return np.array(rows, float)
+
+    def row(self, k: int, links: Collection[Link], phrases: Collection[Box] | None = None) -> list[float]:
+        """The counts of pair k. Given `phrases`, those and the identical pairs are the atoms."""
+        phrase_gold, gold, links = self._phrases[k], self._links[k], set(links)
+        source, target = phrase_gold.source, phrase_gold.target
+        different = {(i, j) for i, j in links | gold if source[i] != target[j]}
+        if phrases is None:
+            boxes: Collection[Box] = atoms(links)
+        else:
+            boxes = {*phrases, *((i, i + 1, j, j + 1) for i, j in links - different)}
+        both, nothing = links & gold, not links and not gold
+        merged, possible = self._gold[k].links or frozenset(), self._gold[k].possible
+        hard = len(both & different)
+        return [
+            *phrase_gold.counts(boxes),
+            *(len(both), len(links), len(both), len(gold)),
+            *(len(both) / len(links) if links else nothing, 1),
+            *(len(both) / len(gold) if gold else nothing, 1),
+            *(hard, len(links & different), hard, len(gold & different)),
+            len(links & merged) + len(links & merged - possible),
+            len(links) + len(merged - possible),
+        ]
+
+
+def _ratio(above: Counts, below: Counts) -> Counts:
+    return above / np.where(below == 0, 1, below)
+
+
+def scores(totals: Counts, measure: str) -> tuple[Counts, Counts, Counts]:
+    """Precision, recall and F in percent, from summed counts along the last axis."""
+    k = 4 * MEASURES.index(measure)
+    precision = 100 * _ratio(totals[..., k], totals[..., k + 1])
+    recall = 100 * _ratio(totals[..., k + 2], totals[..., k + 3])
+    return precision, recall, _ratio(2 * precision * recall, precision + recall)
+
+
+def f1(counts: Counts, measure: str = "phrase") -> float:
+    return float(scores(counts.sum(0), measure)[2])
+
+
+def error_rate(totals: Counts) -> float:
+    """AER in percent (Och & Ney 2000)."""
+    return float(100 * _ratio(totals[-1] - totals[-2], totals[-1]))

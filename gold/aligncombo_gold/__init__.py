@@ -1,0 +1,1 @@
+"""Data only: the registry of gold sets, and two small model-labelled samples."""
