@@ -1,0 +1,34 @@
+"""Gathers what the lexicons know of a pair, as arrays for the kernels."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from aligncombo.sdk import Pair, PhraseIndex, function_words, is_punctuation
+from aligncombo_edit.costs import CONTENT, FUNCTION, PUNCTUATION, Evidence
+
+_NOTHING = np.zeros((0, 4), np.int64), np.zeros((0, 2))
+
+
+class Gatherer:
+    def __init__(
+        self, lang: str, stems: bool, synonyms: PhraseIndex | None, phrases: PhraseIndex | None
+    ) -> None:
+        self._function_words, self._stems = function_words(lang), stems
+        self._synonyms, self._phrases = synonyms, phrases
+        self._row = lru_cache(maxsize=1 << 16)(self._describe)
+
+    def _describe(self, word: str, stem: str) -> bytes:
+        # Without a list of function words, the short ones stand in.
+        small = word in self._function_words if self._function_words else len(word) < 4
+        kind = PUNCTUATION if is_punctuation(word) else FUNCTION if small else CONTENT
+        return np.array([hash(word), hash(stem if self._stems else word), kind], np.int64).tobytes()
+
+    def __call__(self, pair: Pair) -> Evidence:
+        source, target = (
+            np.frombuffer(b"".join(map(self._row, side.words, side.stems)), np.int64).reshape(-1, 3)
+            for side in (pair.source, pair.target)
+        )
+        synonyms, _ = self._synonyms.matches(pair) if self._synonyms else _NOTHING
+        phrases = self._phrases.matches(pair) if self._phrases else _NOTHING
+        return Evidence(source, target, synonyms, *phrases)

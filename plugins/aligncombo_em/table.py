@@ -1,0 +1,53 @@
+"""A hash table from a pair of ids to a count, with linear probing, for the kernels."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+# A key and its count sit side by side, so a look-up touches one cache line.
+SLOT = np.dtype([("key", np.int64), ("count", np.float32)])
+Table = NDArray[np.void]
+
+
+@njit(cache=True)
+def key_of(source: int, target: int) -> int:
+    """Never 0, which marks a free slot."""
+    return ((np.int64(source) + 1) << 32) | np.int64(target)  # type: ignore[return-value]
+
+
+@njit(cache=True)
+def slot_of(table: Table, key: int) -> int:
+    """Where the key is, or the free slot where it belongs. A free slot's count is 0."""
+    mask = len(table) - 1
+    at = np.int64((np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(33)) & mask
+    while table[at]["key"] != key and table[at]["key"] != 0:
+        at = (at + 1) & mask
+    return at  # type: ignore[return-value]
+
+
+@njit(cache=True)
+def add(table: Table, key: int, count: float) -> bool:
+    """Add to a count, and say whether the key is new. The caller keeps the table from filling."""
+    slot = table[slot_of(table, key)]
+    new: bool = slot["key"] == 0
+    slot["key"] = key
+    slot["count"] += count
+    return new
+
+
+@njit(cache=True)
+def _fill(table: Table, keys: NDArray[np.int64], counts: NDArray[np.float32]) -> None:
+    for k in range(len(keys)):
+        add(table, keys[k], counts[k])
+
+
+def table_of(keys: NDArray[np.int64], counts: NDArray[np.float32], room: int = 0) -> Table:
+    """A table of these entries, at most half full even after `room` more."""
+    table = np.zeros(1 << (2 * (len(keys) + room) + 1).bit_length(), SLOT)
+    _fill(table, keys, counts)
+    return table
+
+
+def entries(table: Table, least: float = 0.0) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    kept = table[table["count"] > least]
+    return np.ascontiguousarray(kept["key"]), np.ascontiguousarray(kept["count"])
