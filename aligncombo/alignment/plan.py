@@ -1,0 +1,139 @@
+"""Resolves a preset or folder, with the user's choices on top, into recipes for its plugins."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from aligncombo.alignment import store
+from aligncombo.alignment.model import Model
+from aligncombo.core.errors import AligncomboError, unknown, warn
+from aligncombo.formats.files import PathLike
+from aligncombo.language.languages import NEUTRAL, language
+from aligncombo.plugin.base import Aligner, FeatureGroup
+from aligncombo.plugin.building import C, Recipe, title
+from aligncombo.plugin.registry import Extra, Registry, Shelf
+from aligncombo.validation import features
+
+MODELS = Path(__file__).parent.parent / "models"
+PRESETS = ("fast",)
+DEFAULT_PRESET = "fast"
+AlignerChoice = str | Aligner | type[Aligner]
+GroupChoice = str | FeatureGroup | type[FeatureGroup]
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    lang: str
+    base: store.Stored | None
+    aligners: list[Recipe[Aligner]]
+    groups: list[Recipe[FeatureGroup]]
+    extras: Sequence[Extra]
+
+
+def plan(
+    model: PathLike | None,
+    lang: str | None,
+    aligners: Sequence[AlignerChoice] | None = None,
+    groups: Sequence[GroupChoice] | None = None,
+    plugins: Iterable[Extra] = (),
+    options: Mapping[str, Any] | None = None,
+) -> Plan:
+    """With no model, the named aligners stand alone, on their own defaults."""
+    code = language(lang).code if lang else None
+    base = None if model is None else _find(model, code)
+    code = code or (base.lang if base else "en")
+    chosen = [item for item in [*(aligners or ()), *(groups or ())] if not isinstance(item, str)]
+    extras = [*plugins, *chosen]
+    registry = Registry(extras, features.GROUPS)
+    settings = _by_plugin(options or {})
+    made = Plan(
+        str(model or "none"),
+        code,
+        base,
+        _recipes(registry.aligners, aligners, base.aligners if base else {}, settings),
+        _recipes(registry.groups, groups, base.groups if base else {}, settings),
+        extras,
+    )
+    if not made.aligners:
+        raise AligncomboError("no aligner was chosen; name one, as in --aligners em,edit")
+    used = [recipe.maker.name for recipe in [*made.aligners, *made.groups]]
+    for name in settings.keys() - used:
+        raise unknown("plugin in --set:", name, used)
+    return made
+
+
+def _find(model: PathLike, lang: str | None) -> store.Stored:
+    if model not in PRESETS:
+        if isinstance(model, str) and os.sep not in model and not Path(model).exists():
+            raise AligncomboError(f"{unknown('preset', model, PRESETS)}; or give a model's folder")
+        stored = store.read(Path(model))
+        if lang and stored.lang != lang:
+            warn(f"{model} was trained on the language {stored.lang!r}, and is used for {lang!r}")
+        return stored
+    folder = MODELS / str(model) / (lang or "en")
+    if not folder.exists():
+        folder = folder.with_name(NEUTRAL)
+        if not folder.exists():
+            raise AligncomboError(f"the preset {model} serves en and fr only; use --preset fast")
+        warn(f"{lang!r} runs on the language-neutral model, whose accuracy on it is unmeasured")
+    return store.read(folder)
+
+
+def _by_plugin(options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    settings: dict[str, dict[str, Any]] = {}
+    for key, value in options.items():
+        name, dot, option = key.partition(".")
+        if not dot:
+            raise AligncomboError(f"the option {key!r} must name its aligner, as in edit.shifts")
+        settings.setdefault(name, {})[option] = value
+    return settings
+
+
+def _recipes(
+    shelf: Shelf[C],
+    chosen: Sequence[str | C | type[C]] | None,
+    stored: Mapping[str, store.Part],
+    settings: Mapping[str, Mapping[str, Any]],
+) -> list[Recipe[C]]:
+    if isinstance(chosen, str):
+        chosen = chosen.split(",")
+    names = stored if chosen is None else [c if isinstance(c, str) else c.name for c in chosen]
+    recipes: dict[str, Recipe[C]] = {}
+    for maker in map(shelf.find, names):
+        options = settings.get(maker.name, {})
+        if part := stored.get(maker.name):
+            if part.version != maker.version:
+                warn(
+                    f"the model was trained with version {part.version} of {title(maker)}, "
+                    f"and this is {maker.version}; train it again for the best results"
+                )
+            options = {**part.options, **options}
+            recipes[maker.name] = Recipe(maker, options, part.state, part.state_version)
+        else:
+            recipes[maker.name] = Recipe(maker, options)
+    # The model's own order, so that results do not depend on the order of --aligners.
+    order = list(stored) if recipes.keys() == stored.keys() else list(recipes)
+    return [recipes[name] for name in order]
+
+
+def build(made: Plan, validate: bool, threshold: float | None = None) -> Model:
+    base = made.base if validate and made.base and made.base.validator else None
+    if threshold is not None and not (base and 0 <= threshold <= 1):
+        raise AligncomboError("--threshold takes a number from 0 to 1, and needs the validator")
+    names = [recipe.maker.name for recipe in made.aligners]
+    if base and names != list(base.aligners):
+        raise AligncomboError(
+            f"the validator of {made.name} was trained on {', '.join(base.aligners)}, not on "
+            f"{', '.join(names)}; make one with `aligncombo train GOLD --aligners "
+            f"{','.join(names)} -o DIR`, or pass --no-validate"
+        )
+    aligners = [recipe.build(made.lang) for recipe in made.aligners]
+    model = Model(made.name, made.lang, aligners, extras=made.extras)
+    if base:
+        model.groups = [recipe.build(made.lang) for recipe in made.groups]
+        model.validator, model.training, model.seen = base.validator, base.training, base.seen
+        model.threshold = base.threshold if threshold is None else threshold
+    return model

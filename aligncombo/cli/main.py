@@ -1,0 +1,73 @@
+"""The `aligncombo` program: its commands, and how it ends."""
+
+import io
+import os
+import signal
+import sys
+import warnings
+from typing import Annotated, Any
+
+import typer
+
+from aligncombo.cli import align, convert, data, evaluate, plugins, train
+from aligncombo.core.errors import AligncomboError, AligncomboWarning
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (align.align, train.train, evaluate.evaluate, convert.convert):
+    app.command()(command)
+app.add_typer(data.app, name="data")
+app.add_typer(plugins.app, name="plugins")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"aligncombo {version('aligncombo')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Find which phrases mean the same thing in pairs of sentences."""
+
+
+def _show_warning(message: Any, *details: Any, **more: Any) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
+def main() -> None:
+    # The matrices here are small, so extra BLAS threads would only spin. --jobs uses more cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    warnings.showwarning = _show_warning
+    warnings.simplefilter("always", AligncomboWarning)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so temporary files are removed
+    try:
+        app()
+    except (AligncomboError, OSError, MemoryError) as error:
+        if os.environ.get("ALIGNCOMBO_TRACEBACK"):
+            raise
+        print(f"error: {str(error) or 'out of memory'}", file=sys.stderr)
+        _finish_output()
+        sys.exit(2)
+
+
+def _finish_output() -> None:
+    """Flush what can be flushed, so that a full disk gives no second error at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

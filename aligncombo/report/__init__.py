@@ -1,0 +1,1 @@
+"""What people read: results in colour, tables of scores, progress and pages."""

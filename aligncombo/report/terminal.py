@@ -1,0 +1,47 @@
+"""Results on a terminal, each phrase pair in its own colour."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import cycle
+from typing import TextIO
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from aligncombo.core.results import Result
+from aligncombo.core.spans import Span
+
+# Mid-tones, which read on light and dark backgrounds. The list below says the same without colour.
+_COLOURS = ("dodger_blue1", "dark_orange3", "dark_cyan", "orchid", "dark_goldenrod", "slate_blue1")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+
+
+def _printable(text: str) -> str:
+    return _CONTROLS.sub(" ", text)
+
+
+def show_results(results: Iterable[Result], out: TextIO) -> None:
+    console = Console(file=out, highlight=False)
+    for result in results:
+        styled = list(zip(result.phrases, cycle(f"bold {colour}" for colour in _COLOURS)))
+        sources = [(phrase.source_span, style) for phrase, style in styled]
+        targets = [(phrase.target_span, style) for phrase, style in styled]
+        console.print(Text(f"{_printable(result.id)}  score {result.score:.2f}", "dim"))
+        console.print(_sentence(result.source, {i for i, _ in result.links}, sources))
+        console.print(_sentence(result.target, {j for _, j in result.links}, targets))
+        table = Table.grid(padding=(0, 2))
+        for phrase, style in styled:
+            words = Text(_printable(f"{phrase.source_text} = {phrase.target_text}"), style)
+            probability = "" if phrase.probability is None else f"{phrase.probability:.2f}"
+            table.add_row(" ", words, probability, Text(", ".join(phrase.aligners), "dim"))
+        console.print(table)
+        console.print()
+
+
+def _sentence(tokens: Sequence[str], linked: set[int], spans: list[tuple[Span, str]]) -> Text:
+    styles = ["" if k in linked else "dim" for k in range(len(tokens))]
+    # The longest first, so that a phrase in another's gap keeps its own colour.
+    for (start, end), style in sorted(spans, key=lambda item: item[0].start - item[0].end):
+        styles[start:end] = [style] * (end - start)
+    return Text(" ").join(Text(_printable(t), s) for t, s in zip(tokens, styles, strict=True))

@@ -1,0 +1,1 @@
+"""Feature groups, the MaxEnt classifier and selection."""

@@ -1,0 +1,64 @@
+"""A gold set's proposals with their features and labels, and what selection makes of them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aligncombo.core.atoms import atoms
+from aligncombo.core.records import Record
+from aligncombo.evaluation.measures import Counts, Judge, f1
+from aligncombo.plugin.base import FeatureGroup
+from aligncombo.plugin.batch import Batch
+from aligncombo.validation.maxent import MaxEnt
+from aligncombo.validation.measuring import measure
+from aligncombo.validation.selection import select
+from aligncombo.validation.validator import Floats
+
+THRESHOLDS = np.arange(0.05, 0.91, 0.025).round(3)
+
+
+class Examples:
+    def __init__(self, gold: Sequence[Record], batch: Batch, groups: Sequence[FeatureGroup]) -> None:
+        self.gold, self.batch = gold, batch
+        self.features = measure(groups, batch)
+        # Only an atom is positive: a join of two would earn precision and no recall.
+        wanted = [atoms(record.links or ()) for record in gold]
+        pairs = zip(wanted, batch.unions, strict=True)
+        self.labels = np.array([p.box in boxes for boxes, union in pairs for p in union], bool)
+
+    @cached_property
+    def _judge(self) -> Judge:
+        return Judge(self.gold)
+
+    def out_of_fold(self, maxent: MaxEnt, folds: NDArray[np.int64]) -> Floats:
+        """Each proposal's probability under a validator that saw no pair of its fold."""
+        probabilities = np.zeros(len(self.batch))
+        for fold in np.unique(folds):
+            held = folds[self.batch.owners] == fold
+            validator = maxent.fit(self.features.take(~held), self.labels[~held])
+            probabilities[held] = validator.probabilities(self.features.take(held))
+        return probabilities
+
+    def counts(self, probabilities: Floats, thresholds: Sequence[float]) -> Counts:
+        """Thresholds × pairs × counts, after selection."""
+        # Selection is greedy, so a higher threshold keeps a prefix of what a lower one keeps.
+        rows = []
+        for k, kept in enumerate(select(self.batch, probabilities, min(thresholds))):
+            sizes = [sum(p >= threshold for _, p in kept) for threshold in thresholds]
+            by_size = {
+                size: self._judge.row(k, [link for p, _ in kept[:size] for link in p.links])
+                for size in set(sizes)
+            }
+            rows.append([by_size[size] for size in sizes])
+        return np.array(rows, float).transpose(1, 0, 2)
+
+    def best_threshold(self, probabilities: Floats) -> tuple[float, Counts]:
+        """The threshold with the best sum of phrase F and link F, and the counts that it gives."""
+        counts = self.counts(probabilities, THRESHOLDS.tolist())
+        merits = np.array([f1(each) + f1(each, "link_macro") for each in counts])
+        # Smoothing, and a slight pull to the middle, steady the choice on a small gold set.
+        smooth = np.convolve(np.pad(merits, 2, "edge"), [1, 2, 3, 2, 1], "valid")
+        best = int((smooth - np.abs(THRESHOLDS - 0.3)).argmax())
+        return float(THRESHOLDS[best]), counts[best]

@@ -1,0 +1,19 @@
+"""The built-in feature groups: the paper's nine (section 5.3), and four more."""
+
+from aligncombo.validation.features.evidence import Lexicons, Links, Neighbours, Sources
+from aligncombo.validation.features.place import Cooccurrence, Length, Position
+from aligncombo.validation.features.wording import Characters, Shapes, Stems, Tokens
+
+GROUPS = (
+    Characters,
+    Stems,
+    Tokens,
+    Position,
+    Cooccurrence,
+    Length,
+    Sources,
+    Links,
+    Neighbours,
+    Lexicons,
+    Shapes,
+)

@@ -1,0 +1,74 @@
+"""Features of what the aligners and the lexicons say."""
+
+import numpy as np
+
+from aligncombo.core.errors import AligncomboError
+from aligncombo.language.lexicons import LAYER_OF, lexicon
+from aligncombo.plugin.base import FeatureGroup
+from aligncombo.plugin.batch import Batch, Column
+
+
+class Sources(FeatureGroup):
+    """Which combination of aligners proposed the pair, and each one's score."""
+
+    name = "SRC"
+
+    def features_batch(self, batch: Batch) -> dict[str, Column]:
+        scores = dict(zip(batch.aligners, batch.scores.T, strict=True))
+        return {"combination": ["+".join(p.scores) for p in batch.proposals], **scores}
+
+
+class Links(FeatureGroup):
+    """How an aligner's link probabilities fill the box of the two spans, and leave it."""
+
+    name = "LINK"
+
+    def features_batch(self, batch: Batch) -> dict[str, Column]:
+        from aligncombo.validation.features.kernels import GRID_FEATURES, read_grid
+
+        columns: dict[str, Column] = {}
+        for name in batch.aligners:
+            if not any(name in pair.grids for pair in batch.pairs):
+                continue
+            values = np.zeros((len(batch), len(GRID_FEATURES)))
+            for pair, start, end in zip(batch.pairs, batch.bounds, batch.bounds[1:], strict=False):
+                if name in pair.grids:
+                    grid = np.ascontiguousarray(pair.grids[name], np.float32)
+                    if grid.shape != (len(pair.source), len(pair.target)):
+                        raise AligncomboError(f"the grid of {name!r} is not source × target")
+                    read_grid(grid, batch.boxes[start:end], values[start:end])
+            columns |= {f"{name}.{k}": v for k, v in zip(GRID_FEATURES, values.T, strict=True)}
+        return columns
+
+
+class Neighbours(FeatureGroup):
+    """The support that adjacent proposals give, and the strength of overlapping ones."""
+
+    name = "NEAR"
+
+    def features_batch(self, batch: Batch) -> dict[str, Column]:
+        from aligncombo.validation.features.kernels import NEAR_FEATURES, read_neighbours
+
+        strengths = batch.scores.clip(0).mean(1)
+        bounds = np.array(batch.bounds)
+        values = read_neighbours(*batch.word_ids, batch.boxes, bounds, strengths, batch.identical)
+        return dict(zip(NEAR_FEATURES, values.T, strict=True))
+
+
+class Lexicons(FeatureGroup):
+    """The pair's scores as a pivot paraphrase, as synonyms and as one word family."""
+
+    name = "LEX"
+    layers = ("stems",)
+
+    def prepare(self) -> None:
+        self._indexes = {kind: lexicon(kind, self.lang) for kind in LAYER_OF}
+
+    def features_batch(self, batch: Batch) -> dict[str, Column]:
+        columns: dict[str, Column] = {}
+        for kind, index in self._indexes.items():
+            texts = [(" ".join(a), " ".join(b)) for a, b in batch.different(index.layer)]
+            column = np.full(len(batch), -12.0)
+            column[~batch.identical] = np.log(index.scores(texts).clip(1e-5)).mean(1)
+            columns[kind] = column
+        return columns

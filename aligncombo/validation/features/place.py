@@ -1,0 +1,41 @@
+"""Features of where the phrases stand and how long they are."""
+
+import numpy as np
+
+from aligncombo.plugin.base import FeatureGroup
+from aligncombo.plugin.batch import Batch, Column
+
+
+class Position(FeatureGroup):
+    name = "REL"
+
+    def features_batch(self, batch: Batch) -> dict[str, Column]:
+        n, m = np.array([(len(p.source), len(p.target)) for p in batch.pairs])[batch.owners].T
+        s0, s1, t0, t1 = batch.boxes.T
+        return {"distance": np.abs((s0 + s1) / n - (t0 + t1) / m) / 2}
+
+
+class Cooccurrence(FeatureGroup):
+    """How many of the two phrases also occur elsewhere in the other sentence."""
+
+    name = "COOC"
+
+    def features_batch(self, batch: Batch) -> dict[str, Column]:
+        from aligncombo.validation.features.kernels import elsewhere
+
+        return {"elsewhere": elsewhere(*batch.word_ids, batch.boxes, batch.owners)}
+
+
+class Length(FeatureGroup):
+    name = "LEN"
+
+    def features_batch(self, batch: Batch) -> dict[str, Column]:
+        sizes = batch.boxes[:, 1::2] - batch.boxes[:, ::2]
+        shorter, longer = sizes.min(1), sizes.max(1)
+        links = np.array([len(proposal.links) for proposal in batch.proposals])
+        return {
+            "ratio": shorter / longer,
+            "shorter": shorter.clip(1, 5),
+            "longer": longer.clip(1, 7),
+            "density": links / (shorter * longer),
+        }

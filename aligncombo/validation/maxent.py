@@ -1,0 +1,121 @@
+"""Fits the validator with scikit-learn's logistic regression."""
+
+import warnings
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+
+from aligncombo.validation.measuring import KINDS, Features
+from aligncombo.validation.validator import Curve, Floats, Scorer, Validator
+
+_QUANTILES = np.array([0.005, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 0.995])
+_LEAST_CATEGORY = 4
+_PRIOR_SCALE = 3.0
+"""The earlier model's logit enters this much larger, so that the penalty leaves it alone."""
+
+
+@dataclass(frozen=True)
+class MaxEnt:
+    """`discretise` cuts numbers into bins, as the paper does; otherwise the bins are joined by ramps.
+
+    `balance` draws as many negatives as there are positives. With a `prior`, only a correction
+    to that validator is learned, which a few hundred pairs suffice for.
+    """
+
+    discretise: bool = False
+    balance: bool = False
+    seed: int = 0
+    prior: Validator | None = None
+
+    def fit(self, features: Features, labels: NDArray[np.bool_]) -> Validator:
+        scorers = []
+        for kind in KINDS:
+            rows = np.flatnonzero(features.kinds == kind)
+            if self.balance:
+                positives, negatives = rows[labels[rows]], rows[~labels[rows]]
+                drawn = np.random.default_rng(self.seed).permutation(negatives)[: len(positives)]
+                rows = np.sort(np.append(positives, drawn))
+            prior = self.prior.scorers[kind] if self.prior else None
+            scorers.append(self._fit_kind(features.take(rows), labels[rows], prior))
+        return Validator(scorers)
+
+    def _fit_kind(self, features: Features, y: NDArray[np.bool_], prior: Scorer | None) -> Scorer:
+        if prior and min(y.sum(), (~y).sum()) < 10:
+            return prior
+        size = len(y)
+        bases = {
+            name: _Categories(name, column) if column.dtype == object else self._bins(name, column)
+            for name, column in (features.columns.items() if size else ())
+        }
+        earlier = prior.logits(features, np.arange(size)) if prior else np.zeros(size)
+        blocks = [sparse.csr_array(earlier[:, None] * _PRIOR_SCALE)]
+        blocks += [basis.design(features.columns[name]) for name, basis in bases.items()]
+        x = sparse.hstack(blocks, "csr")
+        # One blank example of each class lets any gold be fitted, however one-sided.
+        x = sparse.vstack([x, sparse.csr_array((2, x.shape[1]))], "csr")
+        regression = LogisticRegression(C=0.02 if prior else 0.15, solver="newton-cg", tol=3e-4)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            regression.fit(x, np.append(y, [False, True]))
+        factor, *weights = np.split(regression.coef_[0], np.cumsum([b.shape[1] for b in blocks]))
+        scorer = Scorer(float(regression.intercept_[0]), [], {})
+        for basis, own in zip(bases.values(), weights, strict=False):
+            if len(own):
+                basis.add_to(scorer, own)
+        return scorer.plus(prior, float(factor[0]) * _PRIOR_SCALE) if prior else scorer
+
+    def _bins(self, name: str, values: Any) -> "_Bins":
+        knots = np.unique(values)
+        if len(knots) > len(_QUANTILES):
+            # Many features are mostly one value, which would otherwise take all the knots.
+            inner = values[(values > knots[0]) & (values < knots[-1])]
+            ends = np.quantile(values, _QUANTILES[[0, -1]])
+            knots = np.unique(np.append(np.quantile(inner, _QUANTILES[1:-1]), ends).round(6))
+        return _Bins(name, knots, self.discretise)
+
+
+@dataclass(frozen=True)
+class _Bins:
+    """A weight for each step up from one knot to the next, so that neighbouring bins stay close."""
+
+    name: str
+    knots: Floats
+    discretise: bool
+
+    def design(self, values: Any) -> sparse.csr_array:
+        ramps = ((values[:, None] - self.knots[:-1]) / np.diff(self.knots)).clip(0, 1)
+        return sparse.csr_array((values[:, None] >= self._middles()) * 1.0 if self.discretise else ramps)
+
+    def _middles(self) -> Floats:
+        return (self.knots[:-1] + self.knots[1:]) / 2
+
+    def add_to(self, scorer: Scorer, weights: Floats) -> None:
+        heights = np.append(0, weights.cumsum())
+        if self.discretise:
+            curve = Curve(self.name, self._middles(), heights, np.zeros(len(heights)))
+        else:
+            slopes = np.concatenate([[0], weights / np.diff(self.knots), [0]])
+            offsets = np.append(0, heights - slopes[1:] * self.knots)
+            curve = Curve(self.name, self.knots, offsets, slopes)
+        scorer.curves.append(curve)
+
+
+class _Categories:
+    def __init__(self, name: str, values: Any) -> None:
+        frequent = (c for c, count in Counter(values).items() if c and count >= _LEAST_CATEGORY)
+        self.name, self.places = name, {c: k for k, c in enumerate(sorted(frequent))}
+
+    def design(self, values: Any) -> sparse.csr_array:
+        places = np.array([self.places.get(value, -1) for value in values])
+        rows = np.flatnonzero(places >= 0)
+        shape = len(values), len(self.places)
+        # Twice a ramp's height: a category is rare, and needs the weaker penalty.
+        return sparse.csr_array((np.full(len(rows), 2.0), (rows, places[rows])), shape)
+
+    def add_to(self, scorer: Scorer, weights: Floats) -> None:
+        scorer.categories[self.name] = dict(zip(self.places, (2 * weights).tolist(), strict=True))

@@ -1,0 +1,45 @@
+"""Calls the feature groups and gathers their columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aligncombo.core.errors import AligncomboError
+from aligncombo.plugin.base import FeatureGroup
+from aligncombo.plugin.batch import Batch
+from aligncombo.plugin.building import blame
+
+IDENTICAL, WORD, PHRASE = KINDS = range(3)
+"""Identical pairs, pairs of single words and longer pairs each get their own weights."""
+
+
+@dataclass(frozen=True)
+class Features:
+    """Columns named `GROUP.feature`: numbers, or categories in an array of objects."""
+
+    kinds: NDArray[np.int64]
+    columns: dict[str, NDArray[np.generic]]
+
+    def take(self, rows: NDArray[np.generic]) -> "Features":
+        return Features(self.kinds[rows], {k: column[rows] for k, column in self.columns.items()})
+
+    def without(self, group: str) -> "Features":
+        kept = {k: column for k, column in self.columns.items() if not k.startswith(f"{group}.")}
+        return Features(self.kinds, kept)
+
+
+def measure(groups: Sequence[FeatureGroup], batch: Batch) -> Features:
+    boxes = batch.boxes
+    longer = (boxes[:, 1] - boxes[:, 0] > 1) | (boxes[:, 3] - boxes[:, 2] > 1)
+    columns = {}
+    for group in groups if len(batch) else ():
+        with blame(group, f"on the pairs from {batch.pairs[0].where}"):
+            for name, values in group.features_batch(batch).items():
+                text = len(values) and isinstance(values[0], str)
+                column = np.asarray(values, object if text else float)
+                if column.shape != (len(batch),) or not (text or np.isfinite(column).all()):
+                    raise AligncomboError(f"{name!r} needs one finite value for each proposal")
+                columns[f"{group.name}.{name}"] = column
+    return Features(np.where(batch.identical, IDENTICAL, np.where(longer, PHRASE, WORD)), columns)

@@ -1,0 +1,99 @@
+"""The fitted MaxEnt model, as tables: a logit is a sum of one term for each feature."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aligncombo.validation.measuring import Features
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A number's share of the logit: a straight line between each two knots, and beyond them."""
+
+    feature: str
+    knots: Floats
+    offsets: Floats
+    slopes: Floats
+
+    def __call__(self, values: Floats) -> Floats:
+        pieces = self.knots.searchsorted(values, "right")
+        return self.offsets[pieces] + self.slopes[pieces] * values
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """The weights for one kind of proposal."""
+
+    bias: float
+    curves: list[Curve]
+    categories: dict[str, dict[str, float]]
+
+    def logits(self, features: Features, rows: NDArray[np.intp]) -> Floats:
+        total = np.full(len(rows), self.bias)
+        for curve in self.curves:
+            column: Any = features.columns.get(curve.feature)
+            total += curve(np.zeros(len(rows)) if column is None else column[rows])
+        for name, weights in self.categories.items():
+            if (column := features.columns.get(name)) is not None:
+                total += np.fromiter(map(weights.get, column[rows], repeat(0.0)), float, len(rows))
+        return total
+
+    def plus(self, other: "Scorer", factor: float) -> "Scorer":
+        """The scorer whose logit is this one's plus `factor` times the other's."""
+        curves = [Curve(c.feature, c.knots, c.offsets * factor, c.slopes * factor) for c in other.curves]
+        categories = {name: dict(weights) for name, weights in self.categories.items()}
+        for name, weights in other.categories.items():
+            merged = categories.setdefault(name, {})
+            for category, weight in weights.items():
+                merged[category] = merged.get(category, 0.0) + factor * weight
+        return Scorer(self.bias + factor * other.bias, self.curves + curves, categories)
+
+
+@dataclass(frozen=True)
+class Validator:
+    """Gives the probability that a proposal is an atomic pair of the gold."""
+
+    scorers: list[Scorer]
+
+    def probabilities(self, features: Features) -> Floats:
+        logits = np.zeros(len(features.kinds))
+        for kind, scorer in enumerate(self.scorers):
+            if len(rows := np.flatnonzero(features.kinds == kind)):
+                logits[rows] = scorer.logits(features, rows)
+        return 1 / (1 + np.exp(-logits.clip(-30, 30)))
+
+    def feature_names(self) -> list[str]:
+        names = {curve.feature for scorer in self.scorers for curve in scorer.curves}
+        return sorted(names.union(*(scorer.categories for scorer in self.scorers)))
+
+    def arrays(self) -> dict[str, Any]:
+        """`layout` is JSON; `numbers` holds each curve's knots, offsets and slopes in turn."""
+        layout = [
+            [scorer.bias, [[c.feature, len(c.knots)] for c in scorer.curves], scorer.categories]
+            for scorer in self.scorers
+        ]
+        curves = [curve for scorer in self.scorers for curve in scorer.curves]
+        numbers = [array for c in curves for array in (c.knots, c.offsets, c.slopes)]
+        return {
+            "layout": np.frombuffer(json.dumps(layout).encode(), np.uint8),
+            "numbers": np.concatenate([np.zeros(0), *numbers]),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> "Validator":
+        numbers, scorers = arrays["numbers"], []
+        for bias, sizes, categories in json.loads(arrays["layout"].tobytes()):
+            curves = []
+            for feature, size in sizes:
+                *own, numbers = np.split(numbers, [size, 2 * size + 1, 3 * size + 2])
+                curves.append(Curve(feature, *own))
+            scorers.append(Scorer(bias, curves, categories))
+        return cls(scorers)
