@@ -1,37 +1,44 @@
 """Everything that a plugin imports. docs/plugins.md shows how the pieces fit."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from aligncombo.core.arrays import pack_strings, unpack_strings
-from aligncombo.core.candidates import candidates_from_grid, candidates_from_links
+from aligncombo.core.candidates import Candidates, candidates_from_links
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import fingerprint
 from aligncombo.core.sentences import Pair, Parse, Sentence
 from aligncombo.core.spans import Candidate, Link, Proposal, Span
 from aligncombo.evaluation.phrases import phrase_counts
-from aligncombo.formats.files import read_lines
+from aligncombo.formats.files import cached_file, read_lines
 from aligncombo.language.languages import function_words, is_punctuation
 from aligncombo.language.lexicons import lexicon
+from aligncombo.language.tokens import normal_form
 from aligncombo.plugin.base import Aligner, FeatureGroup
 from aligncombo.plugin.hookspec import hookimpl
+from aligncombo.plugin.own_lexicons import OwnLexicons
 
 if TYPE_CHECKING:
     from aligncombo.language.phrase_index import PhraseIndex
     from aligncombo.plugin.batch import Batch
+    from aligncombo.plugin.grids import candidates_from_grid
 
 __all__ = [
     "AligncomboError",
     "Aligner",
     "Batch",
     "Candidate",
+    "Candidates",
     "FeatureGroup",
     "Link",
+    "OwnLexicons",
     "Pair",
     "Parse",
     "PhraseIndex",
     "Proposal",
     "Sentence",
     "Span",
+    "cached_file",
     "candidates_from_grid",
     "candidates_from_links",
     "fingerprint",
@@ -39,21 +46,23 @@ __all__ = [
     "hookimpl",
     "is_punctuation",
     "lexicon",
+    "normal_form",
     "pack_strings",
     "phrase_counts",
     "read_lines",
     "unpack_strings",
 ]
 
+# These need numpy and numba, which listing the plugins should not wait for.
+_HOMES = {
+    "Batch": "plugin.batch",
+    "PhraseIndex": "language.phrase_index",
+    "candidates_from_grid": "plugin.grids",
+}
+
 
 def __getattr__(name: str) -> Any:
-    # These two need numpy and numba, which listing the plugins should not wait for.
-    if name == "Batch":
-        from aligncombo.plugin.batch import Batch
-
-        return Batch
-    if name == "PhraseIndex":
-        from aligncombo.language.phrase_index import PhraseIndex
-
-        return PhraseIndex
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = found = getattr(import_module(f"aligncombo.{_HOMES[name]}"), name)
+    return found

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aligncombo.alignment.model import BATCH_PAIRS
-from aligncombo.alignment.union import Proposed, propose
+from aligncombo.alignment.proposing import NOTHING, Proposed, propose
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
 from aligncombo.plugin.base import Aligner
@@ -38,7 +38,7 @@ def out_of_fold(
     folds: NDArray[np.int64],
 ) -> Proposed:
     """For each pair, what a fresh aligner that was fitted on the other folds proposes."""
-    proposed: Proposed = [[] for _ in pairs]
+    proposed: Proposed = [NOTHING] * len(pairs)
     for fold in np.unique(folds):
         held, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
         aligner = recipe.build(lang)

@@ -33,10 +33,10 @@ class Evaluation:
         if self.unit not in ("links", "spans"):
             raise unknown("unit", self.unit, ("links", "spans"))
         try:
-            self._rows = [k for k, r in enumerate(self.gold) if re.search(self.ids or "", r.id)]
+            self.rows = [k for k, r in enumerate(self.gold) if re.search(self.ids or "", r.id)]
         except re.error as error:
             raise AligncomboError(f"--ids {self.ids!r} is no regular expression: {error}") from None
-        if not self._rows:
+        if not self.rows:
             raise AligncomboError(f"--ids {self.ids!r} matches no id; the first is {self.gold[0].id!r}")
         self._judge = Judge(self.gold, self.sure_only)
 
@@ -47,17 +47,22 @@ class Evaluation:
         self._add(str(path), system_records(path, self.gold, how, swap), "")
 
     def _add(self, name: str, records: Sequence[Record], settings: str) -> None:
+        while name in self._systems:
+            name += "'"
+        self._systems[name] = self.signature(self.unit, settings), self.counts(records, self.unit)
+
+    def counts(self, records: Sequence[Record], unit: Unit) -> Counts:
+        return self._judge.counts(records, unit)[self.rows]
+
+    def signature(self, unit: Unit, settings: str = "") -> str:
         parts = [
             f"links:{'sure' if self.sure_only else 'sure+possible'}",
-            f"unit:{self.unit}",
+            f"unit:{unit}",
             f"ids:{self.ids}" if self.ids else "",
             settings,
             f"version:{version('aligncombo')}",
         ]
-        while name in self._systems:
-            name += "'"
-        counts = self._judge.counts(records, self.unit)[self._rows]
-        self._systems[name] = "|".join(filter(None, parts)), counts
+        return "|".join(filter(None, parts))
 
     def scores(self) -> list[Score]:
         return compare(self._systems)

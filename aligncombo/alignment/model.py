@@ -1,26 +1,27 @@
 """A model, and what it does to one batch of pairs."""
 
+import gc
+from contextlib import contextmanager
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from aligncombo.alignment.outcome import result_of
-from aligncombo.alignment.union import propose, unite
+from aligncombo.alignment.outcome import results_of
+from aligncombo.alignment.proposing import propose
+from aligncombo.alignment.union import unite
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
-from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
 from aligncombo.plugin.base import Aligner, FeatureGroup
-from aligncombo.plugin.batch import Batch
 from aligncombo.plugin.registry import Extra
 from aligncombo.validation.measuring import measure
 from aligncombo.validation.selection import select
 from aligncombo.validation.validator import Validator
 
 Notes = list[tuple[str, str]]
-BATCH_PAIRS = 96
-BATCH_CHARACTERS = 40_000
+BATCH_PAIRS = 192
+BATCH_CHARACTERS = 50_000
 
 
 @dataclass
@@ -46,20 +47,26 @@ class Model:
         return Annotator(self.lang, {layer for part in parts for layer in part.layers})
 
     def run(self, records: list[Record], tokenized: bool, skip: bool) -> tuple[list[Result], Notes]:
-        pairs, notes = self.annotator.annotate(records, tokenized, skip)
-        return self.align(pairs), notes
-
-    def align(self, pairs: Sequence[Pair]) -> list[Result]:
-        proposed = {aligner.name: propose(aligner, pairs) for aligner in self.aligners}
-        unions = unite(pairs, proposed)
-        if self.validator is None:
-            kept = [[(p, max(p.scores.values())) for p in union] for union in unions]
-        else:
-            batch = Batch(pairs, unions, list(proposed))
+        with _no_collection():
+            pairs, notes = self.annotator.annotate(records, tokenized, skip)
+            batch = unite(pairs, {aligner.name: propose(aligner, pairs) for aligner in self.aligners})
+            if self.validator is None:
+                return results_of(batch, self.lang), notes
             probabilities = self.validator.probabilities(measure(self.groups, batch))
             kept = select(batch, probabilities, self.threshold)
-        validated = self.validator is not None
-        return [result_of(p, k, self.lang, validated) for p, k in zip(pairs, kept, strict=True)]
+            return results_of(batch, self.lang, kept, probabilities), notes
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """A batch makes many tuples and no cycles, so collecting in the middle only costs time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def batches(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -1,56 +1,80 @@
-"""From the proposals that were kept to a pair's links, phrases and score."""
+"""From the proposals that were kept to each pair's links, phrases and score."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import pairwise
 
-from aligncombo.core.candidates import span
+import numpy as np
+from numpy.typing import NDArray
+
 from aligncombo.core.results import Phrase, Result
-from aligncombo.core.sentences import Pair, Sentence
-from aligncombo.core.spans import Link, Proposal
-from aligncombo.language.languages import is_punctuation, language
+from aligncombo.core.sentences import MAX_TOKENS
+from aligncombo.core.spans import Link, Span
+from aligncombo.language.languages import function_words, is_punctuation
+from aligncombo.plugin.batch import Batch
+
+Floats, Mask = NDArray[np.float64], NDArray[np.bool_]
+# Looking these up is several times faster than making them.
+_span = lru_cache(maxsize=1 << 14)(Span)
+_names = cache(lambda joined: tuple(joined.split("+")))
 
 
-def result_of(
-    pair: Pair, kept: Sequence[tuple[Proposal, float]], lang: str, validated: bool
-) -> Result:
-    """`kept` gives each proposal's probability or, where none was validated, its best score."""
-    source, target = pair.source, pair.target
-    links: set[Link] = set()
-    phrases = []
-    source_cover, target_cover = [0.0] * len(source.tokens), [0.0] * len(target.tokens)
-    for proposal, confidence in kept:
-        links.update(proposal.links)
-        for i, j in proposal.links:
-            if confidence > source_cover[i]:
-                source_cover[i] = confidence
-            if confidence > target_cover[j]:
-                target_cover[j] = confidence
-        s0, s1, t0, t1 = proposal.box
-        if source.words[s0:s1] != target.words[t0:t1]:
-            a = source.offsets[s0][0], source.offsets[s1 - 1][1]
-            b = target.offsets[t0][0], target.offsets[t1 - 1][1]
-            texts = source.text[a[0] : a[1]], target.text[b[0] : b[1]]
-            probability = round(confidence, 4) if validated else None
-            spans = span(s0, s1), span(t0, t1)
-            phrases.append(Phrase(*spans, *texts, a, b, probability, tuple(proposal.scores)))
-    phrases.sort()
-    there, back = _covered(source, source_cover, lang), _covered(target, target_cover, lang)
-    score = 2 * there * back / (there + back) if there and back else 0.0
-    return Result(pair.id, source.tokens, target.tokens, sorted(links), round(score, 4), phrases)
+def results_of(
+    batch: Batch, lang: str, kept: Mask | None = None, probabilities: Floats | None = None
+) -> list[Result]:
+    """Without `kept` and `probabilities`, the results hold the whole union."""
+    kept = np.ones(len(batch), bool) if kept is None else kept
+    confidence = batch.scores.max(1) if probabilities is None else probabilities
+    parts = links_of(batch, kept), _scores(batch, kept, confidence, lang), _phrases(batch, kept, probabilities)
+    return [
+        Result(pair.id, pair.source.tokens, pair.target.tokens, links, score, phrases)
+        for pair, links, score, phrases in zip(batch.pairs, *parts, strict=True)
+    ]
 
 
-def _covered(sentence: Sentence, cover: list[float], lang: str) -> float:
-    """The share of the sentence's meaning that is linked, weighted by confidence."""
-    weights = list(map(_weigher(lang), sentence.words))
-    return sum(map(float.__mul__, weights, cover)) / sum(weights) if weights else 0.0
+def links_of(batch: Batch, kept: Mask) -> list[list[Link]]:
+    rows, i, j = batch.links[kept[batch.links[:, 0]]].T
+    shape = max(1, len(batch.pairs)), MAX_TOKENS, MAX_TOKENS
+    keys = np.sort(np.ravel_multi_index((batch.owners[rows], i, j), shape))
+    owners, i, j = np.unravel_index(keys[np.diff(keys, prepend=-1) > 0], shape)
+    links = list(zip(i.tolist(), j.tolist(), strict=True))
+    return [links[a:b] for a, b in pairwise(owners.searchsorted(range(len(batch.pairs) + 1)).tolist())]
+
+
+def _phrases(batch: Batch, kept: Mask, probabilities: Floats | None) -> list[list[Phrase]]:
+    rows = np.flatnonzero(kept & ~batch.identical)
+    chances = [None] * len(rows) if probabilities is None else probabilities[rows].round(4).tolist()
+    found: list[list[Phrase]] = [[] for _ in batch.pairs]
+    columns = batch.owners[rows].tolist(), batch.boxes[rows].tolist(), chances, batch.proposers[rows]
+    for owner, (s0, s1, t0, t1), chance, proposers in zip(*columns, strict=True):
+        source, target = batch.pairs[owner].source, batch.pairs[owner].target
+        a = source.offsets[s0][0], source.offsets[s1 - 1][1]
+        b = target.offsets[t0][0], target.offsets[t1 - 1][1]
+        texts = source.text[a[0] : a[1]], target.text[b[0] : b[1]]
+        found[owner].append(Phrase(_span(s0, s1), _span(t0, t1), *texts, a, b, chance, _names(proposers)))
+    return found
+
+
+def _scores(batch: Batch, kept: Mask, confidence: Floats, lang: str) -> list[float]:
+    """The harmonic mean of the two sides' linked shares, each word weighted by its confidence."""
+    links = batch.links[kept[batch.links[:, 0]]]
+    cover = np.zeros(len(batch.words))
+    for side in (0, 1):
+        np.maximum.at(cover, batch.origins[links[:, 0], side] + links[:, 1 + side], confidence[links[:, 0]])
+    weights = np.fromiter(map(_weigher(lang), batch.words), float, len(cover))
+    sentences = np.repeat(np.arange(2 * len(batch.pairs)), np.diff(batch.starts))
+    linked, whole = (np.bincount(sentences, w, 2 * len(batch.pairs)) for w in (weights * cover, weights))
+    there, back = (linked / np.maximum(whole, 1e-9)).reshape(-1, 2).T
+    scores: list[float] = (2 * there * back / (there + back).clip(1e-9)).round(4).tolist()
+    return scores
 
 
 @cache
 def _weigher(lang: str) -> Callable[[str], float]:
-    function_words = language(lang).function_words
+    small = function_words(lang)
 
     @lru_cache(maxsize=1 << 16)
     def weight(word: str) -> float:
-        return 0.02 if is_punctuation(word) else 0.3 if word in function_words else 1.0
+        return 0.02 if is_punctuation(word) else 0.3 if word in small else 1.0
 
     return weight

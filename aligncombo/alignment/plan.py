@@ -17,7 +17,7 @@ from aligncombo.plugin.registry import Extra, Registry, Shelf
 from aligncombo.validation import features
 
 MODELS = Path(__file__).parent.parent / "models"
-PRESETS = ("fast",)
+PRESETS = ("fast", "paper")
 DEFAULT_PRESET = "fast"
 AlignerChoice = str | Aligner | type[Aligner]
 GroupChoice = str | FeatureGroup | type[FeatureGroup]
@@ -31,6 +31,10 @@ class Plan:
     aligners: list[Recipe[Aligner]]
     groups: list[Recipe[FeatureGroup]]
     extras: Sequence[Extra]
+
+    @property
+    def discretise(self) -> bool:
+        return bool(self.base and self.base.training.get("discretise"))
 
 
 def plan(

@@ -24,7 +24,6 @@ from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.evaluation.measures import Counts, Judge, f1
 from aligncombo.evaluation.significance import p_values
 from aligncombo.formats.files import PathLike
-from aligncombo.plugin.batch import Batch
 from aligncombo.plugin.building import can_learn, learns_from_text
 from aligncombo.plugin.registry import Extra
 from aligncombo.validation.examples import Examples
@@ -69,8 +68,8 @@ def train(
     examples, assigned = training_examples(made, trained, records, folds, seed)
 
     prior = None if from_scratch or balance else _usable_prior(made, trained)
-    discretise = made.base.training.get("discretise", False) if discretise is None else discretise
-    maxent = MaxEnt(bool(discretise), balance, seed, prior)
+    discretise = made.discretise if discretise is None else discretise
+    maxent = MaxEnt(discretise, balance, seed, prior)
     trained.validator = maxent.fit(examples.features, examples.labels)
     if dev_records:
         judged = examples_of(trained, dev_records)
@@ -88,6 +87,7 @@ def train(
         "gold": _checksum(records),
         "dev": dev_records and _checksum(dev_records),
         "validator_pairs": len(examples.gold),
+        "tagger": trained.annotator.tagger and trained.annotator.tagger.revision,
         "adapted": prior is not None,
         "discretise": discretise,
         "balance": balance,
@@ -127,7 +127,7 @@ class _Joined:
 def examples_of(model: Model, gold: Sequence[Record]) -> Examples:
     pairs, _ = model.annotator.annotate(gold)
     proposed = {aligner.name: propose_all(aligner, pairs) for aligner in model.aligners}
-    return Examples(gold, Batch(pairs, unite(pairs, proposed), list(proposed)), model.groups)
+    return Examples(gold, unite(pairs, proposed), model.groups)
 
 
 def training_examples(
@@ -160,7 +160,7 @@ def training_examples(
         else:
             proposed[aligner.name] = propose_all(aligner, own_pairs)
     model.fitted.update(a.name for a in model.aligners if a.supervised and can_learn(a))
-    batch = Batch(own_pairs, unite(own_pairs, proposed), list(proposed))
+    batch = unite(own_pairs, proposed)
     if not len(batch):
         raise AligncomboError("the aligners proposed nothing for the gold, so nothing can be learned")
     return Examples(own_gold, batch, model.groups), own_folds

@@ -4,7 +4,7 @@ import json
 from enum import StrEnum
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from aligncombo.cli import options as o
 
@@ -15,19 +15,15 @@ class Unit(StrEnum):
 
 
 def evaluate(
-    gold: Annotated[
-        list[str], Argument(metavar="GOLD...", help="Gold files, or names from `data list`.")
-    ],
+    gold: o.Gold,
     systems: Annotated[
         list[str] | None,
         Option("--system", metavar="FILE", help="Score this stored output. Repeat to compare."),
     ] = None,
     unit: Annotated[Unit, Option(help="Take atoms from the links, or the phrases.")] = Unit.links,
-    as_json: Annotated[bool, Option("--json", help="Print the scores as JSON.")] = False,
+    as_json: o.Json = False,
     sure_only: Annotated[bool, Option("--sure-only", help="Leave out possible links.")] = False,
-    ids: Annotated[
-        str | None, Option(metavar="REGEX", help="Score only the pairs whose ids match.")
-    ] = None,
+    ids: o.Ids = None,
     sentences: o.Sentences = None,
     one_based: o.OneBased = False,
     system_one_based: Annotated[

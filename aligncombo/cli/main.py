@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from aligncombo.cli import align, convert, data, evaluate, plugins, train
+from aligncombo.cli import align, convert, data, evaluate, experiment, pivot, plugins, stats, train
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (align.align, train.train, evaluate.evaluate, convert.convert):
+for command in (align.align, train.train, evaluate.evaluate, experiment.experiment, convert.convert, pivot.pivot, stats.stats):
     app.command()(command)
 app.add_typer(data.app, name="data")
 app.add_typer(plugins.app, name="plugins")

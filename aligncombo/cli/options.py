@@ -33,7 +33,7 @@ Inputs = Annotated[
     ),
 ]
 Output = Annotated[Path | None, _text("OUT", "Write to this file.", "-o", "--output")]
-Preset = Annotated[str | None, _text("P", "A shipped model: fast.")]
+Preset = Annotated[str | None, _text("P", "A shipped model: fast or paper.")]
 ModelFolder = Annotated[Path | None, _text("DIR", "A model that `train` made.", "--model")]
 Lang = Annotated[str | None, _text("L", "The language: en (default), fr or another code.")]
 Aligners = Annotated[str | None, _text("A,B", "Use these aligners, not the model's.")]
@@ -68,6 +68,24 @@ Format = Annotated[
 ]
 Sentences = Annotated[
     list[str] | None, _text("FILE", "The sentences for a file that holds only links.")
+]
+TableFormat = Annotated[
+    str | None,
+    _text(
+        "F",
+        "The table's format: parquet, moses, ppdb, meteor, terp, solr, tsv, csv or jsonl. "
+        "By default, the file's suffix says.",
+        "--format",
+    ),
+]
+Gold = Annotated[list[str], Argument(metavar="GOLD...", help="Gold files, or names from `data list`.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Ids = Annotated[str | None, _text("REGEX", "Score only the pairs whose ids match.")]
+Folds = Annotated[int, Option(metavar="K", min=2, help="Folds of cross-validation.")]
+Seed = Annotated[int, Option(metavar="N", min=0, help="Seeds folds and sampling.")]
+FeatureGroups = Annotated[str | None, _text("A,B", "Use these feature groups, not the model's.")]
+Balance = Annotated[
+    bool, Option("--balance", help="Draw as many negatives as positives, as the paper does.")
 ]
 OneBased = Annotated[bool, Option("--one-based", help="The input's i-j links count from 1.")]
 

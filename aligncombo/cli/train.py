@@ -3,31 +3,25 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from aligncombo.cli import options as o
 
 
 def train(
-    gold: Annotated[
-        list[str], Argument(metavar="GOLD...", help="Gold files, or names from `data list`.")
-    ],
+    gold: o.Gold,
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The model's folder.")],
     dev: Annotated[
         str | None, Option(metavar="GOLD", help="Tune the threshold on this, not across folds.")
     ] = None,
-    folds: Annotated[int, Option(metavar="K", min=2, help="Folds of cross-validation.")] = 5,
-    seed: Annotated[int, Option(metavar="N", min=0, help="Seeds folds and sampling.")] = 0,
-    features: Annotated[
-        str | None, Option(metavar="A,B", help="Use these feature groups, not the model's.")
-    ] = None,
+    folds: o.Folds = 5,
+    seed: o.Seed = 0,
+    features: o.FeatureGroups = None,
     text: Annotated[
         list[str] | None,
         Option(metavar="INPUT", help="Unlabelled pairs, for the plugins that learn from text."),
     ] = None,
-    balance: Annotated[
-        bool, Option("--balance", help="Draw as many negatives as positives, as the paper does.")
-    ] = False,
+    balance: o.Balance = False,
     discretise: Annotated[
         bool, Option("--discretise", help="Cut features into bins, as the paper does.")
     ] = False,

@@ -1,54 +1,41 @@
-"""Candidates from word links or link probabilities, for aligners that think in words."""
+"""A pair's candidates, one by one or as arrays."""
 
-from collections.abc import Collection, Iterable
-from functools import lru_cache
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from aligncombo.core.atoms import atoms
-from aligncombo.core.spans import Box, Candidate, Link, Span
+from aligncombo.core.spans import Candidate, Link, Span
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-# Looking a span up is several times faster than making one.
-span = lru_cache(maxsize=1 << 14)(Span)
+
+@dataclass(slots=True)
+class Candidates:
+    """What `propose` may return in place of a list, for speed.
+
+    A row of `boxes` is source start, source end, target start and target end. A row of `links`
+    is the row of its candidate, then a source and a target position.
+    """
+
+    boxes: "NDArray[np.int64]"
+    scores: "NDArray[np.float64]"
+    links: "NDArray[np.int64] | None" = None
+
+    def __iter__(self) -> Iterator[Candidate]:
+        own: dict[int, list[Link]] = {}
+        for row, i, j in () if self.links is None else self.links.tolist():
+            own.setdefault(row, []).append((i, j))
+        for row, (s0, s1, t0, t1) in enumerate(self.boxes.tolist()):
+            yield Candidate(Span(s0, s1), Span(t0, t1), float(self.scores[row]), own.get(row))
 
 
 def candidates_from_links(links: Collection[Link] | dict[Link, float]) -> list[Candidate]:
     """One candidate for each atom of the links. Given a score a link, an atom takes their mean."""
     scores = links if isinstance(links, dict) else dict.fromkeys(links, 1.0)
-    return _scored(atoms(scores), scores)
-
-
-def candidates_from_grid(
-    grid: "NDArray[np.float32]", thresholds: Iterable[float] = (0.5,)
-) -> list[Candidate]:
-    """The atoms that link probabilities give at each threshold. Several thresholds give rivals.
-
-    Where two give the same spans, the links of the earlier threshold are kept.
-    """
-    thresholds = list(thresholds)
-    rows, columns = (grid >= min(thresholds)).nonzero()
-    cells = zip(rows.tolist(), columns.tolist(), strict=True)
-    scores = dict(zip(cells, grid[rows, columns].tolist(), strict=True))
-    found: dict[Box, list[Link]] = {}
-    sizes = set()
-    for threshold in thresholds:
-        links = [link for link, score in scores.items() if score >= threshold]
-        if len(links) not in sizes:
-            sizes.add(len(links))
-            found = atoms(links) | found
-    return _scored(found, scores)
-
-
-def _scored(found: dict[Box, list[Link]], scores: dict[Link, float]) -> list[Candidate]:
     return [
-        Candidate(
-            span(s0, s1),
-            span(t0, t1),
-            scores[own[0]] if len(own) == 1 else sum([scores[link] for link in own]) / len(own),
-            own,
-        )
-        for (s0, s1, t0, t1), own in found.items()
+        Candidate(Span(s0, s1), Span(t0, t1), sum(scores[link] for link in own) / len(own), own)
+        for (s0, s1, t0, t1), own in atoms(scores).items()
     ]

@@ -28,20 +28,10 @@ class Candidate(NamedTuple):
     links: Sequence[Link] | None = None
 
 
-class Proposal:
-    """A span pair of the union: each aligner's score for it, and the best-scored links."""
+class Proposal(NamedTuple):
+    """A span pair of the union, with the best-scored links and each proposing aligner's score."""
 
-    __slots__ = ("box", "links", "scores")
-
-    def __init__(self, box: Box, links: Sequence[Link], scores: dict[str, float]) -> None:
-        self.box = box
-        self.links = links
-        self.scores = scores
-
-    @property
-    def source(self) -> Span:
-        return Span(self.box[0], self.box[1])
-
-    @property
-    def target(self) -> Span:
-        return Span(self.box[2], self.box[3])
+    source: Span
+    target: Span
+    links: Sequence[Link]
+    scores: dict[str, float]

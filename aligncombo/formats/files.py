@@ -8,7 +8,7 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
@@ -160,3 +160,12 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return Path(os.environ.get("ALIGNCOMBO_CACHE") or user_cache_path("aligncombo"))
+
+
+def cached_file(name: str, write: Callable[[Path], None]) -> Path:
+    """A file or folder in the cache. `write` makes it the first time; a failure leaves nothing."""
+    path = cache_folder() / name
+    if not path.exists():
+        with replacing(path) as fresh:
+            write(fresh)
+    return path

@@ -54,16 +54,16 @@ class Reading:
     sentences: Sequence[Record] | None = None
 
 
-def read_records(paths: Sequence[PathLike], how: Reading) -> Iterator[Record]:
+def read_records(paths: Sequence[PathLike | Input], how: Reading) -> Iterator[Record]:
     """The pairs of all the files. One that has no id gets its number, from 1."""
     for number, record in enumerate(_records(paths, how), 1):
         yield record if record.id else replace(record, id=str(number))
 
 
-def _records(paths: Sequence[PathLike], how: Reading) -> Iterator[Record]:
+def _records(paths: Sequence[PathLike | Input], how: Reading) -> Iterator[Record]:
     if how.format and how.format not in INPUT_FORMATS:
         raise unknown("input format", how.format, INPUT_FORMATS)
-    sources = [Input(path, how.encoding) for path in paths]
+    sources = [path if isinstance(path, Input) else Input(path, how.encoding) for path in paths]
     found = [(source, *_identify(source, how)) for source in sources]
     kinds = {kind for _, kind, _ in found}
     if "lines" in kinds and kinds - {"lines", "empty"} and len(sources) > 1:

@@ -21,11 +21,11 @@ class Annotator:
         self._layers = frozenset(layers)
         for layer in self._layers.difference(LAYERS):
             raise unknown("layer", layer, LAYERS)
-        self._tagger = None
+        self.tagger = None
         if self._layers - {"stems"}:
             from aligncombo.language.tagger import tagger
 
-            self._tagger = tagger(self._language)
+            self.tagger = tagger(self._language)
 
     def annotate(
         self, records: Sequence[Record], tokenized: bool = False, skip: bool = False
@@ -78,8 +78,8 @@ class Annotator:
             stem = stemmer(self._language.code)
             for sentence in sentences:
                 sentence.layers["stems"] = tuple(map(stem, sentence.words))
-        if self._tagger:
-            self._tagger.annotate(sentences, parse="parses" in self._layers)
+        if self.tagger:
+            self.tagger.annotate(sentences, parse="parses" in self._layers)
 
 
 def _note(

@@ -33,6 +33,7 @@ def _pattern(language: Language) -> "regex.Pattern[str]":
 
 @lru_cache(maxsize=1 << 16)
 def normal_form(token: str) -> str:
+    """A token in lower case, with composed accents, straight quotes and real brackets."""
     word = token.lower()
     return _TREEBANK.get(word) or unicodedata.normalize("NFC", word).translate(_QUOTES)
 

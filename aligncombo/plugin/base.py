@@ -65,6 +65,9 @@ class Aligner(Component):
     slow_to_fit: bool = False
     """If so, a supervised aligner is fitted once, and the validator on one held-out slice."""
 
+    variants: Mapping[str, Mapping[str, Any]] = {}
+    """Named sets of options, each of which `experiment` also scores."""
+
     def was_fitted_on(self, pair: Pair) -> bool:
         """Whether a pretrained aligner knows this pair's gold. The validator then skips it."""
         return False

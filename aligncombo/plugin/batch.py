@@ -1,6 +1,7 @@
-"""The proposals of several pairs, laid out in columns for feature groups."""
+"""The union for several pairs, as columns with a row for each proposal."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
@@ -8,70 +9,101 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aligncombo.core.sentences import Pair
-from aligncombo.core.spans import Proposal
+from aligncombo.core.spans import Proposal, Span
 
+Ints = NDArray[np.int64]
 Column = NDArray[np.generic] | list[str]
 Words = tuple[str, ...]
 
 
+@dataclass(eq=False)
 class Batch:
-    """`unions[k]` holds the proposals of `pairs[k]`; every column has a row for each proposal."""
+    """The proposals, sorted by pair and then by their spans.
 
-    def __init__(
-        self, pairs: Sequence[Pair], unions: Sequence[Sequence[Proposal]], aligners: Sequence[str]
-    ) -> None:
-        self.pairs, self.unions, self.aligners = pairs, unions, aligners
-        self.proposals = list(chain.from_iterable(unions))
-        self._different: dict[str, list[tuple[Words, Words]]] = {}
+    `owners` gives each one's pair. A row of `boxes` is source start, source end, target start and
+    target end. `scores` has a column for each of `aligners`, with -1 where it did not propose
+    the pair. `given_links` are the links that aligners gave, like `links`.
+    """
+
+    pairs: Sequence[Pair]
+    aligners: Sequence[str]
+    owners: Ints
+    boxes: Ints
+    scores: NDArray[np.float64]
+    given_links: Ints
+    _different: dict[str, list[tuple[Words, Words]]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
-        return len(self.proposals)
+        return len(self.boxes)
 
     def __iter__(self) -> Iterator[tuple[Pair, Proposal]]:
-        for pair, union in zip(self.pairs, self.unions, strict=True):
-            for proposal in union:
-                yield pair, proposal
+        links, bounds = [(i, j) for _, i, j in self.links.tolist()], self.link_bounds.tolist()
+        for row, (s0, s1, t0, t1) in enumerate(self.boxes.tolist()):
+            scores = zip(self.aligners, self.scores[row].tolist(), strict=True)
+            own = links[bounds[row] : bounds[row + 1]]
+            proposal = Proposal(Span(s0, s1), Span(t0, t1), own, {k: v for k, v in scores if v >= 0})
+            yield self.pairs[self.owners[row]], proposal
 
     @cached_property
-    def boxes(self) -> NDArray[np.int64]:
-        """A row a proposal: source start, source end, target start, target end."""
-        flat = chain.from_iterable([proposal.box for proposal in self.proposals])
-        return np.fromiter(flat, np.int64, 4 * len(self)).reshape(-1, 4)
-
-    @cached_property
-    def bounds(self) -> list[int]:
+    def bounds(self) -> Ints:
         """The rows of pair k run from `bounds[k]` to `bounds[k + 1]`."""
-        return [0, *np.cumsum([len(union) for union in self.unions], dtype=int).tolist()]
+        return self.owners.searchsorted(np.arange(len(self.pairs) + 1))
 
     @cached_property
-    def owners(self) -> NDArray[np.int64]:
-        """The index of each proposal's pair."""
-        return np.repeat(np.arange(len(self.pairs)), np.diff(self.bounds))
+    def words(self) -> list[str]:
+        """The words of each source and target in turn."""
+        return list(chain.from_iterable(s.words for p in self.pairs for s in (p.source, p.target)))
 
     @cached_property
-    def scores(self) -> NDArray[np.float64]:
-        """A column for each aligner: its score, or -1 where it did not propose the pair."""
-        given = [proposal.scores for proposal in self.proposals]
-        return np.array([[each.get(name, -1.0) for each in given] for name in self.aligners]).T
+    def word_ids(self) -> Ints:
+        """Equal for equal words."""
+        return np.fromiter(map(hash, self.words), np.int64, len(self.words))
 
     @cached_property
-    def word_ids(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """A number for each word of each source and target in turn, and where each one starts."""
-        sides = [side.words for pair in self.pairs for side in (pair.source, pair.target)]
-        ids = np.fromiter(map(hash, chain.from_iterable(sides)), np.int64)
-        return ids, np.cumsum([0, *map(len, sides)])
+    def starts(self) -> Ints:
+        """Where each sentence starts in `words`, and then where the last one ends."""
+        return np.cumsum([0, *(len(s.words) for p in self.pairs for s in (p.source, p.target))])
+
+    @cached_property
+    def origins(self) -> Ints:
+        """For each proposal, where its source and its target sentence start in `words`."""
+        return self.starts[:-1].reshape(-1, 2)[self.owners]
 
     @cached_property
     def identical(self) -> NDArray[np.bool_]:
         """Whether a proposal's two sides are the same words."""
-        ids, starts = self.word_ids
-        s0, s1, t0, t1 = self.boxes.T
-        firsts = ids[starts[2 * self.owners] + s0], ids[starts[2 * self.owners + 1] + t0]
-        same: NDArray[np.bool_] = (firsts[0] == firsts[1]) & (s1 - s0 == t1 - t0)
-        for row in np.flatnonzero(same & (s1 - s0 > 1)):
-            pair, (a, b, c, d) = self.pairs[self.owners[row]], self.proposals[row].box
-            same[row] = pair.source.words[a:b] == pair.target.words[c:d]
+        firsts, sizes = self.origins + self.boxes[:, ::2], self.boxes[:, 1::2] - self.boxes[:, ::2]
+        same: NDArray[np.bool_] = np.equal(*self.word_ids[firsts].T) & np.equal(*sizes.T)
+        for row in np.flatnonzero(same & (sizes[:, 0] > 1)):
+            (a, b), size = firsts[row], sizes[row, 0]
+            same[row] = self.words[a : a + size] == self.words[b : b + size]
         return same
+
+    @cached_property
+    def links(self) -> Ints:
+        """A row a link, in the proposals' order: the proposal's row, the source, the target."""
+        heights, widths = (self.boxes[:, 1::2] - self.boxes[:, ::2]).T
+        # Without given links, identical spans link on the diagonal and others as a block.
+        sizes = np.where(self.identical, heights, heights * widths)
+        sizes[self.given_links[:, 0]] = 0
+        rows = np.repeat(np.arange(len(self)), sizes)
+        cells = np.arange(len(rows)) - (sizes.cumsum() - sizes)[rows]
+        i, j = np.where(self.identical[rows], cells, np.divmod(cells, widths[rows]))
+        made = np.column_stack([rows, self.boxes[rows, 0] + i, self.boxes[rows, 2] + j])
+        links = np.concatenate([self.given_links, made])
+        return links[links[:, 0].argsort(kind="stable")]
+
+    @cached_property
+    def link_bounds(self) -> Ints:
+        return self.links[:, 0].searchsorted(np.arange(len(self) + 1))
+
+    @cached_property
+    def proposers(self) -> NDArray[np.object_]:
+        """For each proposal, the names of the aligners that proposed it, joined by `+`."""
+        codes = (self.scores >= 0) @ (1 << np.arange(len(self.aligners)))
+        distinct, inverse = np.unique(codes, return_inverse=True)
+        names = ["+".join(n for k, n in enumerate(self.aligners) if code >> k & 1) for code in distinct]
+        return np.array(names, object)[inverse]
 
     def different(self, layer: str) -> list[tuple[Words, Words]]:
         """For each proposal that is not identical, its two parts of a layer, or of `words`."""

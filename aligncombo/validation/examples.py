@@ -25,8 +25,8 @@ class Examples:
         self.features = measure(groups, batch)
         # Only an atom is positive: a join of two would earn precision and no recall.
         wanted = [atoms(record.links or ()) for record in gold]
-        pairs = zip(wanted, batch.unions, strict=True)
-        self.labels = np.array([p.box in boxes for boxes, union in pairs for p in union], bool)
+        rows = zip(batch.owners.tolist(), batch.boxes.tolist(), strict=True)
+        self.labels = np.array([tuple(box) in wanted[owner] for owner, box in rows], bool)
 
     @cached_property
     def _judge(self) -> Judge:
@@ -44,13 +44,14 @@ class Examples:
     def counts(self, probabilities: Floats, thresholds: Sequence[float]) -> Counts:
         """Thresholds × pairs × counts, after selection."""
         # Selection is greedy, so a higher threshold keeps a prefix of what a lower one keeps.
+        links = self.batch.links[select(self.batch, probabilities, min(thresholds))[self.batch.links[:, 0]]]
+        bounds = self.batch.owners[links[:, 0]].searchsorted(range(1, len(self.gold)))
         rows = []
-        for k, kept in enumerate(select(self.batch, probabilities, min(thresholds))):
-            sizes = [sum(p >= threshold for _, p in kept) for threshold in thresholds]
-            by_size = {
-                size: self._judge.row(k, [link for p, _ in kept[:size] for link in p.links])
-                for size in set(sizes)
-            }
+        for k, own in enumerate(np.split(links, bounds)):
+            own = own[np.argsort(-probabilities[own[:, 0]])]
+            sizes = (probabilities[own[:, :1]] >= thresholds).sum(0).tolist()
+            listed = [(i, j) for _, i, j in own.tolist()]
+            by_size = {size: self._judge.row(k, listed[:size]) for size in set(sizes)}
             rows.append([by_size[size] for size in sizes])
         return np.array(rows, float).transpose(1, 0, 2)
 

@@ -1,35 +1,27 @@
 """Keeps the likeliest proposals that do not link the same token."""
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
-from aligncombo.core.spans import Proposal
-from aligncombo.plugin.batch import Batch
-
-Kept = list[tuple[Proposal, float]]
+from aligncombo.plugin.batch import Batch, Ints
 
 
-def select(batch: Batch, probabilities: NDArray[np.float64], threshold: float) -> list[Kept]:
-    """For each pair, its kept proposals, likeliest first. One may sit in another's gap."""
+def select(batch: Batch, probabilities: NDArray[np.float64], threshold: float) -> NDArray[np.bool_]:
+    """Which proposals are kept. One may sit in another's gap."""
     # Rounding keeps a tie from being broken by the last bits of a sum.
-    probabilities = probabilities.round(9)
-    order = np.lexsort((*batch.boxes.T[::-1], -probabilities, batch.owners))
-    order = order[probabilities[order] >= threshold]
-    kept: list[Kept] = [[] for _ in batch.pairs]
-    current = -1
-    sources: set[int] = set()
-    targets: set[int] = set()
-    rows = order.tolist(), batch.owners[order].tolist(), probabilities[order].tolist()
-    for row, owner, probability in zip(*rows, strict=True):
-        if owner != current:
-            current, sources, targets = owner, set(), set()
-        proposal = batch.proposals[row]
-        for i, j in proposal.links:
-            if i in sources or j in targets:
-                break
-        else:
-            for i, j in proposal.links:
-                sources.add(i)
-                targets.add(j)
-            kept[owner].append((proposal, probability))
+    order = np.argsort(-probabilities.round(9), kind="stable")
+    tokens = batch.origins[batch.links[:, 0]] + batch.links[:, 1:]
+    return _greedy(order[probabilities[order] >= threshold], batch.link_bounds, tokens, batch.starts[-1])
+
+
+@njit(cache=True)
+def _greedy(order: Ints, bounds: Ints, tokens: Ints, size: int) -> NDArray[np.bool_]:
+    kept, taken = np.zeros(len(bounds) - 1, np.bool_), np.zeros(size, np.bool_)
+    for row in order:
+        kept[row] = True
+        for k in range(bounds[row], bounds[row + 1]):
+            kept[row] &= not (taken[tokens[k, 0]] or taken[tokens[k, 1]])
+        for k in range(bounds[row], bounds[row + 1] if kept[row] else 0):
+            taken[tokens[k, 0]] = taken[tokens[k, 1]] = True
     return kept

@@ -1,16 +1,14 @@
 """`edit`: alignment by edit rate in the manner of TERp (Bouamor, Max & Vilnat 2012, 4.5)."""
 
 import json
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from aligncombo.sdk import AligncomboError, Aligner, Candidate, Pair, Span, hookimpl, lexicon
-
-MAX_STRETCH = 4
+from aligncombo.sdk import AligncomboError, Aligner, Candidates, OwnLexicons, Pair, hookimpl
 
 
-class Edit(Aligner):
+
+class Edit(OwnLexicons, Aligner):
     """Matches, insertions, deletions, substitutions, shifts; stem, synonym and phrase edits."""
 
     name = "edit"
@@ -27,6 +25,7 @@ class Edit(Aligner):
         "tune": "",
         "restarts": 3,
     }
+    variants = {f"→{goal.upper()}": {"tune": goal, "rivals": False} for goal in "prf"}
     _state: Path | None = None
     _tuned = False
 
@@ -42,28 +41,11 @@ class Edit(Aligner):
 
         if self.options["tune"].lower() not in ("", "p", "r", "f") or self.options["restarts"] < 0:
             raise AligncomboError("edit.tune must be p, r or f, and edit.restarts at least 0")
-        path = self._stored("costs.json")
-        self._tuned = path is not None
-        costs = json.loads((path or Path(__file__).with_name("costs.json")).read_text())
+        costs = json.loads((self._state or Path(__file__).with_name("costs.json")).read_text())
         self._costs = np.array([costs[name] for name in COSTS], float)
-        self._indexes = {
-            option: lexicon(kind, self.lang, self._own(option))
-            for kind, switch, option in (
-                ("synonyms", "synonyms", "thesaurus"),
-                ("paraphrases", "phrases", "table"),
-            )
-            if self.options[switch]
-        }
-        indexes = self._indexes.get("thesaurus"), self._indexes.get("table")
-        self._gather = Gatherer(self.lang, self.options["stems"], *indexes)
-
-    def _stored(self, name: str) -> Path | None:
-        return self._state / name if self._state and (self._state / name).exists() else None
-
-    def _own(self, option: str) -> Path | str:
-        """The user's table: the model's copy if it holds one of this file, or else the file."""
-        given: str = self.options[option]
-        return given and (self._stored(f"{option}-{Path(given).name}.npz") or given)
+        synonyms = self.lexicon("synonyms", "thesaurus") if self.options["synonyms"] else None
+        phrases = self.lexicon("paraphrases", "table") if self.options["phrases"] else None
+        self._gather = Gatherer(self.lang, self.options["stems"], synonyms, phrases)
 
     def fit(self, pairs: Iterable[Pair]) -> None:
         from aligncombo_edit.tuning import tune
@@ -76,34 +58,23 @@ class Edit(Aligner):
     def save(self, folder: Path) -> None:
         from aligncombo_edit.costs import COSTS
 
-        if self._tuned:
+        super().save(folder)
+        if self._tuned or self._state:
             costs = dict(zip(COSTS, self._costs.tolist(), strict=True))
             (folder / "costs.json").write_text(json.dumps(costs, indent=2) + "\n")
-        for option, index in self._indexes.items():
-            if self.options[option]:
-                index.save(folder / f"{option}-{Path(self.options[option]).name}.npz")
 
     def load(self, folder: Path, state_version: int) -> None:
-        self._state = folder
+        super().load(folder, state_version)
+        self._state = folder / "costs.json" if (folder / "costs.json").exists() else None
 
-    def propose(self, pair: Pair) -> list[Candidate]:
-        from aligncombo_edit.costs import best_edits
+    def propose_batch(self, pairs: Sequence[Pair]) -> Iterator[Candidates]:
+        from aligncombo_edit.costs import best_edits, with_stretches
 
-        boxes, scores = best_edits(*self._gather(pair), self._costs, self.options["shifts"])
-        found = [
-            Candidate(Span(s0, s1), Span(t0, t1), score)
-            for (s0, s1, t0, t1), score in zip(boxes.tolist(), scores.tolist(), strict=True)
-        ]
-        return [*found, *_stretches(found, pair)] if self.options["rivals"] else found
-
-
-def _stretches(edits: list[Candidate], pair: Pair) -> Iterator[Candidate]:
-    """What lies between two matches on both sides, as one phrase pair."""
-    n, m = len(pair.source), len(pair.target)
-    matches = [edit[:2] for edit in edits if edit.score >= 0.9]
-    for (a, b), (c, d) in pairwise([((0, 0), (0, 0)), *matches, ((n, n), (m, m))]):
-        if 0 < c[0] - a[1] <= MAX_STRETCH and 0 < d[0] - b[1] <= MAX_STRETCH:
-            yield Candidate(Span(a[1], c[0]), Span(b[1], d[0]), 0.05)
+        for pair in pairs:
+            edits = best_edits(*self._gather(pair), self._costs, self.options["shifts"])
+            if self.options["rivals"]:
+                edits = with_stretches(*edits, len(pair.source), len(pair.target))
+            yield Candidates(*edits)
 
 
 @hookimpl

@@ -23,6 +23,7 @@ COSTS = (
     "shift",
 )
 GAP, SMALL_GAP, SWAP, SMALL_SWAP, MIXED_SWAP, STEM, SYNONYM, PHRASE, RARITY, LENGTH, SHIFT = range(11)
+MAX_STRETCH = 4
 _NEVER = 1e6
 
 
@@ -92,4 +93,18 @@ def best_edits(
     sure = np.empty(len(edits))
     for k in range(len(edits)):
         sure[k] = score[edits[k, 0], edits[k, 2]] if edits[k, 4] < 0 else scores[kept[edits[k, 4]]]
-    return edits[:, :4], sure
+    return edits[:, :4].copy(), sure
+
+
+@njit(cache=True)
+def with_stretches(boxes: Ints, scores: Floats, n: int, m: int) -> tuple[Ints, Floats]:
+    """The edits, and what lies between two matches on both sides as one more phrase pair."""
+    more, size, i, j = np.empty((len(boxes) + 1, 4), np.int64), 0, 0, 0
+    for k in range(len(boxes) + 1):
+        if k == len(boxes) or scores[k] >= 0.9:
+            s0, t0 = (n, m) if k == len(boxes) else (boxes[k, 0], boxes[k, 2])
+            if 0 < s0 - i <= MAX_STRETCH and 0 < t0 - j <= MAX_STRETCH:
+                more[size, 0], more[size, 1], more[size, 2], more[size, 3] = i, s0, j, t0
+                size += 1
+            i, j = s0 + 1, t0 + 1
+    return np.concatenate((boxes, more[:size])), np.concatenate((scores, np.full(size, 0.05)))

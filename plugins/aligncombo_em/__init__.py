@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import aligncombo.sdk as sdk
 from aligncombo.sdk import (
     AligncomboError,
     Aligner,
     Candidate,
     Pair,
-    candidates_from_grid,
     candidates_from_links,
     hookimpl,
 )
@@ -64,14 +64,14 @@ class Em(Aligner):
     def load(self, folder: Path, state_version: int) -> None:
         self._state = folder / "lexicon.npz"
 
-    def propose(self, pair: Pair) -> list[Candidate]:
+    def propose(self, pair: Pair) -> Iterable[Candidate]:
         words = pair.source.words, pair.target.words
         forward, reverse = self._lexicon.posteriors(*words, self._settings)
-        pair.grids[self.name] = grid = ((forward + reverse) / 2).astype("f4").clip(0, 1)
+        pair.grids[self.name] = grid = (forward + reverse).astype("f4") * 0.499999
         threshold, method = self.options["threshold"], self.options["symmetrise"]
         if method == "posterior":
             rivals = RIVAL_THRESHOLDS if self.options["rivals"] else ()
-            return candidates_from_grid(grid, (threshold, *rivals))
+            return sdk.candidates_from_grid(grid, (threshold, *rivals))
         # Each word takes its likeliest partner, unless the null word is likelier.
         sources = (forward.max(0) > 1 - forward.sum(0)).nonzero()[0]
         targets = (reverse.max(1) > 1 - reverse.sum(1)).nonzero()[0]

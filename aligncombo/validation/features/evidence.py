@@ -15,7 +15,7 @@ class Sources(FeatureGroup):
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         scores = dict(zip(batch.aligners, batch.scores.T, strict=True))
-        return {"combination": ["+".join(p.scores) for p in batch.proposals], **scores}
+        return {"combination": batch.proposers, **scores}
 
 
 class Links(FeatureGroup):
@@ -49,9 +49,8 @@ class Neighbours(FeatureGroup):
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         from aligncombo.validation.features.kernels import NEAR_FEATURES, read_neighbours
 
-        strengths = batch.scores.clip(0).mean(1)
-        bounds = np.array(batch.bounds)
-        values = read_neighbours(*batch.word_ids, batch.boxes, bounds, strengths, batch.identical)
+        strengths = sum(batch.scores.clip(0).T) / len(batch.aligners)
+        values = read_neighbours(batch.word_ids, batch.starts, batch.boxes, batch.bounds, strengths, batch.identical)
         return dict(zip(NEAR_FEATURES, values.T, strict=True))
 
 

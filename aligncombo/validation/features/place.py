@@ -10,7 +10,7 @@ class Position(FeatureGroup):
     name = "REL"
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        n, m = np.array([(len(p.source), len(p.target)) for p in batch.pairs])[batch.owners].T
+        n, m = np.diff(batch.starts).reshape(-1, 2)[batch.owners].T
         s0, s1, t0, t1 = batch.boxes.T
         return {"distance": np.abs((s0 + s1) / n - (t0 + t1) / m) / 2}
 
@@ -23,7 +23,7 @@ class Cooccurrence(FeatureGroup):
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         from aligncombo.validation.features.kernels import elsewhere
 
-        return {"elsewhere": elsewhere(*batch.word_ids, batch.boxes, batch.owners)}
+        return {"elsewhere": elsewhere(batch.word_ids, batch.starts, batch.boxes, batch.owners)}
 
 
 class Length(FeatureGroup):
@@ -32,7 +32,7 @@ class Length(FeatureGroup):
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         sizes = batch.boxes[:, 1::2] - batch.boxes[:, ::2]
         shorter, longer = sizes.min(1), sizes.max(1)
-        links = np.array([len(proposal.links) for proposal in batch.proposals])
+        links = np.diff(batch.link_bounds)
         return {
             "ratio": shorter / longer,
             "shorter": shorter.clip(1, 5),

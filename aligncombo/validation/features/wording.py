@@ -74,24 +74,21 @@ class Shapes(FeatureGroup):
         self._shape = shape
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        names = ("whole", "first", "last", "before", "after")
-        rows: list[tuple[str, ...]] = []
-        same = iter(batch.identical.tolist())
-        for pair, union in zip(batch.pairs, batch.unions, strict=True):
-            # The mark at the end is also what index -1 finds before the first word.
-            a, b = ([*map(self._shape, side.words), "#"] for side in (pair.source, pair.target))
-            for proposal in union:
-                s0, s1, t0, t1 = proposal.box
-                if next(same):
-                    rows.append((a[s0], "", "", "", ""))
-                    continue
-                rows.append(
-                    (
-                        unordered(" ".join(a[s0:s1]), " ".join(b[t0:t1])),
-                        unordered(a[s0], b[t0]),
-                        unordered(a[s1 - 1], b[t1 - 1]),
-                        unordered(a[s0 - 1], b[t0 - 1]),
-                        unordered(a[s1], b[t1]),
-                    )
-                )
-        return dict(zip(names, np.array(rows, object).T, strict=True))
+        shapes = list(map(self._shape, batch.words))
+        flat = np.array([*shapes, "#"], object)
+        rows = np.flatnonzero(~batch.identical)
+        origins, limits = batch.origins[rows], batch.starts[1:].reshape(-1, 2)[batch.owners[rows]]
+        starts, ends = origins + batch.boxes[rows, ::2], origins + batch.boxes[rows, 1::2]
+        places = {
+            "first": starts,
+            "last": ends - 1,
+            "before": np.where(starts > origins, starts - 1, -1),
+            "after": np.where(ends < limits, ends, -1),
+        }
+        columns = {k: spread(batch, list(map(unordered, *flat[at.T])), "") for k, at in places.items()}
+        columns["whole"] = whole = flat[batch.origins[:, 0] + batch.boxes[:, 0]]
+        whole[rows] = [
+            unordered(" ".join(shapes[s0:s1]), " ".join(shapes[t0:t1]))
+            for s0, t0, s1, t1 in np.hstack([starts, ends]).tolist()
+        ]
+        return columns

@@ -1,0 +1,27 @@
+"""An entry of a paraphrase table."""
+
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    """`source` can be reworded as `target`. A field that the table does not hold is None.
+
+    `forward` is p(target | source) and `backward` p(source | target). `groups` counts the
+    independent sentence groups behind `count`. `score` is the probability that the two are
+    interchangeable out of context. `examples` are pairs of sentences.
+    """
+
+    source: str
+    target: str
+    forward: float | None = None
+    backward: float | None = None
+    lex_forward: float | None = None
+    lex_backward: float | None = None
+    count: int | None = None  # type: ignore[assignment]
+    source_count: int | None = None
+    target_count: int | None = None
+    groups: int | None = None
+    links: str | None = None
+    kind: str | None = None
+    score: float | None = None
+    examples: list[list[str]] | None = None

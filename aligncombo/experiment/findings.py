@@ -1,0 +1,26 @@
+"""What an experiment finds."""
+
+from dataclasses import dataclass
+
+from aligncombo.evaluation.scores import Score
+
+UNION, VALIDATION, ALL_OTHERS, ALL_FEATURES = "union", "validation", "all others", "all features"
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Table 2, Table 3 and Figure 2 of the paper.
+
+    `best_single` is the aligner with the highest phrase F. `curves` gives, for each feature
+    group that is removed, phrase F at each of the `sizes` of the training set, in pairs.
+    """
+
+    train_pairs: int
+    test_pairs: int
+    threshold: float
+    systems: list[Score]
+    best_single: str
+    complementarity: dict[str, dict[str, float]]
+    sizes: list[int]
+    curves: dict[str, list[float]]
+    curve_p_values: dict[str, float]

@@ -1,0 +1,126 @@
+"""Trains on one gold set and measures on another."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aligncombo.alignment.candidates import fit_on_gold, propose_all
+from aligncombo.alignment.evaluating import Evaluation
+from aligncombo.alignment.model import Model
+from aligncombo.alignment.outcome import results_of
+from aligncombo.alignment.proposing import Proposed
+from aligncombo.alignment.plan import Plan
+from aligncombo.alignment.training import learn_from_text, training_examples, untrained_model
+from aligncombo.alignment.union import unite
+from aligncombo.core.errors import warn
+from aligncombo.core.records import Record, fingerprint
+from aligncombo.core.results import as_record
+from aligncombo.core.sentences import Pair
+from aligncombo.evaluation.measures import Counts, f1, scores
+from aligncombo.evaluation.scores import compare
+from aligncombo.evaluation.significance import p_values
+from aligncombo.experiment.findings import ALL_FEATURES, ALL_OTHERS, UNION, VALIDATION, Findings
+from aligncombo.validation.examples import Examples
+from aligncombo.validation.maxent import MaxEnt
+
+SHARES = (0.05, 0.1, 0.2, 0.4, 0.7, 1.0)
+
+
+def run_experiment(
+    made: Plan, train: list[Record], test: Evaluation, maxent: MaxEnt, folds: int, adapt: bool
+) -> Findings:
+    known = {fingerprint(record.source, record.target) for record in train}
+    if repeated := sum(fingerprint(r.source, r.target) in known for r in test.gold):
+        warn(f"{repeated:,} test pairs are also training pairs, so the scores are too high")
+    model = untrained_model(made)
+    learn_from_text(model, train, None, adapt)
+    examples, assigned = training_examples(made, model, train, folds, maxent.seed)
+    threshold, _ = examples.best_threshold(examples.out_of_fold(maxent, assigned))
+
+    pairs, _ = model.annotator.annotate(test.gold)
+    proposed = {aligner.name: propose_all(aligner, pairs) for aligner in model.aligners}
+    spans = _Spans(test, pairs, made.lang)
+    singles = _singles(made, model, train, pairs, proposed)
+    systems = {name: (test.signature("spans"), spans.counts({name: own})) for name, own in singles.items()}
+    best = max(systems, key=lambda name: f1(systems[name][1]))
+    systems[UNION] = test.signature("spans"), spans.counts(proposed)
+
+    tested = Examples(test.gold, unite(pairs, proposed), model.groups)
+    order = np.random.default_rng(maxent.seed).permutation(len(examples.gold))
+    sizes = sorted({max(2, round(share * len(order))) for share in SHARES})
+    curves = {
+        ALL_FEATURES if group is None else f"without {group}": [
+            _validated(examples, order[:size], group, maxent, tested, threshold)[test.rows] for size in sizes
+        ]
+        for group in [None, *(group.name for group in model.groups)]
+    }
+    whole = curves[ALL_FEATURES][-1]
+    systems[VALIDATION] = test.signature("links", f"threshold:{threshold:g}"), whole
+    return Findings(
+        len(train),
+        len(test.rows),
+        threshold,
+        compare(systems),
+        best,
+        spans.complementarity(proposed),
+        sizes,
+        {name: [f1(counts) for counts in curve] for name, curve in curves.items()},
+        {name: p_values(whole, curve[-1])["phrase"] for name, curve in curves.items()},
+    )
+
+
+def _singles(
+    made: Plan, model: Model, train: list[Record], pairs: list[Pair], proposed: dict[str, Proposed]
+) -> dict[str, Proposed]:
+    """Each aligner's candidates, and those of each variant that it asks to be tried in."""
+    singles = {}
+    for recipe, aligner in zip(made.aligners, model.aligners, strict=True):
+        singles[aligner.name] = proposed[aligner.name]
+        for label, options in aligner.variants.items():
+            variant = replace(recipe, options={**recipe.options, **options}).build(made.lang)
+            if variant.supervised:
+                annotator = Model("", made.lang, [variant]).annotator
+                fit_on_gold(variant, annotator.annotate(train)[0], train)
+            own = [replace(pair, grids={}, memo={}) for pair in pairs]
+            singles[f"{aligner.name} {label}"] = propose_all(variant, own)
+    return singles
+
+
+def _validated(
+    examples: Examples, chosen: NDArray[np.int64], removed: str | None, maxent: MaxEnt, tested: Examples, threshold: float
+) -> Counts:
+    rows = np.isin(examples.batch.owners, chosen)
+    features = examples.features.without(removed) if removed else examples.features
+    validator = maxent.fit(features.take(rows), examples.labels[rows])
+    counts: Counts = tested.counts(validator.probabilities(tested.features), [threshold])[0]
+    return counts
+
+
+class _Spans:
+    """Scores unvalidated candidates as spans: pooling their links would fuse atoms."""
+
+    def __init__(self, test: Evaluation, pairs: list[Pair], lang: str) -> None:
+        self._test, self._pairs, self._lang = test, pairs, lang
+
+    def counts(self, proposed: dict[str, Proposed]) -> Counts:
+        results = results_of(unite(self._pairs, proposed), self._lang)
+        return self._test.counts(list(map(as_record, results)), "spans")
+
+    def complementarity(self, proposed: dict[str, Proposed]) -> dict[str, dict[str, float]]:
+        """C(a, b) = recall(a ∪ b) - max(recall(a), recall(b)); section 5.1."""
+
+        @cache
+        def recall(names: frozenset[str]) -> float:
+            own = {name: found for name, found in proposed.items() if name in names}
+            return float(scores(self.counts(own).sum(0), "phrase")[1])
+
+        def gain(name: str, others: frozenset[str]) -> float:
+            return recall(others | {name}) - max(recall(frozenset([name])), recall(others))
+
+        return {
+            a: {b: gain(a, frozenset([b])) for b in proposed if b != a}
+            | ({ALL_OTHERS: gain(a, frozenset(proposed) - {a})} if len(proposed) > 1 else {})
+            for a in proposed
+        }

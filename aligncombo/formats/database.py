@@ -1,0 +1,50 @@
+"""A DuckDB database with a memory cap, which spills to a temporary folder."""
+
+import json
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from aligncombo.core.errors import AligncomboError
+
+Connection = duckdb.DuckDBPyConnection
+
+
+@contextmanager
+def database(memory: str = "400MB") -> Iterator[Connection]:
+    with tempfile.TemporaryDirectory(prefix="aligncombo-") as folder:
+        # More threads need more memory than the cap allows.
+        settings: dict[str, Any] = {"memory_limit": memory, "threads": 2}
+        settings["autoinstall_known_extensions"] = False
+        try:
+            with duckdb.connect(Path(folder, "work.duckdb"), config=settings) as db:
+                db.execute("SET enable_progress_bar = false")
+                yield db
+        except duckdb.IOException as error:
+            raise AligncomboError(f"counting failed: {error}") from None
+
+
+def schema(columns: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} {kind}" for name, kind in columns.items())
+
+
+def load(db: Connection, table: str, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> None:
+    """Make a table of the rows. JSON is the fastest way in that needs no data frame library."""
+    db.execute(f"CREATE TABLE {table} ({schema(columns)})")
+    lists = ", ".join(f"unnest(from_json(?, '[\"{kind}\"]'))" for kind in columns.values())
+    rows = iter(rows)
+    while chunk := list(islice(rows, 50_000)):
+        values = [json.dumps(column) for column in zip(*chunk, strict=True)]
+        db.execute(f"INSERT INTO {table} SELECT {lists}", values)
+
+
+def stream(db: Connection, query: str, values: Sequence[Any] = ()) -> Iterator[tuple[Any, ...]]:
+    with db.cursor() as cursor:
+        cursor.execute(query, values)
+        while rows := cursor.fetchmany(10_000):
+            yield from rows

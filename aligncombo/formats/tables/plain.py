@@ -1,0 +1,87 @@
+"""Tables as TSV, CSV and JSON Lines, with the fields of `Entry` as columns or keys."""
+
+import csv
+import io
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from aligncombo.core.entries import Entry
+from aligncombo.formats.delimited import as_cell, guess_separator, is_quoted, rows
+from aligncombo.formats.files import Input
+from aligncombo.formats.jsonl import line_of
+from aligncombo.formats.tables.numbers import number, phrases, probability
+
+EXAMPLE = '{"source": "gave up", "target": "quit", "forward": 0.5}'
+MEASURED = {"forward", "backward", "count", "kind", "probability"}
+"""A header or an object with one of these is a table, and not a list of sentences."""
+
+
+def _examples(value: Any) -> list[list[str]]:
+    return [[str(a), str(b)] for a, b in (json.loads(value) if isinstance(value, str) else value)]
+
+
+_TYPES: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(Entry._fields[2:6], lambda value: probability(str(value))),
+    **dict.fromkeys(Entry._fields[6:10], lambda value: round(number(str(value)))),
+    **dict.fromkeys(("links", "kind"), lambda value: str(value).strip()),
+    "score": lambda value: probability(str(value)),
+    "examples": _examples,
+}
+
+
+def _entry(row: Mapping[str, Any]) -> Entry:
+    if not isinstance(row.get("source"), str) or not isinstance(row.get("target"), str):
+        raise ValueError("expected two phrases, as source and target")
+    row = {"forward": row.get("probability"), **row}
+    try:
+        given = {key: kind(row[key]) for key, kind in _TYPES.items() if row.get(key) not in (None, "")}
+    except TypeError:
+        raise ValueError("examples must be a list of pairs of sentences") from None
+    return Entry(*phrases(row["source"], row["target"]), **given)
+
+
+def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
+    row = json.loads(line)
+    yield _entry(row if isinstance(row, dict) else {})
+
+
+def text(entry: Entry, mutual: bool) -> str | None:
+    return line_of(entry._asdict())
+
+
+def find_header(source: Input) -> tuple[str, int, list[str]] | None:
+    """The separator, the line and the names of a header with source and target in it."""
+    for separator in "\t;,":
+        for at, cells in rows(source.head[:12], separator, True):
+            names = ["_".join(cell.lower().split()) for cell in cells]
+            if {"source", "target"} <= set(names):
+                return separator, at, names
+    return None
+
+
+def read_columns(source: Input, dropped: Counter[str]) -> Iterator[Entry]:
+    """Without a header, the columns are source, target and, optionally, forward."""
+    bare = guess_separator(source) or ",", 0, list(Entry._fields[:3])
+    separator, skip, names = find_header(source) or bare
+    body = (line for line in source if line[0] > skip)
+    for at, cells in rows(body, separator, is_quoted(source, separator)):
+        try:
+            if any(map(str.strip, cells[len(names) :])):
+                raise ValueError(f"found {len(cells)} cells")
+            yield _entry(dict(zip(names, cells, strict=False)))
+        except ValueError as error:
+            raise source.error(at, f"{error}; the columns are {', '.join(names)}") from None
+
+
+def row_text(cells: list[Any] | tuple[Any, ...], separator: str) -> str:
+    out = io.StringIO()
+    safe = [as_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerow(safe)
+    return out.getvalue()
+
+
+def columns_text(entry: Entry, mutual: bool, separator: str) -> str | None:
+    examples = entry.examples and json.dumps(entry.examples, ensure_ascii=False)
+    return row_text([*entry[:-1], examples or None], separator)

@@ -1,0 +1,61 @@
+"""Tells a table's format from its content, and hands it to that format's reader."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from aligncombo.core.entries import Entry
+from aligncombo.core.errors import excerpt, unknown, warn
+from aligncombo.formats.files import Input, PathLike, suffix_of
+from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, solr, terp
+
+_BY_LINE: dict[str, Any] = {"moses": moses, "ppdb": ppdb, "terp": terp, "solr": solr, "jsonl": plain}
+_DETECTED = {"ppdb": ppdb.detect, "terp": terp.detect, "moses": moses.detect, "meteor": meteor.detect}
+TABLE_FORMATS = ("parquet", "moses", "ppdb", "meteor", "terp", "solr", "tsv", "csv", "jsonl")
+
+
+def certain_format(source: Input) -> str | None:
+    """The format, where the file can be nothing but a table."""
+    first = source.sample[0] if source.sample else ""
+    if first.lstrip().startswith('{"'):
+        with suppress(ValueError):
+            return "jsonl" if plain.MEASURED & json.loads(first).keys() else None
+    if header := plain.find_header(source):
+        return "tsv" if plain.MEASURED & set(header[2]) else None
+    return next((name for name, detect in _DETECTED.items() if detect(first)), None)
+
+
+def _likely_format(source: Input) -> str:
+    if source.sample and source.sample[0].lstrip().startswith('{"'):
+        return "jsonl"
+    tabs = any("\t" in line for line in source.sample)
+    return "tsv" if tabs or suffix_of(source.path) == ".csv" or plain.find_header(source) else "solr"
+
+
+def read_table(source: PathLike | Input, name: str | None = None) -> Iterator[Entry]:
+    """The entries, with a warning for each kind of row that is no paraphrase."""
+    if name and name not in TABLE_FORMATS:
+        raise unknown("table format", name, TABLE_FORMATS)
+    if isinstance(source, Input):
+        return parquet.read(source.path) if name == "parquet" else _read_text(source, name)
+    return parquet.read(source) if parquet.detect(source) else read_table(Input(source), name)
+
+
+def _read_text(source: Input, name: str | None) -> Iterator[Entry]:
+    name = name or certain_format(source) or _likely_format(source)
+    dropped: Counter[str] = Counter()
+    if name == "meteor":
+        yield from meteor.read(source, dropped)
+    elif name in ("tsv", "csv"):
+        yield from plain.read_columns(source, dropped)
+    else:
+        for number, line in source.filled():
+            try:
+                yield from _BY_LINE[name].parse(line, dropped)
+            except (ValueError, RecursionError) as error:
+                fix = f"a {name} row looks like {_BY_LINE[name].EXAMPLE}"
+                raise source.error(number, f"{error} in {excerpt(line)}; {fix}") from None
+    for reason, count in dropped.items():
+        warn(f"{source.name}: {count:,} rows were left out: {reason}")

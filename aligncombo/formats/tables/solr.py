@@ -1,0 +1,51 @@
+"""Solr, Elasticsearch and OpenSearch synonyms: `gave up, quit`, or `gave up => gave up, quit`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+
+from aligncombo.core.entries import Entry
+from aligncombo.formats.tables.numbers import phrases
+
+EXAMPLE = "gave up, quit"
+_PART = re.compile(r"\\(.)|(=>|,)|(.)", re.S)
+# The tokens that a tokeniser here splits off, and that a search engine's leaves attached.
+_ATTACHED = re.compile(
+    r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)(?: |$))|(?:(?<=\b[cdjlmnst]')|(?<=qu')) (?=\w)", re.I
+)
+
+
+def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
+    if line.startswith("#"):
+        return
+    sides = [[""]]
+    for escaped, mark, plain in _PART.findall(line):
+        if mark == "=>":
+            sides.append([""])
+        elif mark:
+            sides[-1].append("")
+        else:
+            sides[-1][-1] += escaped or plain
+    if len(sides) > 2 or sum(map(len, sides)) < 2:
+        raise ValueError("expected phrases split by commas, and at most one =>")
+    for source, target in (phrases(*both) for both in product(sides[0], sides[-1])):
+        if source != target:
+            yield Entry(source, target)
+
+
+def surface(phrase: str) -> str:
+    """The phrase as it is typed: `people's`, and not `people 's`."""
+    return _ATTACHED.sub("", phrase)
+
+
+def text(entry: Entry, mutual: bool) -> str | None:
+    source, target = map(surface, entry[:2])
+    # The analyser removes a token with no letter or digit, and one gap fails the whole file.
+    words = f"{source} {target}".split(" ")
+    if source == target or not all(any(map(str.isalnum, word)) for word in words):
+        return None
+    if mutual and entry.source > entry.target:
+        return ""
+    source, target = (re.sub(r"\\|,|=>|^#", r"\\\g<0>", phrase) for phrase in (source, target))
+    return f"{source}, {target}\n" if mutual else f"{source} => {source}, {target}\n"

@@ -1,0 +1,73 @@
+"""Chooses a table's format, and writes the rows of a query in it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from aligncombo.core.entries import Entry
+from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.formats.database import Connection, load, stream
+from aligncombo.formats.files import PathLike, open_output, suffix_of
+from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, solr, terp
+from aligncombo.formats.tables.reading import TABLE_FORMATS
+
+_WRITERS: dict[str, Callable[[Entry, bool], str | None]] = {
+    "moses": moses.text,
+    "ppdb": ppdb.text,
+    "meteor": meteor.text,
+    "terp": terp.text,
+    "solr": solr.text,
+    "jsonl": plain.text,
+    "tsv": partial(plain.columns_text, separator="\t"),
+    "csv": partial(plain.columns_text, separator=","),
+}
+_ALIASES = {"synonyms": "solr", "elasticsearch": "solr", "opensearch": "solr"}
+_BREAK = re.compile("[\r\n]")
+
+
+def table_format(name: str | None, path: PathLike) -> str | None:
+    """The format that was asked for, or else the one that the file's name stands for."""
+    if name:
+        name = _ALIASES.get(name.lower(), name.lower())
+        if name not in TABLE_FORMATS:
+            raise unknown("table format", name, TABLE_FORMATS)
+    elif str(path).lower().endswith("synonyms.txt"):
+        name = "solr"
+    else:
+        suffix = suffix_of(path)[1:]
+        name = _ALIASES.get(suffix, suffix if suffix in TABLE_FORMATS else None)
+    if name in ("parquet", "meteor") and str(path) == "-":
+        raise AligncomboError(f"a {name} table is binary; give a file to write it to")
+    return name
+
+
+def write_table(db: Connection, query: str, path: PathLike, name: str, lang: str) -> Counter[str]:
+    """Write the query's entries. Gives the number that the format could not hold, by reason."""
+    dropped: Counter[str] = Counter()
+    if name == "parquet":
+        parquet.write(db, query, path, lang)
+        return dropped
+    texts = _texts(db, query, name, dropped)
+    if name == "moses":  # its tools need the finished lines in the order of their bytes
+        load(db, "lines", {"line": "VARCHAR"}, ((text,) for text in texts))
+        texts = (line for (line,) in stream(db, "SELECT line FROM lines ORDER BY line"))
+    with open_output(path, compress=name == "meteor") as out:
+        if name in ("tsv", "csv"):
+            out.write(plain.row_text(Entry._fields, "\t" if name == "tsv" else ","))
+        out.writelines(texts)
+    return dropped
+
+
+def _texts(db: Connection, query: str, name: str, dropped: Counter[str]) -> Iterator[str]:
+    reverse = f"(target, source) IN (SELECT (source, target) FROM ({query}))"
+    mutual = reverse if name in ("solr", "terp") else "false"
+    rows = stream(db, f"SELECT {parquet.FIELDS}, {mutual} FROM ({query}) ORDER BY source, target")
+    for *fields, is_mutual in rows:
+        entry = Entry._make(fields)
+        broken = name != "jsonl" and _BREAK.search(entry.source + entry.target)
+        text = None if broken else _WRITERS[name](entry, is_mutual)
+        if text is None:
+            dropped[f"{name} cannot hold the phrase"] += 1
+        elif text:
+            yield text

@@ -1,0 +1,36 @@
+"""Lets an option name a user's table in the place of a shipped lexicon."""
+
+import zlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aligncombo.language.lexicons import lexicon
+from aligncombo.plugin.base import Component
+
+if TYPE_CHECKING:
+    from aligncombo.language.phrase_index import PhraseIndex
+
+
+class OwnLexicons(Component):
+    """A mixin for plugins. A saved model keeps a copy of each table, so it needs no other file."""
+
+    _folder: Path | None = None
+    _own: "dict[str, PhraseIndex]" = {}
+
+    def lexicon(self, kind: str, option: str) -> "PhraseIndex":
+        """The table that the option names or, if it is empty, the shipped lexicon of that kind."""
+        given = self.options[option]
+        if not given:
+            return lexicon(kind, self.lang)
+        # The name holds the path's checksum, so that another --set does not find this copy.
+        name = f"{option}-{zlib.crc32(given.encode()):08x}.npz"
+        kept = self._folder and (self._folder / name).exists() and self._folder / name
+        self._own = {**self._own, name: lexicon(kind, self.lang, kept or given)}
+        return self._own[name]
+
+    def save(self, folder: Path) -> None:
+        for name, index in self._own.items():
+            index.save(folder / name)
+
+    def load(self, folder: Path, state_version: int) -> None:
+        self._folder = folder

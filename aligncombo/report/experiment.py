@@ -1,0 +1,97 @@
+"""An experiment's findings as one HTML page, and as JSON, CSV, LaTeX and SVG."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import cycle
+from pathlib import Path
+
+from aligncombo.experiment.findings import ALL_FEATURES, ALL_OTHERS, Findings
+from aligncombo.formats.files import open_output
+from aligncombo.report.pages import COLOURS, render
+
+Grid = list[list[str]]
+"""A header, then rows."""
+
+
+def scores_table(findings: Findings) -> Grid:
+    rows = [["system", "P", "R", "F", "F low", "F high", f"p against {findings.best_single}"]]
+    for system in findings.systems:
+        m, against = system.phrase, system.p_values.get(findings.best_single)
+        numbers = (f"{x:.2f}" for x in (m.precision, m.recall, m.f1, *m.interval))
+        rows.append([system.name, *numbers, f"{against['phrase']:.4f}" if against else ""])
+    return rows
+
+
+def complementarity_table(findings: Findings) -> Grid:
+    names = [*findings.complementarity, ALL_OTHERS]
+    return [["aligner", *names]] + [
+        [name, *(f"{row[other]:.2f}" if other in row else "" for other in names)]
+        for name, row in findings.complementarity.items()
+    ]
+
+
+def curves_table(findings: Findings) -> Grid:
+    return [["features", *(f"{size} pairs" for size in findings.sizes), "p against all"]] + [
+        [name, *(f"{f:.2f}" for f in curve), "" if name == ALL_FEATURES else f"{findings.curve_p_values[name]:.4f}"]
+        for name, curve in findings.curves.items()
+    ]
+
+
+def write_findings(findings: Findings, title: str, folder: Path) -> None:
+    tables = {
+        "table2": scores_table(findings),
+        "table3": complementarity_table(findings),
+        "figure2": curves_table(findings),
+    }
+    figure = _figure(findings)
+    files = {
+        "report.html": render("experiment.html", title=title, findings=findings, figure=figure, **tables),
+        "results.json": json.dumps({"format_version": 1, **asdict(findings)}, indent=2) + "\n",
+        "figure2.svg": figure,
+        **{f"{name}.csv": _csv(grid) for name, grid in tables.items()},
+        **{f"{name}.tex": _latex(grid) for name, grid in tables.items()},
+    }
+    for name, text in files.items():
+        with open_output(folder / name) as out:
+            out.write(text)
+
+
+def _csv(grid: Grid) -> str:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(grid)
+    return out.getvalue()
+
+
+def _latex(grid: Grid) -> str:
+    def line(cells: Sequence[str]) -> str:
+        escaped = (re.sub(r"[&%$#_{}]", r"\\\g<0>", c).replace("→", r"$\rightarrow$") for c in cells)
+        return " & ".join(escaped) + r" \\"
+
+    header, *rows = map(line, grid)
+    opening = rf"\begin{{tabular}}{{l{'r' * (len(grid[0]) - 1)}}}"
+    return "\n".join([opening, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""])
+
+
+def _figure(findings: Findings) -> str:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, 4.2), layout="constrained")
+    axes = figure.subplots()
+    styles = zip(cycle(COLOURS), cycle("osv^Dx+"))
+    for (name, curve), (colour, marker) in zip(findings.curves.items(), styles, strict=False):
+        if name == ALL_FEATURES:
+            axes.plot(findings.sizes, curve, "k-", linewidth=2.5, label=name, zorder=3)
+        else:
+            axes.plot(findings.sizes, curve, color=colour, marker=marker, ms=4, lw=1, label=name)
+    axes.set(xlabel="training pairs", ylabel="phrase F on the test set")
+    axes.grid(alpha=0.3)
+    figure.legend(loc="outside right center", frameon=False)
+    out = io.StringIO()
+    with rc_context({"svg.hashsalt": "aligncombo"}):
+        figure.savefig(out, format="svg", metadata={"Date": None})
+    return out.getvalue()[out.getvalue().index("<svg") :]

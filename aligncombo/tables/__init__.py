@@ -1,0 +1,1 @@
+"""Building, scoring, filtering and looking up paraphrase tables."""

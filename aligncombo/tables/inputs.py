@@ -1,0 +1,32 @@
+"""Opens inputs that may be either paraphrase tables or sentence pairs."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from aligncombo.core.entries import Entry
+from aligncombo.core.errors import AligncomboError
+from aligncombo.core.records import Record
+from aligncombo.evaluation.datasets import locate
+from aligncombo.formats.files import Input, PathLike
+from aligncombo.formats.reading import INPUT_FORMATS, Reading, read_records
+from aligncombo.formats.tables import parquet
+from aligncombo.formats.tables.reading import TABLE_FORMATS, certain_format, read_table
+
+
+def open_inputs(
+    paths: Sequence[PathLike], how: Reading, tables_expected: bool = False
+) -> tuple[Iterator[Entry] | None, Iterator[Record]]:
+    """The entries if the inputs are tables; or else None, and their pairs."""
+    sources = [path if parquet.detect(path) else Input(locate(path), how.encoding) for path in paths]
+    told = [not isinstance(source, Input) or bool(certain_format(source)) for source in sources]
+    if how.format:
+        tables_expected |= how.format not in INPUT_FORMATS
+        told = told if how.format in TABLE_FORMATS else []
+    if tables_expected or any(told):
+        if not tables_expected and not all(told):
+            raise AligncomboError(
+                f"{paths[told.index(True)]} is a table and {paths[told.index(False)]} seems not "
+                "to be; give one kind of input, or name its format with --input-format"
+            )
+        return chain.from_iterable(read_table(s, how.format) for s in sources), iter(())
+    return None, read_records(sources, how)

@@ -1,0 +1,30 @@
+"""`pivot`: phrases that share translations (Bouamor, Max & Vilnat 2012, 4.2)."""
+
+from collections.abc import Iterator, Sequence
+
+from aligncombo.sdk import Aligner, Candidates, OwnLexicons, Pair, hookimpl
+
+
+class Pivot(OwnLexicons, Aligner):
+    """For each phrase, its likeliest paraphrase that occurs in the other sentence."""
+
+    name = "pivot"
+    options = {"table": "", "threshold": 1e-4}
+
+    def prepare(self) -> None:
+        self._index = self.lexicon("paraphrases", "table")
+
+    def propose_batch(self, pairs: Sequence[Pair]) -> Iterator[Candidates]:
+        import numpy as np
+
+        from aligncombo_pivot.kernels import best_partners
+
+        for pair in pairs:
+            words = (np.fromiter(map(hash, s.words), np.int64) for s in (pair.source, pair.target))
+            found = best_partners(*self._index.matches(pair), *words, self.options["threshold"])
+            yield Candidates(*found)
+
+
+@hookimpl
+def aligncombo_aligners() -> list[type[Aligner]]:
+    return [Pivot]

@@ -1,0 +1,46 @@
+"""Chooses each phrase's partner among the table's matches."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+
+
+@njit(cache=True)
+def _occurs(words: Ints, start: int, end: int, other: Ints) -> bool:
+    for at in range(len(other) - (end - start) + 1):
+        size = 0
+        while start + size < end and other[at + size] == words[start + size]:
+            size += 1
+        if start + size == end:
+            return True
+    return False
+
+
+@njit(cache=True)
+def best_partners(
+    boxes: Ints, probabilities: NDArray[np.float64], source: Ints, target: Ints, threshold: float
+) -> tuple[Ints, NDArray[np.float64]]:
+    """The matches that are the best of their source phrase or of their target phrase, scored.
+
+    A phrase is its own likeliest paraphrase, so one that the other sentence repeats gets none.
+    Of equals, the one nearest the same relative place wins.
+    """
+    chosen = np.zeros(len(boxes), np.bool_)
+    for side in range(2):
+        own, other = (source, target) if side == 0 else (target, source)
+        longest = (boxes[:, 2 * side + 1] - boxes[:, 2 * side]).max() if len(boxes) else 0
+        best = np.full((len(own), longest), -1)
+        merits = np.zeros(best.shape)
+        for k in range(len(boxes)):
+            start, end = boxes[k, 2 * side], boxes[k, 2 * side + 1]
+            distance = abs(boxes[k, 0] / len(source) - boxes[k, 2] / len(target))
+            merit = probabilities[k, side] * (1 - distance / 1000)
+            if probabilities[k, side] >= threshold and merit > merits[start, end - start - 1]:
+                best[start, end - start - 1], merits[start, end - start - 1] = k, merit
+        for k in best.ravel():
+            if k >= 0 and not _occurs(own, boxes[k, 2 * side], boxes[k, 2 * side + 1], other):
+                chosen[k] = True
+    # The score spreads the two probabilities' mean logarithm over 0 to 1.
+    return boxes[chosen], 1 + np.log10(np.maximum(probabilities[chosen], 1.1e-5)).sum(1) / 10

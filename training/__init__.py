@@ -1,0 +1,1 @@
+"""Rebuilds each shipped model: `python -m training.NAME`, with ALIGNCOMBO_DATA set."""

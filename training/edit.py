@@ -1,0 +1,19 @@
+"""The costs of the `edit` aligner, tuned toward phrase F."""
+
+from pathlib import Path
+
+import aligncombo_edit
+from aligncombo.alignment.candidates import fit_on_gold
+from aligncombo.alignment.plan import build, plan
+from training.splits import for_edit_costs
+
+
+def main() -> None:
+    model = build(plan(None, "en", ["edit"], options={"edit.tune": "f", "edit.restarts": 8}), False)
+    gold = for_edit_costs()
+    fit_on_gold(model.aligners[0], model.annotator.annotate(gold)[0], gold)
+    model.aligners[0].save(Path(aligncombo_edit.__file__).parent)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""The presets' validators: `python -m training.presets [PRESET...]`."""
+
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from aligncombo.alignment.pipeline import Pipeline
+from aligncombo.alignment.plan import MODELS, build, plan
+from aligncombo.alignment.training import train
+from aligncombo.core.records import Record
+from aligncombo.report.scores import describe_training
+from training import splits
+
+PLAIN = ("CAR", "STEM", "BOW", "REL", "COOC", "LEN", "SRC")
+RIVALS = {"em.rivals": True, "edit.rivals": True}
+
+
+@dataclass(frozen=True)
+class Preset:
+    aligners: Sequence[str]
+    groups: Sequence[str]
+    options: dict[str, Any]
+    discretise: bool = False
+
+    def train(self, lang: str, gold: Sequence[Record], **how: Any) -> Pipeline:
+        with tempfile.TemporaryDirectory() as blank:
+            made = plan(None, lang, self.aligners, options=self.options)
+            Pipeline(build(made, validate=False)).save(blank)
+            return train(
+                gold,
+                model=blank,
+                features=self.groups,
+                discretise=self.discretise,
+                from_scratch=True,
+                **how,
+            )
+
+
+FAST = Preset(("em", "pivot", "edit"), (*PLAIN, "LINK", "NEAR", "LEX", "WORD"), RIVALS)
+NEUTRAL_FAST = Preset(("em", "edit"), (*PLAIN, "LINK", "NEAR", "WORD"), RIVALS)
+PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PLAIN), {}, True)
+
+
+def ship(name: str, pipeline: Pipeline) -> None:
+    pipeline.save(MODELS / name / pipeline.lang)
+    print(f"{name}/{pipeline.lang}: {describe_training(pipeline.training)} {pipeline.signature}")
+
+
+def fast() -> None:
+    for lang in ("en", "fr"):
+        ship("fast", FAST.train(lang, splits.for_validators()))
+
+
+def paper() -> None:
+    ship("paper", PAPER.train("en", splits.for_validators()))
+
+
+if __name__ == "__main__":
+    for build_preset in (fast, paper):
+        if build_preset.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            build_preset()
