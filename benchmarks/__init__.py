@@ -1,1 +1,1 @@
-"""Speed and accuracy beside peers, in one run: `python -m benchmarks.NAME`, with ALIGNCOMBO_DATA set."""
+"""Figures beside peers: `python -m benchmarks.NAME`, with ALIGNCOMBO_DATA set."""

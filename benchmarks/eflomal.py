@@ -1,4 +1,7 @@
-"""`em` beside eflomal, on the Hansards gold plus 100,000 Europarl pairs. Needs `pip install eflomal`."""
+"""`em` beside eflomal, on the Hansards gold plus 100,000 Europarl pairs.
+
+Needs `pip install eflomal`.
+"""
 
 import sys
 import tempfile
@@ -16,8 +19,12 @@ from training.corpora import data, europarl
 
 def main() -> None:
     sentences = list(read_records([data("alignment/hansards/enfr.src-tgt")], Reading()))
-    gold = gold_records(data("alignment/hansards/enfr.gold"), Reading(one_based=True, sentences=sentences))
-    more = ((tokenize(r.source, ENGLISH).words, tokenize(r.target, FRENCH).words) for r in europarl())
+    gold = gold_records(
+        data("alignment/hansards/enfr.gold"), Reading(one_based=True, sentences=sentences)
+    )
+    more = (
+        (tokenize(r.source, ENGLISH).words, tokenize(r.target, FRENCH).words) for r in europarl()
+    )
     pairs = chain(((r.source, r.target) for r in gold), islice(filter(all, more), 100_000))
     with tempfile.TemporaryDirectory() as folder:
         corpus, ours, forward, reverse = (Path(folder, name) for name in "cofr")
@@ -26,7 +33,15 @@ def main() -> None:
                 print(" ||| ".join(" ".join(side).lower() for side in pair), file=out)
         flags = "--aligners em --no-validate --adapt --tokenized --format pharaoh -o".split()
         em = timed(*ALIGNCOMBO, "align", corpus, *flags, ours)
-        peer = timed(Path(sys.executable).with_name("eflomal-align"), "-i", corpus, "-f", forward, "-r", reverse)
+        peer = timed(
+            Path(sys.executable).with_name("eflomal-align"),
+            "-i",
+            corpus,
+            "-f",
+            forward,
+            "-r",
+            reverse,
+        )
         for name, usage, files in (("em", em, [ours]), ("eflomal", peer, [forward, reverse])):
             rows = zip(*(path.read_text().split("\n")[: len(gold)] for path in files), strict=True)
             common = (set.intersection(*(set(line.split()) for line in row)) for row in rows)

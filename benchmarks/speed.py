@@ -12,7 +12,7 @@ from benchmarks.timing import ALIGNCOMBO, timed
 from training.corpora import wmt_references
 
 # Every n-th pair, so that each system sees the same mix of lengths.
-STRIDES = {"simalign": 40, "fast": 1, "best": 5, "paper": 20}
+STRIDES = {"simalign": 60, "fast": 1, "best": 5, "paper": 20}
 SIMALIGN = """
 import json, sys, torch
 from simalign import SentenceAligner
@@ -40,14 +40,20 @@ def main() -> None:
             start, whole = timed(*command, one), timed(*command, many)
             rates[name] = rate = (len(sample) - 1) / (whole.cpu - start.cpu)
             print(
-                f"{name}: {rate:.1f} pairs a CPU second ({len(sample) / whole.cpu:.1f} with start-up), "
+                f"{name}: {rate:.1f} pairs a CPU second "
+                f"({len(sample) / whole.cpu:.1f} with start-up), "
                 f"{whole.megabytes:.0f} MB, one pair in {start.wall:.2f} s"
-                + (f", {rate / rates['simalign']:.1f} times SimAlign" if "simalign" in rates else ""),
+                + (
+                    f", {rate / rates['simalign']:.1f} times SimAlign"
+                    if "simalign" in rates
+                    else ""
+                ),
                 flush=True,
             )
             if name == "best":
                 start_two, two = (timed(*command, path, "--jobs", 2) for path in (one, many))
-                print(f"best --jobs 2: {(whole.wall - start.wall) / (two.wall - start_two.wall):.2f} times the throughput")
+                gain = (whole.wall - start.wall) / (two.wall - start_two.wall)
+                print(f"best --jobs 2: {gain:.2f} times the throughput")
 
 
 if __name__ == "__main__":

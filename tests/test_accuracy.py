@@ -1,16 +1,22 @@
 """Floors on held-out gold, so that a change cannot make a shipped model worse unnoticed."""
 
 import pytest
-from conftest import alone, loaded
 
 import aligncombo
+from conftest import alone, loaded
 
 
-@pytest.mark.parametrize(("name", "floor"), [("em", 40.2), ("edit", 42)])
+@pytest.mark.parametrize(
+    ("name", "floor"),
+    [("em", 40.2), ("edit", 42), ("pivot", 23.4), ("variant", 11.4), ("fusion", 4.8)],
+)
 def test_single_aligners(name, floor, data):
-    assert aligncombo.evaluate("edinburgh-test", alone(name)).phrase.f1 >= floor
+    unit = "links" if name in ("em", "edit") else "spans"
+    assert aligncombo.evaluate("edinburgh-test", alone(name), unit=unit).phrase.f1 >= floor
 
 
-@pytest.mark.parametrize(("preset", "gold", "floor"), [("fast", "edinburgh-test", 48)])
+@pytest.mark.parametrize(
+    ("preset", "gold", "floor"), [("fast", "edinburgh-test", 48), ("paper", "edinburgh-test", 50)]
+)
 def test_presets(preset, gold, floor, data):
     assert aligncombo.evaluate(gold, loaded(preset)).phrase.f1 >= floor

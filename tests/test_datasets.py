@@ -6,10 +6,10 @@ import threading
 from pathlib import Path
 
 import pytest
-from conftest import cli, fails
 
 from aligncombo.evaluation.datasets import Dataset, datasets
 from aligncombo.evaluation.gold import gold_records
+from conftest import cli, fails
 
 CONTENT = b"cats sleep\tfelines doze\t0-0 1-1\n"
 
@@ -22,7 +22,9 @@ def served(tmp_path, monkeypatch):
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/toy.tsv"
-        toy = Dataset("en", 1, "model-labelled", "CC0", "toy.tsv", url, hashlib.sha256(CONTENT).hexdigest())
+        toy = Dataset(
+            "en", 1, "model-labelled", "CC0", "toy.tsv", url, hashlib.sha256(CONTENT).hexdigest()
+        )
         monkeypatch.setitem(datasets(), "toy", toy)
         monkeypatch.setenv("ALIGNCOMBO_CACHE", str(tmp_path / "cache"))
         yield toy

@@ -2,10 +2,10 @@ import functools
 
 import numpy as np
 import pytest
-from conftest import alone, texts
 
 import aligncombo
 from aligncombo_edit.kernels import _move, align
+from conftest import alone, texts
 
 
 def random_problem(rng):
@@ -19,7 +19,11 @@ def random_problem(rng):
 def slow_distance(cost, deleting, inserting, boxes, prices, _):
     @functools.cache
     def best(i, j):
-        ways = [best(a, c) + p for (a, b, c, d), p in zip(boxes, prices, strict=True) if (b, d) == (i, j)]
+        ways = [
+            best(a, c) + p
+            for (a, b, c, d), p in zip(boxes, prices, strict=True)
+            if (b, d) == (i, j)
+        ]
         ways += [best(i - 1, j) + deleting[i - 1]] if i else []
         ways += [best(i, j - 1) + inserting[j - 1]] if j else []
         ways += [best(i - 1, j - 1) + cost[i - 1, j - 1]] if i and j else []
@@ -69,7 +73,7 @@ def test_a_shift_links_original_positions_once_each():
     [
         ("stems", "we zorbled blicks", "we frob quux zorbling", ("zorbled", "zorbling")),
         ("synonyms", "the sofa zorp", "the blick quux couch", ("sofa", "couch")),
-        ("phrases", "a lot of zorps", "many zorps", ("a lot of", "many")),
+        ("phrases", "zorps take part", "zorps participate", ("take part", "participate")),
     ],
 )
 def test_each_kind_of_edit_can_be_switched_off(switch, source, target, phrase):
@@ -84,7 +88,11 @@ def test_tuning_trades_precision_against_recall(data, tmp_path):
     gold, scores = gold_records("edinburgh-train")[::12], {}
     for goal in "pr":
         options = {"edit.tune": goal, "edit.restarts": 0}
-        aligncombo.train(gold, ["edit"], model="fast", folds=2, options=options).save(tmp_path / goal)
-        scores[goal] = aligncombo.evaluate(gold, aligncombo.load(tmp_path / goal, validate=False)).phrase
+        aligncombo.train(gold, ["edit"], model="fast", folds=2, options=options).save(
+            tmp_path / goal
+        )
+        scores[goal] = aligncombo.evaluate(
+            gold, aligncombo.load(tmp_path / goal, validate=False)
+        ).phrase
     assert scores["p"].precision > scores["r"].precision
     assert scores["r"].recall > scores["p"].recall

@@ -2,7 +2,6 @@ import itertools
 
 import numpy as np
 import pytest
-from conftest import alone, fails
 
 import aligncombo
 from aligncombo.evaluation.gold import gold_records
@@ -10,6 +9,7 @@ from aligncombo.formats.reading import Reading, read_records
 from aligncombo_em.hmm import BACK, BAND, hmm, model1
 from aligncombo_em.symmetrise import METHODS, symmetrise
 from aligncombo_em.table import entries, table_of
+from conftest import alone, fails
 
 
 def every_path(weights, null, jumps):
@@ -43,7 +43,12 @@ def every_path(weights, null, jumps):
 @pytest.mark.parametrize(("m", "n"), [(1, 1), (4, 3), (3, 12), (2, 25)])
 def test_the_hmm_agrees_with_its_brute_force_twin(m, n):
     rng = np.random.default_rng(m * n)
-    weights, null, jumps, used = rng.random((m, n)), rng.random(m), rng.random(BAND + 1), np.zeros(BAND + 1)
+    weights, null, jumps, used = (
+        rng.random((m, n)),
+        rng.random(m),
+        rng.random(BAND + 1),
+        np.zeros(BAND + 1),
+    )
     posterior, expected_uses = every_path(weights, null, jumps)
     assert hmm(weights, null, jumps, used) == pytest.approx(posterior)
     assert used == pytest.approx(expected_uses)
@@ -65,7 +70,13 @@ def test_symmetrisations():
     assert symmetrise(forward, forward | {(0, 3)}, "grow-diag-final-and") == forward
     forward, reverse = {(0, 0), (0, 1), (5, 5)}, {(0, 0), (3, 0)}
     found = [symmetrise(forward, reverse, method) - {(0, 0)} for method in METHODS]
-    assert found == [set(), {(0, 1), (5, 5), (3, 0)}, {(0, 1)}, {(0, 1), (5, 5), (3, 0)}, {(0, 1), (5, 5)}]
+    assert found == [
+        set(),
+        {(0, 1), (5, 5), (3, 0)},
+        {(0, 1)},
+        {(0, 1), (5, 5), (3, 0)},
+        {(0, 1), (5, 5)},
+    ]
 
 
 @pytest.mark.parametrize("method", ["posterior", *METHODS])
@@ -81,7 +92,11 @@ def test_adapting_learns_a_cipher_with_a_false_friend():
     sources = [rng.choice(words, 6, replace=False).tolist() for _ in range(400)]
     pipeline = alone("em")
     pipeline.adapt((source, [cipher[word] for word in source[::-1]]) for source in sources)
-    assert pipeline.align(words[:3], [cipher[w] for w in words[2::-1]]).links == [(0, 2), (1, 1), (2, 0)]
+    assert pipeline.align(words[:3], [cipher[w] for w in words[2::-1]]).links == [
+        (0, 2),
+        (1, 1),
+        (2, 0),
+    ]
 
 
 def test_adapting_to_a_small_bitext(data):

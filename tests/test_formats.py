@@ -3,12 +3,12 @@ import random
 from pathlib import Path
 
 import pytest
-from conftest import cli, fails, program
 
 from aligncombo.core.records import Record
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.formats.reading import Reading, read_records
 from aligncombo.formats.writing import OUTPUT_FORMATS, write_records
+from conftest import cli, fails, program
 
 AWKWARD = (
     """a|b [sic] </p> => #1 1,000 & =1+1 <script> NULL nan None NA " "" ({ }) N/A é ; - 3-4 @x"""
@@ -27,7 +27,9 @@ def test_round_trip(name, seed, tmp_path):
     rng, records = random.Random(seed), []
     for k in range(1, 25):
         source, target = (tuple(rng.choices(AWKWARD, k=rng.randrange(6))) for _ in "st")
-        links = frozenset((i, j) for i in range(len(source)) for j in range(len(target)) if rng.random() < 0.3)
+        links = frozenset(
+            (i, j) for i in range(len(source)) for j in range(len(target)) if rng.random() < 0.3
+        )
         possible = frozenset(link for link in sorted(links) if rng.random() < 0.3)
         records.append(Record(str(k), source, target, links, possible))
     path = tmp_path / ("out.aln" if name == "yawat" else "out.gz")
@@ -141,7 +143,9 @@ def test_bad_input_is_named(content, message, file):
 
 
 def test_giza_parts_are_ordered_by_number_and_a_later_null_is_a_word(file):
-    late = file("part0", "# Sentence pair (2) x\nit is empty\nNULL ({ 1 }) is ({ 2 }) NULL ({ 3 }) \n")
+    late = file(
+        "part0", "# Sentence pair (2) x\nit is empty\nNULL ({ 1 }) is ({ 2 }) NULL ({ 3 }) \n"
+    )
     early = file("part1", "# Sentence pair (1) x\nquit\nNULL ({ }) gave ({ 1 }) up ({ })\n")
     first, second = gold_records([late, early])
     assert (first.source, first.links) == (("gave", "up"), {(0, 0)})
@@ -161,7 +165,9 @@ def test_the_two_hansards_files_hold_the_same_links(data):
     a = gold_records(folder / "enfr.gold", Reading(one_based=True, sentences=bars))
     b = gold_records(folder / "test.wa.nonullalign", Reading(sentences=lines))
     assert len(a) == 447
-    assert [(r.source, r.links, r.possible) for r in a] == [(r.source, r.links, r.possible) for r in b]
+    assert [(r.source, r.links, r.possible) for r in a] == [
+        (r.source, r.links, r.possible) for r in b
+    ]
 
 
 def test_msrp_keeps_its_raw_quotes(data):
@@ -177,4 +183,7 @@ def test_a_formula_stays_text_in_a_spreadsheet(file):
 
 
 def test_standard_input_and_output():
-    assert program("convert", "-", "-", "--format", "bars", "--swap", input="a b\tc\n").stdout == "c ||| a b\n"
+    assert (
+        program("convert", "-", "-", "--format", "bars", "--swap", input="a b\tc\n").stdout
+        == "c ||| a b\n"
+    )

@@ -1,5 +1,4 @@
 import pytest
-from conftest import alone, fails, texts
 
 from aligncombo.core.records import Record
 from aligncombo.language import tagger
@@ -7,6 +6,7 @@ from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import Language
 from aligncombo.sdk import Parse
 from aligncombo_fusion.trees import project
+from conftest import alone, fails, texts
 
 
 def clause(subject, verb, thing):
@@ -16,8 +16,18 @@ def clause(subject, verb, thing):
 @pytest.mark.parametrize(
     ("lang", "source", "target", "phrase"),
     [
-        ("en", "The old zorper sold the house.", "The blicker sold the house.", ("The old zorper", "The blicker")),
-        ("fr", "Le boulanger a vendu la maison.", "Le voisin a vendu la maison.", ("boulanger", "voisin")),
+        (
+            "en",
+            "The old zorper sold the house.",
+            "The blicker sold the house.",
+            ("The old zorper", "The blicker"),
+        ),
+        (
+            "fr",
+            "Le boulanger a vendu la maison.",
+            "Le voisin a vendu la maison.",
+            ("boulanger", "voisin"),
+        ),
     ],
 )
 def test_what_stands_in_the_same_place_is_paired(lang, source, target, phrase):
@@ -25,7 +35,9 @@ def test_what_stands_in_the_same_place_is_paired(lang, source, target, phrase):
 
 
 def test_lexical_blocking_keeps_exchanged_roles_apart():
-    result = alone("fusion").align("The big dog chased the small cat.", "The small cat fled the big dog.")
+    result = alone("fusion").align(
+        "The big dog chased the small cat.", "The small cat fled the big dog."
+    )
     assert not result.phrases
 
 

@@ -10,12 +10,12 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from conftest import alone, cli, command, fails, loaded, program, texts
 
 import aligncombo
 from aligncombo.alignment.plan import PRESETS
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.sdk import Aligner
+from conftest import alone, cli, command, fails, loaded, program, texts
 
 every_preset = pytest.mark.parametrize("preset", PRESETS)
 
@@ -26,7 +26,9 @@ def align(*arguments):
 
 @every_preset
 def test_an_empty_side_keeps_its_row(preset, file):
-    run = cli("align", file("a.tsv", "a cat\ta cat\nrain fell\t\na dog\ta dog\n"), "--preset", preset)
+    run = cli(
+        "align", file("a.tsv", "a cat\ta cat\nrain fell\t\na dog\ta dog\n"), "--preset", preset
+    )
     assert [(row["id"], len(row["links"])) for row in run.rows] == [("1", 2), ("2", 0), ("3", 2)]
     assert len(run.warnings) == 1 and "a.tsv, line 2" in run.warnings[0]
 
@@ -37,7 +39,9 @@ def test_only_ascii_spaces_split_tokens(space, preset, file):
     line = "it costs 5\u00a0000 euros\tthe price is 5000 euros".replace(" ", space)
     (gold,) = gold_records(file("gold.tsv", f"{line}\t3-4\n"))
     assert (gold.source[3], gold.target[4]) == ("euros", "euros")
-    assert [3, 4] in cli("align", file("a.tsv", line), "--tokenized", "--preset", preset).rows[0]["links"]
+    assert [3, 4] in cli("align", file("a.tsv", line), "--tokenized", "--preset", preset).rows[0][
+        "links"
+    ]
 
 
 def test_as_many_records_come_out_as_went_in(file):
@@ -49,7 +53,9 @@ def test_as_many_records_come_out_as_went_in(file):
 def test_nothing_is_cut_from_a_long_pair(preset):
     sentence = "the farmer sold {} sheep at the market , and".split()
     words = [word.format(k) for k in range(90) for word in sentence][:-3]
-    result = loaded(preset).align([*words, "bought", "a", "car"], [*words, "bought", "a", "vehicle"])
+    result = loaded(preset).align(
+        [*words, "bought", "a", "car"], [*words, "bought", "a", "vehicle"]
+    )
     assert (899, 899) in result.links
     assert sum(i == j for i, j in result.links) > 880
 
@@ -74,7 +80,9 @@ def test_unknown_words_give_a_row(preset):
 
 
 def test_null_and_nan_are_ordinary_words(file):
-    (row,) = align(file("a.csv", "the field is NULL nan None NA,the field is empty nan None NA")).rows
+    (row,) = align(
+        file("a.csv", "the field is NULL nan None NA,the field is empty nan None NA")
+    ).rows
     assert row["source"][3:] == ["NULL", "nan", "None", "NA"] and [4, 4] in row["links"]
 
 
@@ -105,7 +113,9 @@ def test_a_system_for_other_sentences_gets_no_score(system, message, file):
     with fails(message):
         cli("evaluate", gold, "--system", file("system.txt", system))
     if "swap" in message:
-        (found,) = json.loads(cli("evaluate", gold, "--system", "system.txt", "--swap-system", "--json").out)
+        (found,) = json.loads(
+            cli("evaluate", gold, "--system", "system.txt", "--swap-system", "--json").out
+        )
         assert found["link"]["precision"] == 100
 
 
@@ -161,7 +171,10 @@ def test_offsets_slice_the_original_text():
     source = unicodedata.normalize("NFD", "👩‍👩‍👧 “L’été”  est  très agréable")
     target = '👩‍👩‍👧 "L\'été" est fort plaisant'
     result = alone("edit", "fr").align(source, target)
-    assert [unicodedata.normalize("NFC", p.source_text) for p in result.phrases] == ["très", "agréable"]
+    assert [unicodedata.normalize("NFC", p.source_text) for p in result.phrases] == [
+        "très",
+        "agréable",
+    ]
     for phrase in result.phrases:
         assert source[slice(*phrase.source_chars)] == phrase.source_text
         assert target[slice(*phrase.target_chars)] == phrase.target_text
@@ -224,7 +237,9 @@ def test_ctrl_c(jobs, long_job):
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     arguments = command(*long_job, "-o", "out.jsonl", "--jobs", jobs)
-    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, preexec_fn=interruptible)
+    process = subprocess.Popen(
+        arguments, stderr=subprocess.PIPE, text=True, preexec_fn=interruptible
+    )
     while process.poll() is None and not any(p.stat().st_size for p in Path().glob(".align*/*/*")):
         time.sleep(0.05)
     process.send_signal(signal.SIGINT)

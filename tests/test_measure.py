@@ -4,7 +4,6 @@ import random
 
 import numpy as np
 import pytest
-from conftest import cli, fails
 
 import aligncombo
 from aligncombo.core.atoms import atoms, with_composites
@@ -13,6 +12,7 @@ from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.measures import Judge, f1
 from aligncombo.evaluation.significance import p_values
 from aligncombo.sdk import phrase_counts
+from conftest import cli, fails
 
 # Phrase P, R and F, link F and link_macro F, from an independent implementation.
 KNOWN = {
@@ -29,19 +29,27 @@ def test_known_scores_on_edinburgh(data):
     found = json.loads(cli("evaluate", folder / "gold.test.sure+poss.json", *systems, "--json").out)
     for s, expected in zip(found, KNOWN.values(), strict=True):
         phrase = [s["phrase"][key] for key in ("precision", "recall", "f1")]
-        assert [*phrase, s["link"]["f1"], s["link_macro"]["f1"]] == pytest.approx(expected, abs=0.006)
+        assert [*phrase, s["link"]["f1"], s["link_macro"]["f1"]] == pytest.approx(
+            expected, abs=0.006
+        )
         assert s["phrase"]["interval"][0] < s["phrase"]["f1"] < s["phrase"]["interval"][1]
     assert found[0]["p_values"][found[3]["name"]]["phrase"] < 0.001
 
 
 def test_known_score_on_the_mtc_pairs(data):
     giza = data / "alignment/edinburgh/systems/giza-grow-diag-final.json"
-    (found,) = json.loads(cli("evaluate", "edinburgh-test", "--system", giza, "--ids", "^mtc", "--json").out)
+    (found,) = json.loads(
+        cli("evaluate", "edinburgh-test", "--system", giza, "--ids", "^mtc", "--json").out
+    )
     assert (found["pairs"], round(found["phrase"]["f1"], 2)) == (105, 30.41)
 
 
 def random_links(rng, n, m):
-    near = {(i, min(m - 1, max(0, i + rng.choice((-1, 0, 0, 1))))) for i in range(n) if rng.random() < 0.8}
+    near = {
+        (i, min(m - 1, max(0, i + rng.choice((-1, 0, 0, 1)))))
+        for i in range(n)
+        if rng.random() < 0.8
+    }
     return near | {(rng.randrange(n), rng.randrange(m)) for _ in range(rng.randrange(3))}
 
 
@@ -77,7 +85,9 @@ def test_the_measure_agrees_with_its_brute_force_twin():
         g, s = slow_atoms(gold, n, m), slow_atoms(system, n, m)
         assert set(atoms(gold)) == g
         assert with_composites(g) == slow_composites(g)
-        own_g, own_s = ({x for x in b if source[x[0] : x[1]] != target[x[2] : x[3]]} for b in (g, s))
+        own_g, own_s = (
+            {x for x in b if source[x[0] : x[1]] != target[x[2] : x[3]]} for b in (g, s)
+        )
         right, found = len(own_s & slow_composites(g)), len(own_g & slow_composites(s))
         assert phrase_counts(source, target, gold, system) == (right, len(own_s), found, len(own_g))
 
@@ -103,7 +113,10 @@ def test_the_paired_test_agrees_with_all_exchanges():
     rng = random.Random(1)
 
     def records():
-        return [Record("", tuple("abcde"), tuple("vwxyz"), frozenset(random_links(rng, 5, 5))) for _ in range(9)]
+        return [
+            Record("", tuple("abcde"), tuple("vwxyz"), frozenset(random_links(rng, 5, 5)))
+            for _ in range(9)
+        ]
 
     judge = Judge(records())
     a, b = judge.counts(records()), judge.counts(records())

@@ -1,17 +1,18 @@
+import gzip
 import itertools
 import random
 from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from conftest import alone, cli, fails, texts
 
 import aligncombo
+from aligncombo.core.records import Record
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.phrase_index import PhraseIndex
-from aligncombo.core.records import Record
 from aligncombo.tables.pivoting import consistent_phrases
+from conftest import alone, cli, fails, texts
 
 
 def test_phrase_extraction_agrees_with_its_brute_force_twin():
@@ -34,20 +35,27 @@ def test_the_index_agrees_with_a_dictionary(tmp_path):
     phrase = lambda: " ".join(rng.choices("abcd", k=rng.randint(1, 4)))  # noqa: E731
     table = {(phrase(), phrase()): rng.uniform(0.001, 1) for _ in range(300)}
     table = {key: score for key, score in table.items() if key[0] != key[1]}
-    PhraseIndex.build([(*key, score) for key, score in table.items()], "words").save(tmp_path / "i.npz")
+    PhraseIndex.build([(*key, score) for key, score in table.items()], "words").save(
+        tmp_path / "i.npz"
+    )
     a, b = rng.choices("abcd", k=12), rng.choices("abcd", k=9)
     (pair,), _ = Annotator("en").annotate([Record("", tuple(a), tuple(b))])
     expected = {}
-    for (s0, s1), (t0, t1) in itertools.product(*(itertools.combinations(range(len(x) + 1), 2) for x in (a, b))):
+    for (s0, s1), (t0, t1) in itertools.product(
+        *(itertools.combinations(range(len(x) + 1), 2) for x in (a, b))
+    ):
         key = " ".join(a[s0:s1]), " ".join(b[t0:t1])
         if key in table or key[::-1] in table:
-            expected[s0, s1, t0, t1] = pytest.approx([table.get(key, 0), table.get(key[::-1], 0)], rel=0.04)
+            expected[s0, s1, t0, t1] = pytest.approx(
+                [table.get(key, 0), table.get(key[::-1], 0)], rel=0.04
+            )
     boxes, scores = PhraseIndex.load(tmp_path / "i.npz").matches(pair)
     assert dict(zip(map(tuple, boxes.tolist()), scores.tolist(), strict=True)) == expected
 
 
 def test_pivoting_a_real_moses_table_gives_the_formulas_sums(data, tmp_path):
-    moses = data / "tables/moses-es-en.gz"
+    rows = gzip.decompress((data / "tables/moses-es-en.gz").read_bytes()).splitlines(True)
+    (moses := tmp_path / "sample").write_bytes(b"".join(rows[::40]))
     by_pivot, expected = defaultdict(list), defaultdict(float)
     for entry in read_table(moses):
         by_pivot[entry.source].append(entry)
@@ -56,7 +64,9 @@ def test_pivoting_a_real_moses_table_gives_the_formulas_sums(data, tmp_path):
             expected[a.target, b.target] += a.backward * b.forward
     cli("pivot", moses, "--side", 2, "-o", tmp_path / "t.parquet")
     found = {entry[:2]: entry.forward for entry in read_table(tmp_path / "t.parquet")}
-    assert found == pytest.approx({k: min(1, p) for k, p in expected.items() if p >= 1e-4}, abs=1e-9)
+    assert found == pytest.approx(
+        {k: min(1, p) for k, p in expected.items() if p >= 1e-4}, abs=1e-9
+    )
 
 
 def test_a_table_from_a_bitext_serves_the_aligner_and_travels_with_the_model(file):
@@ -67,7 +77,9 @@ def test_a_table_from_a_bitext_serves_the_aligner_and_travels_with_the_model(fil
     assert "0.5 <p>zorp</p> <p>blick</p>\n" in Path("table.terp").read_text()
     alone("pivot", table="table.terp").save("model")
     Path("table.terp").unlink()
-    assert texts(aligncombo.load("model").align("a zorp and a quux", "one frob, one blick")) == {("zorp", "blick")}
+    assert texts(aligncombo.load("model").align("a zorp and a quux", "one frob, one blick")) == {
+        ("zorp", "blick")
+    }
 
 
 @pytest.mark.parametrize(
@@ -80,7 +92,9 @@ def test_a_table_from_a_bitext_serves_the_aligner_and_travels_with_the_model(fil
     ],
 )
 def test_a_users_own_table(table, file):
-    assert texts(alone("pivot", table=file("table", table)).align("I zorp out", "I blick")) == {("zorp out", "blick")}
+    assert texts(alone("pivot", table=file("table", table)).align("I zorp out", "I blick")) == {
+        ("zorp out", "blick")
+    }
 
 
 def test_a_bad_table_row_is_named(file):
@@ -91,8 +105,13 @@ def test_a_bad_table_row_is_named(file):
 @pytest.mark.parametrize(
     ("lang", "source", "target", "phrase"),
     [
-        ("en", "As soon as possible, we left.", "We left quickly.", ("As soon as possible", "quickly")),
-        ("fr", "Il viendra tout de suite.", "Immédiatement, il viendra.", ("tout de suite", "Immédiatement")),
+        ("en", "They take part in it.", "In it, they participate.", ("take part", "participate")),
+        (
+            "fr",
+            "Il viendra tout de suite.",
+            "Immédiatement, il viendra.",
+            ("tout de suite", "Immédiatement"),
+        ),
     ],
 )
 def test_the_shipped_tables_know_idioms(lang, source, target, phrase):

@@ -2,10 +2,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import cli, fails, program, texts
 
 import aligncombo
 from aligncombo.sdk import Aligner, Candidate, FeatureGroup, Span
+from conftest import cli, fails, program, texts
 
 RHYME = """
 from aligncombo.sdk import Aligner, Candidate, Span, hookimpl
@@ -50,7 +50,9 @@ def install(file, monkeypatch):
 
 def test_a_plugin_file_works_in_workers(file):
     pairs, plugin = file("p.txt", "a light ||| the night\n"), file("rhyme.py", RHYME)
-    (row,) = cli("align", pairs, "--plugin", plugin, "--aligners", "rhyme", "--no-validate", "--jobs", 2).rows
+    (row,) = cli(
+        "align", pairs, "--plugin", plugin, "--aligners", "rhyme", "--no-validate", "--jobs", 2
+    ).rows
     assert [(p["source_text"], p["probability"], p["aligners"]) for p in row["phrases"]] == [
         ("light", None, ["rhyme"])
     ]
@@ -136,11 +138,16 @@ def test_a_feature_group_decides_between_rivals(tmp_path):
         name = "initials"
 
         def features(self, pair, proposal):
-            a, b = pair.source.words[proposal.source.start], pair.target.words[proposal.target.start]
+            a, b = (
+                pair.source.words[proposal.source.start],
+                pair.target.words[proposal.target.start],
+            )
             return {"same": a[0] == b[0]}
 
     cells = [(i, j) for i in (0, 1) for j in (0, 1)]
-    every = aligner("every", lambda pair: [Candidate(Span(i, i + 1), Span(j, j + 1)) for i, j in cells])
+    every = aligner(
+        "every", lambda pair: [Candidate(Span(i, i + 1), Span(j, j + 1)) for i, j in cells]
+    )
     gold = [(f"a{k} b{k}", f"ax{k} bx{k}", [(0, 0), (1, 1)]) for k in range(30)]
     aligncombo.train(gold, [every], features=[Initials]).save(tmp_path)
     pipeline = aligncombo.load(tmp_path, plugins=[every, Initials])

@@ -2,15 +2,18 @@ import io
 import subprocess
 import sys
 
+from rich.console import Console
 from rich.text import Text
 
 from aligncombo.report.terminal import show_results
 
 
 def test_partners_share_a_colour_and_text_stays_text(fast, monkeypatch):
-    monkeypatch.setattr("os.environ", {"FORCE_COLOR": "1", "TERM": "xterm-256color"})
+    monkeypatch.setattr(Console, "_environ", {"FORCE_COLOR": "1", "TERM": "xterm-256color"})
     out = io.StringIO()
-    result = fast.align(["[red]", "\x1b[2J", "the", "shop", "closed"], ["[red]", "the", "store", "shut"])
+    result = fast.align(
+        ["[red]", "\x1b[2J", "the", "shop", "closed"], ["[red]", "the", "store", "shut"]
+    )
     show_results([result], out)
     shown = Text.from_ansi(out.getvalue())
     colours = {shown.plain[s.start : s.end]: s.style.color for s in shown.spans}

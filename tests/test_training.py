@@ -1,23 +1,23 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import cli, fails, program
 from sklearn.linear_model import LogisticRegression
 
 import aligncombo
-from dataclasses import replace
 from aligncombo.alignment.outcome import links_of
 from aligncombo.alignment.proposing import propose
 from aligncombo.alignment.union import unite
-from aligncombo.language.annotator import Annotator
 from aligncombo.evaluation.gold import gold_records
+from aligncombo.language.annotator import Annotator
 from aligncombo.sdk import Aligner, candidates_from_grid, candidates_from_links
 from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.measuring import Features
 from aligncombo.validation.selection import select
 from aligncombo.validation.validator import Validator
+from conftest import cli, fails, program
 
 
 def test_the_golds_own_atoms_pass_through_selection(data):
@@ -29,7 +29,14 @@ def test_the_golds_own_atoms_pass_through_selection(data):
 
     gold = gold_records("edinburgh-train")
     pairs, _ = Annotator("en").annotate(gold)
-    batch = unite(pairs, {"gold": propose(Oracle(), [replace(p, gold=r.links) for p, r in zip(pairs, gold, strict=True)])})
+    batch = unite(
+        pairs,
+        {
+            "gold": propose(
+                Oracle(), [replace(p, gold=r.links) for p, r in zip(pairs, gold, strict=True)]
+            )
+        },
+    )
     kept = select(batch, np.random.default_rng(0).uniform(0.5, 1, len(batch)), 0.5)
     assert list(map(set, links_of(batch, kept))) == [record.links for record in gold]
 
@@ -40,7 +47,9 @@ def test_the_grids_atoms_agree_with_the_plain_ones():
         grid, expected = rng.random(rng.integers(1, 10, 2), "f4") ** 12, {}
         for threshold in (0.5, 0.2, 0.8):
             links = {(i, j): grid[i, j] for i, j in np.argwhere(grid >= threshold).tolist()}
-            expected = {c[:2]: (pytest.approx(c.score), c.links) for c in candidates_from_links(links)} | expected
+            expected = {
+                c[:2]: (pytest.approx(c.score), c.links) for c in candidates_from_links(links)
+            } | expected
         assert {c[:2]: c[2:] for c in candidates_from_grid(grid, (0.5, 0.2, 0.8))} == expected
 
 
@@ -92,9 +101,23 @@ def test_a_saved_model_gives_the_same_output_in_a_new_process(file):
 
 
 def test_training_with_an_empty_side_and_every_option(file):
-    rows = "".join(f"{a}\t{b}\t0-0 1-1\n" for a, b in [("cats sleep", "felines doze"), ("dogs bark", "hounds bay")])
+    rows = "".join(
+        f"{a}\t{b}\t0-0 1-1\n"
+        for a, b in [("cats sleep", "felines doze"), ("dogs bark", "hounds bay")]
+    )
     gold = file("gold.tsv", rows + "birds sing\t\t\n")
-    flags = "--folds", 2, "--seed", 3, "--features", "car,SRC", "--balance", "--discretise", "--dev", "sample-en"
+    flags = (
+        "--folds",
+        2,
+        "--seed",
+        3,
+        "--features",
+        "car,SRC",
+        "--balance",
+        "--discretise",
+        "--dev",
+        "sample-en",
+    )
     run = cli("train", gold, "-o", "m", "--preset", "fast", "--text", gold, "--adapt", *flags)
     assert len(run.warnings) == 1 and "line 3" in run.warnings[0] and "On dev, 24 pairs" in run.out
     assert all(0 <= row["score"] <= 1 for row in cli("align", gold, "--model", "m").rows)
@@ -105,7 +128,11 @@ def test_training_with_an_empty_side_and_every_option(file):
 def test_adapting_to_other_habits_is_reported_as_a_gain(data):
     # These annotators link identical words only where the words are long.
     gold = [
-        (r.source, r.target, [(i, j) for i, j in r.links if r.source[i] != r.target[j] or len(r.source[i]) > 3])
+        (
+            r.source,
+            r.target,
+            [(i, j) for i, j in r.links if r.source[i] != r.target[j] or len(r.source[i]) > 3],
+        )
         for r in gold_records("wiki-dev")[:200]
     ]
     report = aligncombo.train(gold, model="fast").training["against_start"]

@@ -1,18 +1,54 @@
 import pytest
+
 from conftest import alone, fails, texts
 
 
 @pytest.mark.parametrize(
     ("lang", "source", "target", "phrase"),
     [
-        ("en", "We need a new policy.", "We need a new economic policy.", ("new policy", "new economic policy")),
-        ("en", "It has economic effects.", "It has economic and social effects.", ("economic effects", "economic and social effects")),
-        ("en", "They cut the oil price.", "They cut the price of oil.", ("oil price", "price of oil")),
-        ("en", "They want to destroy the bridge.", "They want the destruction of the bridge.", ("destroy the bridge", "destruction of the bridge")),
+        (
+            "en",
+            "We need a new policy.",
+            "We need a new economic policy.",
+            ("new policy", "new economic policy"),
+        ),
+        (
+            "en",
+            "It has economic effects.",
+            "It has economic and social effects.",
+            ("economic effects", "economic and social effects"),
+        ),
+        (
+            "en",
+            "They cut the oil price.",
+            "They cut the price of oil.",
+            ("oil price", "price of oil"),
+        ),
+        (
+            "en",
+            "They want to destroy the bridge.",
+            "They want the destruction of the bridge.",
+            ("destroy the bridge", "destruction of the bridge"),
+        ),
         ("en", "The sofa was here.", "Here we saw a couch.", ("sofa", "couch")),
-        ("fr", "Voici une crise économique.", "Voici une crise politique et économique.", ("crise économique", "crise politique et économique")),
-        ("fr", "C'est une énorme maison.", "C'est une maison énorme.", ("énorme maison", "maison énorme")),
-        ("fr", "Il aime la politique régionale.", "Il aime la politique de la région.", ("politique régionale", "politique de la région")),
+        (
+            "fr",
+            "Voici une crise économique.",
+            "Voici une crise politique et économique.",
+            ("crise économique", "crise politique et économique"),
+        ),
+        (
+            "fr",
+            "C'est une énorme maison.",
+            "C'est une maison énorme.",
+            ("énorme maison", "maison énorme"),
+        ),
+        (
+            "fr",
+            "Il aime la politique régionale.",
+            "Il aime la politique de la région.",
+            ("politique régionale", "politique de la région"),
+        ),
         ("fr", "La voiture est là.", "Il voit une automobile.", ("voiture", "automobile")),
     ],
 )
@@ -23,7 +59,10 @@ def test_each_kind_of_variation_from_either_side(lang, source, target, phrase):
 
 @pytest.mark.parametrize(
     ("source", "target"),
-    [("They cut the oil price.", "They cut the price of bread."), ("I read a book.", "I reserve a room.")],
+    [
+        ("They cut the oil price.", "They cut the price of bread."),
+        ("I read a book.", "I reserve a room."),
+    ],
 )
 def test_what_no_rule_covers_is_left(source, target):
     assert not alone("variant").align(source, target).phrases

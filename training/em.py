@@ -34,7 +34,10 @@ def symmetric(lexicon: Lexicon, weight: float) -> Lexicon:
     keys, counts = entries(both, LEAST_COUNT * weight)
     rounded = counts.view(np.uint32) & np.uint32(0xFFFF0000)  # three digits compress well
     stats = np.tile(lexicon.stats.mean(0) * weight, (2, 1, 1)).round(1)
-    tokens, jumps = np.full(2, lexicon.tokens.mean() * weight), np.tile(lexicon.jumps.mean(0), (2, 1))
+    tokens, jumps = (
+        np.full(2, lexicon.tokens.mean() * weight),
+        np.tile(lexicon.jumps.mean(0), (2, 1)),
+    )
     return Lexicon(lexicon.vocabulary, table_of(keys, rounded.view("f4")), stats, tokens, jumps)
 
 

@@ -28,11 +28,16 @@ def synsets() -> dict[str, Synset]:
         for fields in _rows(f"data.{part}"):
             end = 4 + 2 * int(fields[3], 16)
             lemmas = [lemma.partition("(")[0].lower() for lemma in fields[4:end:2]]
-            pointers = [fields[k : k + 4] for k in range(end + 1, end + 1 + 4 * int(fields[end]), 4)]
-            found[letter + fields[0]] = lemmas, [
-                (kind, pos.replace("s", "a") + offset, int(words[:2], 16), int(words[2:], 16))
-                for kind, offset, pos, words in pointers
+            pointers = [
+                fields[k : k + 4] for k in range(end + 1, end + 1 + 4 * int(fields[end]), 4)
             ]
+            found[letter + fields[0]] = (
+                lemmas,
+                [
+                    (kind, pos.replace("s", "a") + offset, int(words[:2], 16), int(words[2:], 16))
+                    for kind, offset, pos, words in pointers
+                ],
+            )
     return found
 
 
@@ -76,7 +81,10 @@ def pointed_at(kinds: tuple[str, ...]) -> Related:
     for name, (lemmas, pointers) in synsets().items():
         for kind, other, here, there in pointers:
             if kind in kinds and here:
-                a, b = forms(lemmas[here - 1], name[0]), forms(synsets()[other][0][there - 1], other[0])
+                a, b = (
+                    forms(lemmas[here - 1], name[0]),
+                    forms(synsets()[other][0][there - 1], other[0]),
+                )
                 for first, second in product(a, b):
                     yield from ((first, second, 1.0), (second, first, 1.0))
 
@@ -100,8 +108,8 @@ def french_derivations() -> Related:
         for base, derived, *_, kind in (line.rstrip("\n").split("\t") for line in lines):
             if kind == "suffix":
                 families[base].add(derived)
-    for base, derived in families.items():
-        for a, b in permutations([base, *sorted(derived)], 2):
+    for base, family in families.items():
+        for a, b in permutations([base, *sorted(family)], 2):
             yield a, b, 1.0 if base in (a, b) else 0.5
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
+from aligncombo.formats.database import database, stream
 from aligncombo.language.lexicons import DATA
 from aligncombo.language.phrase_index import PhraseIndex
 from aligncombo.tables.bitext import count_bitext
-from aligncombo.formats.database import database, stream
 from aligncombo.tables.pivoting import pivot
 from training.corpora import bitext
 

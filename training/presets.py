@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,7 @@ from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.plan import MODELS, build, plan
 from aligncombo.alignment.training import train
 from aligncombo.core.records import Record
+from aligncombo.language.languages import NEUTRAL
 from aligncombo.report.scores import describe_training
 from training import splits
 
@@ -38,23 +40,36 @@ class Preset:
             )
 
 
-FAST = Preset(("em", "pivot", "edit"), (*PLAIN, "LINK", "NEAR", "LEX", "WORD"), RIVALS)
+FAST = Preset(
+    ("em", "pivot", "edit"),
+    (*PLAIN, "LINK", "NEAR", "LEX", "WORD"),
+    RIVALS | {"pivot.rivals": True},
+)
 NEUTRAL_FAST = Preset(("em", "edit"), (*PLAIN, "LINK", "NEAR", "WORD"), RIVALS)
 PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PLAIN), {}, True)
 
 
 def ship(name: str, pipeline: Pipeline) -> None:
+    if against := pipeline.training["against_start"]:
+        against["model"] = f"{name}/en"
     pipeline.save(MODELS / name / pipeline.lang)
     print(f"{name}/{pipeline.lang}: {describe_training(pipeline.training)} {pipeline.signature}")
 
 
+def english_and_french(name: str, preset: Preset) -> None:
+    """French has little gold, so its validator is the English one, adapted."""
+    ship(name, preset.train("en", splits.for_validators()))
+    with warnings.catch_warnings(action="ignore"):  # that the model's language is another
+        ship(name, train(splits.french(), model=MODELS / name / "en", lang="fr"))
+
+
 def fast() -> None:
-    for lang in ("en", "fr"):
-        ship("fast", FAST.train(lang, splits.for_validators()))
+    english_and_french("fast", FAST)
+    ship("fast", NEUTRAL_FAST.train(NEUTRAL, splits.for_validators() + splits.french()))
 
 
 def paper() -> None:
-    ship("paper", PAPER.train("en", splits.for_validators()))
+    english_and_french("paper", PAPER)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ def out_of_fold(
     """For each pair, what a fresh aligner that was fitted on the other folds proposes."""
     proposed: Proposed = [NOTHING] * len(pairs)
     for fold in np.unique(folds):
-        held, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+        held, rest = np.flatnonzero(folds == fold).tolist(), np.flatnonzero(folds != fold).tolist()
         aligner = recipe.build(lang)
         fit_on_gold(aligner, [pairs[k] for k in rest], [gold[k] for k in rest])
         for k, found in zip(held, propose_all(aligner, [pairs[k] for k in held]), strict=True):

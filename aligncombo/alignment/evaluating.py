@@ -37,7 +37,9 @@ class Evaluation:
         except re.error as error:
             raise AligncomboError(f"--ids {self.ids!r} is no regular expression: {error}") from None
         if not self.rows:
-            raise AligncomboError(f"--ids {self.ids!r} matches no id; the first is {self.gold[0].id!r}")
+            raise AligncomboError(
+                f"--ids {self.ids!r} matches no id; the first is {self.gold[0].id!r}"
+            )
         self._judge = Judge(self.gold, self.sure_only)
 
     def add_results(self, name: str, results: Iterable[Result], settings: str = "") -> None:

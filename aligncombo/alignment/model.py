@@ -1,8 +1,8 @@
 """A model, and what it does to one batch of pairs."""
 
 import gc
-from contextlib import contextmanager
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -49,7 +49,9 @@ class Model:
     def run(self, records: list[Record], tokenized: bool, skip: bool) -> tuple[list[Result], Notes]:
         with _no_collection():
             pairs, notes = self.annotator.annotate(records, tokenized, skip)
-            batch = unite(pairs, {aligner.name: propose(aligner, pairs) for aligner in self.aligners})
+            batch = unite(
+                pairs, {aligner.name: propose(aligner, pairs) for aligner in self.aligners}
+            )
             if self.validator is None:
                 return results_of(batch, self.lang), notes
             probabilities = self.validator.probabilities(measure(self.groups, batch))

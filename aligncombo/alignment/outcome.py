@@ -13,7 +13,8 @@ from aligncombo.core.spans import Link, Span
 from aligncombo.language.languages import function_words, is_punctuation
 from aligncombo.plugin.batch import Batch
 
-Floats, Mask = NDArray[np.float64], NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 # Looking these up is several times faster than making them.
 _span = lru_cache(maxsize=1 << 14)(Span)
 _names = cache(lambda joined: tuple(joined.split("+")))
@@ -25,7 +26,11 @@ def results_of(
     """Without `kept` and `probabilities`, the results hold the whole union."""
     kept = np.ones(len(batch), bool) if kept is None else kept
     confidence = batch.scores.max(1) if probabilities is None else probabilities
-    parts = links_of(batch, kept), _scores(batch, kept, confidence, lang), _phrases(batch, kept, probabilities)
+    parts = (
+        links_of(batch, kept),
+        _scores(batch, kept, confidence, lang),
+        _phrases(batch, kept, probabilities),
+    )
     return [
         Result(pair.id, pair.source.tokens, pair.target.tokens, links, score, phrases)
         for pair, links, score, phrases in zip(batch.pairs, *parts, strict=True)
@@ -38,20 +43,29 @@ def links_of(batch: Batch, kept: Mask) -> list[list[Link]]:
     keys = np.sort(np.ravel_multi_index((batch.owners[rows], i, j), shape))
     owners, i, j = np.unravel_index(keys[np.diff(keys, prepend=-1) > 0], shape)
     links = list(zip(i.tolist(), j.tolist(), strict=True))
-    return [links[a:b] for a, b in pairwise(owners.searchsorted(range(len(batch.pairs) + 1)).tolist())]
+    return [
+        links[a:b] for a, b in pairwise(owners.searchsorted(range(len(batch.pairs) + 1)).tolist())
+    ]
 
 
 def _phrases(batch: Batch, kept: Mask, probabilities: Floats | None) -> list[list[Phrase]]:
     rows = np.flatnonzero(kept & ~batch.identical)
     chances = [None] * len(rows) if probabilities is None else probabilities[rows].round(4).tolist()
     found: list[list[Phrase]] = [[] for _ in batch.pairs]
-    columns = batch.owners[rows].tolist(), batch.boxes[rows].tolist(), chances, batch.proposers[rows]
+    columns = (
+        batch.owners[rows].tolist(),
+        batch.boxes[rows].tolist(),
+        chances,
+        batch.proposers[rows],
+    )
     for owner, (s0, s1, t0, t1), chance, proposers in zip(*columns, strict=True):
         source, target = batch.pairs[owner].source, batch.pairs[owner].target
         a = source.offsets[s0][0], source.offsets[s1 - 1][1]
         b = target.offsets[t0][0], target.offsets[t1 - 1][1]
         texts = source.text[a[0] : a[1]], target.text[b[0] : b[1]]
-        found[owner].append(Phrase(_span(s0, s1), _span(t0, t1), *texts, a, b, chance, _names(proposers)))
+        found[owner].append(
+            Phrase(_span(s0, s1), _span(t0, t1), *texts, a, b, chance, _names(proposers))
+        )
     return found
 
 
@@ -60,10 +74,14 @@ def _scores(batch: Batch, kept: Mask, confidence: Floats, lang: str) -> list[flo
     links = batch.links[kept[batch.links[:, 0]]]
     cover = np.zeros(len(batch.words))
     for side in (0, 1):
-        np.maximum.at(cover, batch.origins[links[:, 0], side] + links[:, 1 + side], confidence[links[:, 0]])
+        np.maximum.at(
+            cover, batch.origins[links[:, 0], side] + links[:, 1 + side], confidence[links[:, 0]]
+        )
     weights = np.fromiter(map(_weigher(lang), batch.words), float, len(cover))
     sentences = np.repeat(np.arange(2 * len(batch.pairs)), np.diff(batch.starts))
-    linked, whole = (np.bincount(sentences, w, 2 * len(batch.pairs)) for w in (weights * cover, weights))
+    linked, whole = (
+        np.bincount(sentences, w, 2 * len(batch.pairs)) for w in (weights * cover, weights)
+    )
     there, back = (linked / np.maximum(whole, 1e-9)).reshape(-1, 2).T
     scores: list[float] = (2 * there * back / (there + back).clip(1e-9)).round(4).tolist()
     return scores

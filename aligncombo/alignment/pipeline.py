@@ -55,7 +55,9 @@ class Pipeline:
         model = self._model
         parts = [f"model:{model.name}", f"lang:{model.lang}", f"aligners:{'+'.join(self.aligners)}"]
         for aligner in model.aligners:
-            changed = [kv for kv in aligner.options.items() if kv not in type(aligner).options.items()]
+            changed = [
+                kv for kv in aligner.options.items() if kv not in type(aligner).options.items()
+            ]
             parts += [f"{aligner.name}.{name}:{value}" for name, value in changed]
         parts.append(f"threshold:{model.threshold:g}" if model.validator else "validate:no")
         return "|".join(parts)

@@ -63,7 +63,7 @@ def plan(
     )
     if not made.aligners:
         raise AligncomboError("no aligner was chosen; name one, as in --aligners em,edit")
-    used = [recipe.maker.name for recipe in [*made.aligners, *made.groups]]
+    used = [r.maker.name for r in made.aligners] + [r.maker.name for r in made.groups]
     for name in settings.keys() - used:
         raise unknown("plugin in --set:", name, used)
     return made

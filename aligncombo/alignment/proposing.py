@@ -82,7 +82,9 @@ def _check(found: Proposed, pairs: Sequence[Pair]) -> None:
     starts, ends = boxes[:, ::2], boxes[:, 1::2]
     stray = (links[:, 1:] < starts[links[:, 0]]) | (links[:, 1:] >= ends[links[:, 0]])
     faults = {
-        "a span is empty or out of range": ((starts < 0) | (starts >= ends) | (ends > sizes)).any(1),
+        "a span is empty or out of range": ((starts < 0) | (starts >= ends) | (ends > sizes)).any(
+            1
+        ),
         "the score is not between 0 and 1": ~((scores >= 0) & (scores <= 1)),
         "a link is outside its spans": np.bincount(links[stray.any(1), 0]) > 0,
     }

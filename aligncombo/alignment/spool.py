@@ -35,7 +35,9 @@ class Spool:
         with self._path.open("rb") as file:
             for _ in range(self._batches):
                 for *pair, where, group, problem in marshal.loads(marshal.load(file)):
-                    yield Record(pair[0], pair[1], pair[2], where=where, group=group, problem=problem)
+                    yield Record(
+                        pair[0], pair[1], pair[2], where=where, group=group, problem=problem
+                    )
 
 
 class Annotated:

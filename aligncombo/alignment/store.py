@@ -49,7 +49,9 @@ def check_replaceable(folder: PathLike) -> None:
 
 
 def _is_model(folder: Path) -> bool:
-    return (folder / MANIFEST).is_file() and b'"aligncombo-model"' in (folder / MANIFEST).read_bytes()
+    return (folder / MANIFEST).is_file() and b'"aligncombo-model"' in (
+        folder / MANIFEST
+    ).read_bytes()
 
 
 def save(model: Model, folder: PathLike) -> None:

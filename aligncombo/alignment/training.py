@@ -108,7 +108,9 @@ def untrained_model(made: Plan) -> Model:
 def learn_from_text(model: Model, gold: list[Record], text: Pairs | None, adapt: bool) -> None:
     learners = [part for part in [*model.aligners, *model.groups] if learns_from_text(part)]
     if (text is not None or adapt) and not learners:
-        raise AligncomboError("--text and --adapt have no effect: no chosen plugin learns from text")
+        raise AligncomboError(
+            "--text and --adapt have no effect: no chosen plugin learns from text"
+        )
     with Spool(as_records(text or ())) as extra:
         for part in learners:
             own = gold if adapt or not part.pretrained else []
@@ -145,9 +147,9 @@ def training_examples(
         warn(f"the validator skips {(~fresh).sum():,} pairs that an aligner was itself trained on")
     slow = [a for a in model.aligners if a.supervised and a.slow_to_fit]
     for aligner in slow:
-        rest = np.flatnonzero(assigned != 0)
+        rest = np.flatnonzero(assigned != 0).tolist()
         fit_on_gold(aligner, [pairs[k] for k in rest], [gold[k] for k in rest])
-    rows = np.flatnonzero(fresh & (assigned == 0) if slow else fresh)
+    rows = np.flatnonzero(fresh & (assigned == 0) if slow else fresh).tolist()
     if len(rows) < 2:
         raise AligncomboError("too few pairs are left for the validator; give gold that is new")
     own_pairs, own_gold = [pairs[k] for k in rows], [gold[k] for k in rows]
@@ -162,7 +164,9 @@ def training_examples(
     model.fitted.update(a.name for a in model.aligners if a.supervised and can_learn(a))
     batch = unite(own_pairs, proposed)
     if not len(batch):
-        raise AligncomboError("the aligners proposed nothing for the gold, so nothing can be learned")
+        raise AligncomboError(
+            "the aligners proposed nothing for the gold, so nothing can be learned"
+        )
     return Examples(own_gold, batch, model.groups), own_folds
 
 

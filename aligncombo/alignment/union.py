@@ -22,4 +22,6 @@ def unite(pairs: Sequence[Pair], proposed: dict[str, Proposed]) -> Batch:
     row_of = np.full(len(keys), -1)
     row_of[winners] = np.arange(len(winners))
     links[:, 0] = row_of[links[:, 0]]
-    return Batch(pairs, list(proposed), owners[winners], boxes[winners], table, links[links[:, 0] >= 0])
+    return Batch(
+        pairs, list(proposed), owners[winners], boxes[winners], table, links[links[:, 0] >= 0]
+    )

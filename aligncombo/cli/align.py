@@ -28,7 +28,8 @@ def align(
 ) -> None:
     """Align sentence pairs, and list the phrases that mean the same.
 
-    On a terminal the result is shown in colour, as with --format text. Otherwise it is JSON Lines, a record a pair.
+    On a terminal the result is shown in colour, as with --format text. Otherwise it is
+    JSON Lines, a record a pair.
     """
     from aligncombo.alignment.spool import Spool
     from aligncombo.formats import writing
@@ -45,7 +46,9 @@ def align(
         if spool is not None:
             with working(f"Learning from {len(spool):,} pairs"):
                 pipeline.adapt(spool, tokenized=tokenized, on_error=on_error.value)
-        results = pipeline.align_all(spool or pairs, jobs, tokenized=tokenized, on_error=on_error.value)
+        results = pipeline.align_all(
+            spool or pairs, jobs, tokenized=tokenized, on_error=on_error.value
+        )
         if not on_terminal:
             results = progress(results, "Aligning", len(spool) if spool else None)
         if readable:

@@ -61,7 +61,12 @@ def evaluate(
 
     runs = not systems or bool(preset or model or aligners)
     if not runs:
-        given = {"lang": lang, "no_validate": no_validate, "adapt": adapt, "plugin": plugins}
+        given: dict[str, object] = {
+            "lang": lang,
+            "no_validate": no_validate,
+            "adapt": adapt,
+            "plugin": plugins,
+        }
         given |= {"set": settings, "threshold": threshold, "jobs": jobs > 1}
         o.refuse("on a stored output; add --preset or --model to run one beside it", **given)
     if not systems:
@@ -71,7 +76,9 @@ def evaluate(
     for path in systems or ():
         evaluation.add_file(path, Reading(None, encoding, None, system_one_based), swap_system)
     if runs:
-        pipeline = o.pipeline(preset, model, lang, aligners, no_validate, threshold, plugins, settings)
+        pipeline = o.pipeline(
+            preset, model, lang, aligners, no_validate, threshold, plugins, settings
+        )
         if adapt:
             pipeline.adapt(records)
         results = progress(pipeline.align_all(records, jobs), "Aligning", len(records))

@@ -47,10 +47,14 @@ def experiment(
     how = o.reading(input_format, encoding, columns, None, one_based)
     training, testing = gold_records(train, how), Evaluation(gold_records(test, how), ids=ids)
     start = o.chosen_model(preset, model) or "paper"
-    made = plan(start, lang, o.names(aligners), o.names(features), plugins or (), o.settings(settings))
+    made = plan(
+        start, lang, o.names(aligners), o.names(features), plugins or (), o.settings(settings)
+    )
     output.mkdir(parents=True, exist_ok=True)
     with working("Training and measuring"):
-        findings = run_experiment(made, training, testing, MaxEnt(made.discretise, balance, seed), folds, adapt)
+        findings = run_experiment(
+            made, training, testing, MaxEnt(made.discretise, balance, seed), folds, adapt
+        )
     write_findings(findings, f"{Path(train).name} → {Path(test).name}", output)
     header, *rows = scores_table(findings)
     show_grid(header, rows)

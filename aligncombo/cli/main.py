@@ -1,5 +1,6 @@
 """The `aligncombo` program: its commands, and how it ends."""
 
+import gc
 import io
 import os
 import signal
@@ -19,7 +20,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (align.align, train.train, evaluate.evaluate, experiment.experiment, convert.convert, pivot.pivot, stats.stats):
+for command in (
+    align.align,
+    train.train,
+    evaluate.evaluate,
+    experiment.experiment,
+    convert.convert,
+    pivot.pivot,
+    stats.stats,
+):
     app.command()(command)
 app.add_typer(data.app, name="data")
 app.add_typer(plugins.app, name="plugins")
@@ -50,6 +59,8 @@ def _show_warning(message: Any, *details: Any, **more: Any) -> None:
 def main() -> None:
     # The matrices here are small, so extra BLAS threads would only spin. --jobs uses more cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and lexicons make many objects that live to the end, and few cycles.
+    gc.set_threshold(200_000, 20, 20)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     warnings.showwarning = _show_warning
@@ -63,6 +74,8 @@ def main() -> None:
         print(f"error: {str(error) or 'out of memory'}", file=sys.stderr)
         _finish_output()
         sys.exit(2)
+    finally:
+        gc.freeze()  # spares the last collection, a third of a second
 
 
 def _finish_output() -> None:

@@ -78,7 +78,9 @@ TableFormat = Annotated[
         "--format",
     ),
 ]
-Gold = Annotated[list[str], Argument(metavar="GOLD...", help="Gold files, or names from `data list`.")]
+Gold = Annotated[
+    list[str], Argument(metavar="GOLD...", help="Gold files, or names from `data list`.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Ids = Annotated[str | None, _text("REGEX", "Score only the pairs whose ids match.")]
 Folds = Annotated[int, Option(metavar="K", min=2, help="Folds of cross-validation.")]
@@ -151,7 +153,7 @@ def reading(
 
 
 def records(inputs: list[str], how: "Reading") -> "Iterator[Record]":
-    """The inputs' pairs. The files are opened at once, so that a mistake shows before a model loads."""
+    """The inputs' pairs, opened at once so that a mistake shows before a model loads."""
     from itertools import chain, islice
 
     from aligncombo.evaluation.datasets import locate

@@ -12,7 +12,8 @@ from aligncombo.core.errors import AligncomboError
 
 def pivot(
     bitext: Annotated[
-        list[str], Argument(metavar="BITEXT...", help="Sentences with translations, or a Moses table.")
+        list[str],
+        Argument(metavar="BITEXT...", help="Sentences with translations, or a Moses table."),
     ],
     output: Annotated[Path, Option("-o", "--output", metavar="TABLE", help="The table to write.")],
     lang: Annotated[str, Option(metavar="L", help="The language to find paraphrases in.")] = "en",
@@ -24,7 +25,8 @@ def pivot(
         float, Option(metavar="T", min=0, max=1, help="The least probability that is kept.")
     ] = 1e-4,
     max_length: Annotated[
-        int | None, Option(metavar="N", min=1, max=7, help="The longest phrase: 4 words by default.")
+        int | None,
+        Option(metavar="N", min=1, max=7, help="The longest phrase: 4 words by default."),
     ] = None,
     output_format: o.TableFormat = None,
     settings: o.Settings = None,

@@ -16,7 +16,7 @@ def stats(
     input_format: o.InputFormat = None,
     columns: o.Columns = None,
 ) -> None:
-    """Say how alike a corpus's pairs are: size, overlap, TER, BLEU and, with links, aligned tokens."""
+    """Say how alike a corpus's pairs are: size, overlap, TER, BLEU and aligned tokens."""
     from aligncombo.alignment.model import batches
     from aligncombo.evaluation.statistics import LABELS, indicators
     from aligncombo.language.annotator import Annotator
@@ -29,12 +29,17 @@ def stats(
     annotator = Annotator(entry.code, ["lemmas" if entry.spacy_model else "stems"])
     pairs = (
         both
-        for batch in batches(record if record.links is None else record.checked() for record in found)
+        for batch in batches(
+            record if record.links is None else record.checked() for record in found
+        )
         for both in zip(batch, annotator.annotate(batch, tokenized)[0], strict=True)
     )
     values = indicators(progress(pairs, "Counting"), entry.code)
     if as_json:
         print(json.dumps(values, indent=2))
     else:
-        shown = {k: "needs links" if v is None else f"{v:,.{2 * isinstance(v, float)}f}" for k, v in values.items()}
+        shown = {
+            k: "needs links" if v is None else f"{v:,.{2 * isinstance(v, float)}f}"
+            for k, v in values.items()
+        }
         show_grid(("indicator", "value"), [(LABELS[key], text) for key, text in shown.items()])

@@ -59,7 +59,9 @@ def train(
             model=o.chosen_model(preset, model),
             lang=lang,
             features=o.names(features),
-            dev=gold_records(dev, o.reading(None, encoding, columns, None, one_based)) if dev else None,
+            dev=gold_records(dev, o.reading(None, encoding, columns, None, one_based))
+            if dev
+            else None,
             text=(record.as_tokens() for record in pairs) if pairs and tokenized else pairs,
             adapt=adapt,
             folds=folds,

@@ -64,7 +64,9 @@ class Record:
         return replace(self, source=split_tokens(self.source), target=split_tokens(self.target))
 
     def sure_only(self) -> "Record":
-        return replace(self, links=(self.links or frozenset()) - self.possible, possible=frozenset())
+        return replace(
+            self, links=(self.links or frozenset()) - self.possible, possible=frozenset()
+        )
 
     def checked(self, one_based_flag: str = "--one-based", swap_flag: str = "") -> "Record":
         """The record with its sentences as tokens, once every link is known to fit them."""
@@ -102,7 +104,8 @@ def as_records(pairs: Iterable[Any]) -> Iterator[Record]:
             continue
         try:
             source, target, *rest = [] if isinstance(pair, str | dict) else pair
-            (links,) = [frozenset((int(i), int(j)) for i, j in item) for item in rest] or [None]
+            (given,) = rest or [None]
+            links = None if given is None else frozenset((int(i), int(j)) for i, j in given)
             yield Record(str(number), _as_text(source), _as_text(target), links)
         except (TypeError, ValueError):
             problem = f"expected two strings or two lists of tokens, found {pair!r:.100}"

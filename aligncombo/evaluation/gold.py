@@ -39,7 +39,9 @@ def gold_records(gold: Gold, how: Reading | None = None) -> list[Record]:
     return records
 
 
-def system_records(path: PathLike, gold: Sequence[Record], how: Reading, swap: bool) -> list[Record]:
+def system_records(
+    path: PathLike, gold: Sequence[Record], how: Reading, swap: bool
+) -> list[Record]:
     sentences = [record.swapped() for record in gold] if swap else gold
     bare = [replace(record, phrases=None) for record in sentences]
     found = read_records([path], replace(how, sentences=bare))
@@ -61,7 +63,9 @@ def matched(system: Iterable[Record], gold: Sequence[Record], name: str) -> list
             raise AligncomboError(f"{theirs.place}: {_difference(theirs, ours)}")
         records.append(theirs.checked("--system-one-based", "--swap-system"))
         if theirs.links is None:
-            raise AligncomboError(f"{theirs.place}: a system's output needs links, and this has none")
+            raise AligncomboError(
+                f"{theirs.place}: a system's output needs links, and this has none"
+            )
     _warn_if_exchanged(records, gold, name)
     return records
 

@@ -36,7 +36,9 @@ class Judge:
         ]
         return np.array(rows, float)
 
-    def row(self, k: int, links: Collection[Link], phrases: Collection[Box] | None = None) -> list[float]:
+    def row(
+        self, k: int, links: Collection[Link], phrases: Collection[Box] | None = None
+    ) -> list[float]:
         """The counts of pair k. Given `phrases`, those and the identical pairs are the atoms."""
         phrase_gold, gold, links = self._phrases[k], self._links[k], set(links)
         source, target = phrase_gold.source, phrase_gold.target

@@ -9,7 +9,9 @@ from aligncombo.core.spans import Box, Link
 class PhraseGold:
     """One pair's gold atoms and composites, worked out once for any number of systems."""
 
-    def __init__(self, source: Sequence[str], target: Sequence[str], links: Collection[Link]) -> None:
+    def __init__(
+        self, source: Sequence[str], target: Sequence[str], links: Collection[Link]
+    ) -> None:
         self.source = [token.lower() for token in source]
         self.target = [token.lower() for token in target]
         boxes = atoms(links)
@@ -19,7 +21,7 @@ class PhraseGold:
         return {b for b in boxes if self.source[b[0] : b[1]] != self.target[b[2] : b[3]]}
 
     def counts(self, boxes: Collection[Box]) -> tuple[int, int, int, int]:
-        """Given a system's atoms: how many are right, of how many; how many are found, of how many."""
+        """Given a system's atoms, the numbers that are right, proposed, found and wanted."""
         proposed = self._different(boxes)
         missed = self._atoms.difference(boxes)
         # Only the system's atoms inside a missed gold atom can be joined to give it.

@@ -45,7 +45,9 @@ def score(name: str, signature: str, counts: Counts) -> Score:
         precision, recall, f1 = map(float, scores(totals, measure))
         found.append(Measure(precision, recall, f1, bounds[measure]))
     phrase, link, macro, non_identical = found
-    return Score(name, signature, len(counts), phrase, link, macro, non_identical, error_rate(totals))
+    return Score(
+        name, signature, len(counts), phrase, link, macro, non_identical, error_rate(totals)
+    )
 
 
 def compare(systems: Mapping[str, tuple[str, Counts]]) -> list[Score]:

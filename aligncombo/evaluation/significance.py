@@ -12,14 +12,16 @@ SHUFFLES = 10_000
 def intervals(counts: Counts) -> dict[str, tuple[float, float]]:
     """The 95% percentile interval of each measure's F."""
     random, size = np.random.default_rng(SEED), len(counts)
-    draws = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
+    draws = (
+        np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES)
+    )
     totals = np.array([draw @ counts for draw in draws])
     bounds = {m: np.percentile(scores(totals, m)[2], [2.5, 97.5]) for m in MEASURES}
     return {m: (float(low), float(high)) for m, (low, high) in bounds.items()}
 
 
 def p_values(first: Counts, second: Counts) -> dict[str, float]:
-    """Two-sided approximate randomisation: how often exchanging outputs gives as wide a gap in F."""
+    """Approximate randomisation: how often exchanging outputs gives as wide a gap in F."""
     random, change = np.random.default_rng(SEED), second - first
     shuffles = (random.random((100, len(first))) < 0.5 for _ in range(SHUFFLES // 100))
     moved = np.concatenate([np.zeros((1, first.shape[1])), *(flips @ change for flips in shuffles)])

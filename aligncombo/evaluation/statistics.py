@@ -24,7 +24,7 @@ _LONGEST_FOR_TER = 150
 
 def indicators(pairs: Iterable[tuple[Record, Pair]], lang: str) -> dict[str, float | None]:
     """`aligned_tokens` needs links. TER and BLEU take the target as the reference."""
-    from sacrebleu.metrics import BLEU
+    from sacrebleu.metrics.bleu import BLEU
     from sacrebleu.metrics.lib_ter import translation_edit_rate
 
     bleu = BLEU(tokenize="none", effective_order=True)
@@ -35,7 +35,11 @@ def indicators(pairs: Iterable[tuple[Record, Pair]], lang: str) -> dict[str, flo
         vocabulary.update(a, b)
         sums.update(pairs=1, source=len(a), target=len(b), shared=_shared(a, b))
         lemmas = [
-            [x for w, x in zip(s.words, s.layers.get("lemmas") or s.stems, strict=True) if w not in small and not is_punctuation(w)]
+            [
+                x
+                for w, x in zip(s.words, s.layers.get("lemmas") or s.stems, strict=True)
+                if w not in small and not is_punctuation(w)
+            ]
             for s in (pair.source, pair.target)
         ]
         sums.update(lemmas=sum(map(len, lemmas)), shared_lemmas=_shared(*lemmas))
@@ -47,7 +51,9 @@ def indicators(pairs: Iterable[tuple[Record, Pair]], lang: str) -> dict[str, flo
                 sums.update(linkable=size - len(identities))
         # TER's search for shifts is too slow for very long pairs, which go without them.
         short = max(len(a), len(b)) <= _LONGEST_FOR_TER
-        sums["edits"] += translation_edit_rate([*a], [*b])[0] if short else Levenshtein.distance(a, b)
+        sums["edits"] += (
+            translation_edit_rate([*a], [*b])[0] if short else Levenshtein.distance(a, b)
+        )
         counted = bleu.sentence_score(_line(a), [_line(b)])
         right = [x + y for x, y in zip(right, counted.counts, strict=True)]
         total = [x + y for x, y in zip(total, counted.totals, strict=True)]

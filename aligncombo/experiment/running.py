@@ -10,8 +10,8 @@ from aligncombo.alignment.candidates import fit_on_gold, propose_all
 from aligncombo.alignment.evaluating import Evaluation
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.outcome import results_of
-from aligncombo.alignment.proposing import Proposed
 from aligncombo.alignment.plan import Plan
+from aligncombo.alignment.proposing import Proposed
 from aligncombo.alignment.training import learn_from_text, training_examples, untrained_model
 from aligncombo.alignment.union import unite
 from aligncombo.core.errors import warn
@@ -43,7 +43,9 @@ def run_experiment(
     proposed = {aligner.name: propose_all(aligner, pairs) for aligner in model.aligners}
     spans = _Spans(test, pairs, made.lang)
     singles = _singles(made, model, train, pairs, proposed)
-    systems = {name: (test.signature("spans"), spans.counts({name: own})) for name, own in singles.items()}
+    systems = {
+        name: (test.signature("spans"), spans.counts({name: own})) for name, own in singles.items()
+    }
     best = max(systems, key=lambda name: f1(systems[name][1]))
     systems[UNION] = test.signature("spans"), spans.counts(proposed)
 
@@ -52,7 +54,8 @@ def run_experiment(
     sizes = sorted({max(2, round(share * len(order))) for share in SHARES})
     curves = {
         ALL_FEATURES if group is None else f"without {group}": [
-            _validated(examples, order[:size], group, maxent, tested, threshold)[test.rows] for size in sizes
+            _validated(examples, order[:size], group, maxent, tested, threshold)[test.rows]
+            for size in sizes
         ]
         for group in [None, *(group.name for group in model.groups)]
     }
@@ -89,7 +92,12 @@ def _singles(
 
 
 def _validated(
-    examples: Examples, chosen: NDArray[np.int64], removed: str | None, maxent: MaxEnt, tested: Examples, threshold: float
+    examples: Examples,
+    chosen: NDArray[np.int64],
+    removed: str | None,
+    maxent: MaxEnt,
+    tested: Examples,
+    threshold: float,
 ) -> Counts:
     rows = np.isin(examples.batch.owners, chosen)
     features = examples.features.without(removed) if removed else examples.features

@@ -59,7 +59,9 @@ def join_tokens(text: Text, record: Record, breaks_allowed: bool = False) -> str
 
 
 def both_lines(record: Record, breaks_allowed: bool = False) -> tuple[str, str]:
-    source, target = (join_tokens(t, record, breaks_allowed) for t in (record.source, record.target))
+    source, target = (
+        join_tokens(t, record, breaks_allowed) for t in (record.source, record.target)
+    )
     return source, target
 
 

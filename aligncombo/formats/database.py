@@ -33,7 +33,9 @@ def schema(columns: Mapping[str, str]) -> str:
     return ", ".join(f"{name} {kind}" for name, kind in columns.items())
 
 
-def load(db: Connection, table: str, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> None:
+def load(
+    db: Connection, table: str, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]
+) -> None:
     """Make a table of the rows. JSON is the fastest way in that needs no data frame library."""
     db.execute(f"CREATE TABLE {table} ({schema(columns)})")
     lists = ", ".join(f"unnest(from_json(?, '[\"{kind}\"]'))" for kind in columns.values())

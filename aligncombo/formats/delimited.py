@@ -30,7 +30,11 @@ def is_quoted(source: Input, separator: str) -> bool:
     for line in source.sample:
         # `" hello "` is tokenised text, and an open quote with a tab in it is speech.
         match = pattern.fullmatch(row := row + line)
-        if not match or "\t" in (match["open"] or "") or re.search('(?:^|\t)" [^\t]* "(?:\t|$)', row):
+        if (
+            not match
+            or "\t" in (match["open"] or "")
+            or re.search('(?:^|\t)" [^\t]* "(?:\t|$)', row)
+        ):
             return False
         row = row if match["open"] else ""
     return True
@@ -46,7 +50,9 @@ def rows(lines: Iterable[Line], separator: str, quoted: bool) -> Iterator[Row]:
         if quoted and '"' in text:
             taken: list[Line] = []
             while (match := pattern.fullmatch(text)) and match["open"] and len(taken) < 100:
-                if (separator == "\t" and "\t" in match["open"]) or not (more := next(waiting, None)):
+                if (separator == "\t" and "\t" in match["open"]) or not (
+                    more := next(waiting, None)
+                ):
                     break
                 taken.append(more)
                 text += "\n" + more[1]

@@ -36,7 +36,9 @@ def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[Line]:
     name, number = name_of(path), 0
     try:
         with ExitStack() as stack:
-            raw: Any = sys.stdin.buffer if str(path) == "-" else stack.enter_context(open(path, "rb"))
+            raw: Any = (
+                sys.stdin.buffer if str(path) == "-" else stack.enter_context(open(path, "rb"))
+            )
             data = io.BufferedReader(raw, _SAMPLE)
             if data.peek().startswith(b"\x1f\x8b"):
                 data = io.BufferedReader(gzip.GzipFile(fileobj=data), _SAMPLE)
@@ -72,7 +74,7 @@ def _encoding(sample: bytes, name: str) -> str:
 
     # A full sample may stop inside a character; steps of two keep UTF-16 whole.
     end = len(sample)
-    while _SAMPLE - 4096 < end and sample[end - 1] > 127:
+    while end > _SAMPLE - 4096 and sample[end - 1] > 127:
         end -= 2
     match = from_bytes(
         sample[:end],

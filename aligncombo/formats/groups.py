@@ -56,5 +56,7 @@ def read(sources: Iterable[tuple[Input, Layout]]) -> Iterator[Record]:
 def _wordings(source: Input, layout: Layout) -> Iterator[tuple[str, str, str]]:
     for number, row, problem in fields(source, layout):
         if problem or not row["id"]:
-            raise source.error(number, problem or "the id is empty; give each wording its group's id")
+            raise source.error(
+                number, problem or "the id is empty; give each wording its group's id"
+            )
         yield row["id"], row["text"], source.at(number)

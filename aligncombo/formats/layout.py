@@ -102,7 +102,9 @@ def _header(cells: list[str], chosen: list[str]) -> dict[str, int] | None:
 
 
 def _from_cells(rows: list[Row], source: Input) -> dict[str, int]:
-    cells = [[cell.strip() for cell in column] for column in zip(*(r for _, r in rows), strict=True)]
+    cells = [
+        [cell.strip() for cell in column] for column in zip(*(r for _, r in rows), strict=True)
+    ]
     filled = [k for k, column in enumerate(cells) if any(column)]
     if len(filled) <= 2 and max(filled) <= 1:
         return {"id": 0, "text": 1} if _are_wordings(*cells[:2]) else {"source": 0, "target": 1}

@@ -12,7 +12,8 @@ from aligncombo.formats.groups import expand
 def read(sources: Sequence[Input]) -> Iterator[Record]:
     if len(sources) == 1:
         raise AligncomboError(
-            f"{sources[0].name}: found one column, as in {excerpt(''.join(sources[0].sample[:1]))}; "
+            f"{sources[0].name}: found one column, as in "
+            f"{excerpt(''.join(sources[0].sample[:1]))}; "
             "a line needs two sentences, as in 'She gave up. ||| She quit.', or split by a tab; "
             "or give two line-aligned files"
         )

@@ -12,7 +12,9 @@ from aligncombo.formats.files import Input
 
 def detect(source: Input) -> bool:
     rows = [line.split("\t") for line in source.sample]
-    fitting = [r for r in rows if len(r) < 3 and looks_like_links(r[-1]) and " " not in "".join(r[:-1])]
+    fitting = [
+        r for r in rows if len(r) < 3 and looks_like_links(r[-1]) and " " not in "".join(r[:-1])
+    ]
     return 2 * len(fitting) > len(rows) and any(row[-1].strip() for row in fitting)
 
 

@@ -47,7 +47,9 @@ class Contexts:
     @classmethod
     def load(cls, path: Path) -> "Contexts":
         with np.load(path) as arrays:
-            return cls({w: k for k, w in enumerate(unpack_strings(arrays["words"]))}, arrays["vectors"])
+            return cls(
+                {w: k for k, w in enumerate(unpack_strings(arrays["words"]))}, arrays["vectors"]
+            )
 
 
 NO_CONTEXTS = Contexts({}, np.zeros((0, 1), np.int8))
@@ -67,7 +69,9 @@ def build_contexts(sentences: Callable[[], Iterable[Words]], lang: str) -> Conte
     dictionary = Dictionary(sentences())
     dictionary.filter_extremes(5 if dictionary.num_docs > 50_000 else 1, 1.0, MAX_WORDS)
     words = [dictionary[k] for k in range(len(dictionary))]
-    content = np.array([w not in function_words(lang) and not is_punctuation(w) for w in words], bool)
+    content = np.array(
+        [w not in function_words(lang) and not is_punctuation(w) for w in words], bool
+    )
     counts = _count(map(dictionary.doc2idx, sentences()), content).tocoo()
     if not counts.nnz:
         return NO_CONTEXTS
@@ -96,5 +100,7 @@ def _count(sentences: Iterable[list[int]], content: NDArray[np.bool_]) -> Any:
         offsets = np.array([d for d in range(-WINDOW, WINDOW + 1) if d])
         near = ids[places[:, None] + offsets]  # the last gap also serves as the first
         contexts = np.broadcast_to(ids[places][:, None], near.shape)[near >= 0]
-        counts += sparse.csr_matrix((np.ones(len(contexts), "f4"), (near[near >= 0], contexts)), shape)
+        counts += sparse.csr_matrix(
+            (np.ones(len(contexts), "f4"), (near[near >= 0], contexts)), shape
+        )
     return counts

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -19,19 +20,18 @@ _REACH = 150
 """How far from its expected place a partner is sought, which only long sentences notice."""
 
 
+@dataclass(eq=False, repr=False)
 class PhraseIndex:
     """Pairs of phrases with a score each way. A phrase is its words or stems, split by spaces."""
 
-    def __init__(
-        self, phrases: list[str], starts: Ints, partners: Ints, codes: NDArray[np.uint8], layer: str
-    ) -> None:
-        # A pair is stored once, in the row of the phrase with the lower id.
-        self._ids = dict(zip(phrases, range(len(phrases)), strict=True))
-        self._starts, self._partners, self._codes, self.layer = starts, partners, codes, layer
-        self._openings = {phrase.rpartition(" ")[0] for phrase in phrases}
-        for opening in list(self._openings):
-            while (opening := opening.rpartition(" ")[0]) not in self._openings:
-                self._openings.add(opening)
+    layer: str
+    _ids: dict[str, int]
+    _openings: set[str]
+    """The first words of longer phrases, so that a search can stop early."""
+    # A pair is stored once, in the row of the phrase with the lower id.
+    _starts: Ints
+    _partners: Ints
+    _codes: NDArray[np.uint8]
 
     @classmethod
     def build(cls, entries: Iterable[tuple[str, str, float]], layer: str) -> "PhraseIndex":
@@ -50,7 +50,10 @@ class PhraseIndex:
         steps = np.rint(-_STEPS * np.log(np.clip(scores, 1e-30, 1))).clip(0, 254).astype(np.uint8)
         np.minimum.at(codes, (rows, (a > b).astype(int)), steps)
         starts = np.searchsorted(keys >> 32, np.arange(len(phrases) + 1)).astype(np.int32)
-        return cls(phrases, starts, (keys & 0xFFFFFFFF).astype(np.int32), codes, layer)
+        split = (phrase.split(" ") for phrase in phrases)
+        openings = {" ".join(words[:k]) for words in split for k in range(1, len(words))}
+        partners = (keys & 0xFFFFFFFF).astype(np.int32)
+        return cls(layer, _numbered(phrases), openings, starts, partners, codes)
 
     def __len__(self) -> int:
         return len(self._partners)
@@ -61,6 +64,7 @@ class PhraseIndex:
         np.savez_compressed(
             path,
             phrases=pack_strings([self.layer, *self._ids]),
+            openings=pack_strings(sorted(self._openings)),
             sizes=np.diff(self._starts),
             steps=steps.view(np.uint8).reshape(-1, 4).T.copy(),
             codes=self._codes,
@@ -72,7 +76,8 @@ class PhraseIndex:
             layer, *phrases = unpack_strings(arrays["phrases"])
             starts = np.append(0, arrays["sizes"].cumsum()).astype(np.int32)
             partners = arrays["steps"].T.copy().view("<i4").cumsum(dtype=np.int32)
-            return cls(phrases, starts, partners, arrays["codes"], layer)
+            openings = set(unpack_strings(arrays["openings"]))
+            return cls(layer, _numbered(phrases), openings, starts, partners, arrays["codes"])
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
         """For each two phrases, the scores there and back; 0 if they are not related."""
@@ -103,6 +108,10 @@ class PhraseIndex:
                 phrase = f"{phrase} {words[end]}"
                 end += 1
         return np.array(found, np.int64)
+
+
+def _numbered(phrases: list[str]) -> dict[str, int]:
+    return dict(zip(phrases, range(len(phrases)), strict=True))
 
 
 @njit(cache=True)

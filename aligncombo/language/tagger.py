@@ -33,7 +33,7 @@ class Tagger:
         self.revision = f"{name} {self._nlp.meta['version']}"
 
     def annotate(self, sentences: Iterable[Sentence], parse: bool) -> None:
-        # One at a time: in a batch, a sentence's scores would depend on the others in the last bits.
+        # One at a time: in a batch, a sentence's scores would depend slightly on the others.
         for sentence in sentences:
             with self._nlp.memory_zone():  # or the vocabulary grows with the corpus
                 sentence.layers.update(self._layers(sentence, parse))

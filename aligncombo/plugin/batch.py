@@ -41,7 +41,9 @@ class Batch:
         for row, (s0, s1, t0, t1) in enumerate(self.boxes.tolist()):
             scores = zip(self.aligners, self.scores[row].tolist(), strict=True)
             own = links[bounds[row] : bounds[row + 1]]
-            proposal = Proposal(Span(s0, s1), Span(t0, t1), own, {k: v for k, v in scores if v >= 0})
+            proposal = Proposal(
+                Span(s0, s1), Span(t0, t1), own, {k: v for k, v in scores if v >= 0}
+            )
             yield self.pairs[self.owners[row]], proposal
 
     @cached_property
@@ -102,7 +104,9 @@ class Batch:
         """For each proposal, the names of the aligners that proposed it, joined by `+`."""
         codes = (self.scores >= 0) @ (1 << np.arange(len(self.aligners)))
         distinct, inverse = np.unique(codes, return_inverse=True)
-        names = ["+".join(n for k, n in enumerate(self.aligners) if code >> k & 1) for code in distinct]
+        names = [
+            "+".join(n for k, n in enumerate(self.aligners) if code >> k & 1) for code in distinct
+        ]
         return np.array(names, object)[inverse]
 
     def different(self, layer: str) -> list[tuple[Words, Words]]:
@@ -110,7 +114,9 @@ class Batch:
         if layer not in self._different:
             sides = [(getattr(p.source, layer), getattr(p.target, layer)) for p in self.pairs]
             rows = np.column_stack([self.owners, self.boxes])[~self.identical].tolist()
-            self._different[layer] = [(sides[k][0][a:b], sides[k][1][c:d]) for k, a, b, c, d in rows]
+            self._different[layer] = [
+                (sides[k][0][a:b], sides[k][1][c:d]) for k, a, b, c, d in rows
+            ]
         return self._different[layer]
 
     @staticmethod

@@ -8,10 +8,13 @@ from numpy.typing import NDArray
 
 from aligncombo.core.candidates import Candidates
 
-Ints, Floats = NDArray[np.int64], NDArray[np.float64]
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 
-def candidates_from_grid(grid: NDArray[np.float32], thresholds: Sequence[float] = (0.5,)) -> Candidates:
+def candidates_from_grid(
+    grid: NDArray[np.float32], thresholds: Sequence[float] = (0.5,)
+) -> Candidates:
     """The atoms that the links give at each threshold, scored by their mean probability.
 
     Several thresholds give rivals. Where two give the same spans, the earlier one's links stay.

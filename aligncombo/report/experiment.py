@@ -36,7 +36,11 @@ def complementarity_table(findings: Findings) -> Grid:
 
 def curves_table(findings: Findings) -> Grid:
     return [["features", *(f"{size} pairs" for size in findings.sizes), "p against all"]] + [
-        [name, *(f"{f:.2f}" for f in curve), "" if name == ALL_FEATURES else f"{findings.curve_p_values[name]:.4f}"]
+        [
+            name,
+            *(f"{f:.2f}" for f in curve),
+            "" if name == ALL_FEATURES else f"{findings.curve_p_values[name]:.4f}",
+        ]
         for name, curve in findings.curves.items()
     ]
 
@@ -49,7 +53,9 @@ def write_findings(findings: Findings, title: str, folder: Path) -> None:
     }
     figure = _figure(findings)
     files = {
-        "report.html": render("experiment.html", title=title, findings=findings, figure=figure, **tables),
+        "report.html": render(
+            "experiment.html", title=title, findings=findings, figure=figure, **tables
+        ),
         "results.json": json.dumps({"format_version": 1, **asdict(findings)}, indent=2) + "\n",
         "figure2.svg": figure,
         **{f"{name}.csv": _csv(grid) for name, grid in tables.items()},
@@ -68,12 +74,16 @@ def _csv(grid: Grid) -> str:
 
 def _latex(grid: Grid) -> str:
     def line(cells: Sequence[str]) -> str:
-        escaped = (re.sub(r"[&%$#_{}]", r"\\\g<0>", c).replace("→", r"$\rightarrow$") for c in cells)
+        escaped = (
+            re.sub(r"[&%$#_{}]", r"\\\g<0>", c).replace("→", r"$\rightarrow$") for c in cells
+        )
         return " & ".join(escaped) + r" \\"
 
     header, *rows = map(line, grid)
     opening = rf"\begin{{tabular}}{{l{'r' * (len(grid[0]) - 1)}}}"
-    return "\n".join([opening, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""])
+    return "\n".join(
+        [opening, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""]
+    )
 
 
 def _figure(findings: Findings) -> str:

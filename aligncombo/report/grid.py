@@ -10,7 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 
-def show_grid(header: Sequence[str], rows: Iterable[Sequence[str]], out: TextIO | None = None) -> None:
+def show_grid(
+    header: Sequence[str], rows: Iterable[Sequence[str]], out: TextIO | None = None
+) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in header:
         table.add_column(Text(name), overflow="fold")

@@ -30,6 +30,8 @@ def working(doing: str) -> Iterator[None]:
 
     columns = bars.SpinnerColumn(), doing, bars.TimeElapsedColumn()
     hidden = not sys.stderr.isatty()
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True, disable=hidden) as bar:
+    with bars.Progress(
+        *columns, console=Console(stderr=True), transient=True, disable=hidden
+    ) as bar:
         bar.add_task(doing)
         yield

@@ -11,7 +11,10 @@ from aligncombo.report.grid import show_grid
 
 def show_scores(scores: Sequence[Score], out: TextIO) -> None:
     for score in scores:
-        print(f"{score.name}: {score.pairs:,} pairs, AER {score.aer:.2f}\n{score.signature}\n", file=out)
+        print(
+            f"{score.name}: {score.pairs:,} pairs, AER {score.aer:.2f}\n{score.signature}\n",
+            file=out,
+        )
         measures = [(name, getattr(score, name)) for name in MEASURES]
         rows = [
             (name, *(f"{x:6.2f}" for x in (m.precision, m.recall, m.f1)), _range(*m.interval))

@@ -9,9 +9,9 @@ from aligncombo.alignment.spool import Spool
 from aligncombo.core.records import Record, Text
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import MAX_CHARACTERS
+from aligncombo.formats.database import Connection
 from aligncombo.language.languages import NEUTRAL, Language, language
 from aligncombo.language.tokens import tokenize
-from aligncombo.formats.database import Connection
 from aligncombo.tables.pivoting import MAX_LENGTH, count_translations
 
 
@@ -35,7 +35,9 @@ def count_bitext(
         count_translations(db, watch(results, len(pairs)), longest)
 
 
-def _tokenized(records: Iterable[Record], *languages: Language, tokenized: bool) -> Iterator[Record]:
+def _tokenized(
+    records: Iterable[Record], *languages: Language, tokenized: bool
+) -> Iterator[Record]:
     def tokens(text: Text, side: int) -> Text:
         too_long = len(text) > MAX_CHARACTERS  # left for the pipeline to refuse
         return text if too_long else tokenize(text, languages[side], tokenized).tokens

@@ -17,7 +17,9 @@ def open_inputs(
     paths: Sequence[PathLike], how: Reading, tables_expected: bool = False
 ) -> tuple[Iterator[Entry] | None, Iterator[Record]]:
     """The entries if the inputs are tables; or else None, and their pairs."""
-    sources = [path if parquet.detect(path) else Input(locate(path), how.encoding) for path in paths]
+    sources = [
+        path if parquet.detect(path) else Input(locate(path), how.encoding) for path in paths
+    ]
     told = [not isinstance(source, Input) or bool(certain_format(source)) for source in sources]
     if how.format:
         tables_expected |= how.format not in INPUT_FORMATS

@@ -10,10 +10,10 @@ from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.results import Result
 from aligncombo.core.spans import Box, Link
-from aligncombo.language.languages import is_punctuation
-from aligncombo.language.tokens import normal_form
 from aligncombo.formats.database import Connection, load, schema
 from aligncombo.formats.tables.parquet import COLUMNS
+from aligncombo.language.languages import is_punctuation
+from aligncombo.language.tokens import normal_form
 
 THRESHOLD = 1e-4
 MAX_LENGTH = 4
@@ -56,7 +56,9 @@ def _phrase_pairs(results: Iterable[Result], longest: int) -> Iterator[tuple[str
                 yield first, second
 
 
-def count_translations(db: Connection, results: Iterable[Result], longest: int = MAX_LENGTH) -> None:
+def count_translations(
+    db: Connection, results: Iterable[Result], longest: int = MAX_LENGTH
+) -> None:
     """Make the table `translations` from a word-aligned bitext."""
     load(db, "found", {"source": "VARCHAR", "target": "VARCHAR"}, _phrase_pairs(results, longest))
     ((size,),) = db.sql("SELECT count(*) FROM found").fetchall()
@@ -64,7 +66,8 @@ def count_translations(db: Connection, results: Iterable[Result], longest: int =
     db.execute(
         f"""CREATE TABLE translations AS
         WITH joint AS (
-            SELECT source, target, count(*) AS n FROM found GROUP BY ALL HAVING n > {int(size > _LARGE)}
+            SELECT source, target, count(*) AS n FROM found GROUP BY ALL
+            HAVING n > {int(size > _LARGE)}
         ), sources AS (
             SELECT source, count(*) AS n FROM found SEMI JOIN joint USING (source) GROUP BY ALL
         ), targets AS (
@@ -82,7 +85,9 @@ def load_translations(db: Connection, entries: Iterable[Entry]) -> None:
     names = "source", "target", "forward", "backward", "source_count", "target_count"
     load(db, "translations", {k: COLUMNS[k] for k in names}, map(attrgetter(*names), entries))
     if db.sql("FROM translations WHERE forward + backward IS NULL LIMIT 1").fetchall():
-        raise AligncomboError("pivoting needs probabilities both ways; give a Moses table or a bitext")
+        raise AligncomboError(
+            "pivoting needs probabilities both ways; give a Moses table or a bitext"
+        )
 
 
 def pivot(db: Connection, second_side: bool = False, threshold: float = THRESHOLD) -> int:
@@ -94,7 +99,8 @@ def pivot(db: Connection, second_side: bool = False, threshold: float = THRESHOL
     db.execute(f"CREATE OR REPLACE TABLE paraphrases ({schema(COLUMNS)})")
     # Whole numbers add up the same in any order, and so on any number of threads.
     ((written,),) = db.execute(
-        f"""INSERT INTO paraphrases (source, target, forward, backward, groups, source_count, target_count)
+        f"""INSERT INTO paraphrases
+            (source, target, forward, backward, groups, source_count, target_count)
         WITH steps AS (
             SELECT {own} AS phrase, {other} AS via, {out} AS out, {back} AS back, {own}_count AS n
             FROM translations WHERE least(forward, backward) >= {least}

@@ -20,7 +20,9 @@ THRESHOLDS = np.arange(0.05, 0.91, 0.025).round(3)
 
 
 class Examples:
-    def __init__(self, gold: Sequence[Record], batch: Batch, groups: Sequence[FeatureGroup]) -> None:
+    def __init__(
+        self, gold: Sequence[Record], batch: Batch, groups: Sequence[FeatureGroup]
+    ) -> None:
         self.gold, self.batch = gold, batch
         self.features = measure(groups, batch)
         # Only an atom is positive: a join of two would earn precision and no recall.
@@ -44,7 +46,9 @@ class Examples:
     def counts(self, probabilities: Floats, thresholds: Sequence[float]) -> Counts:
         """Thresholds × pairs × counts, after selection."""
         # Selection is greedy, so a higher threshold keeps a prefix of what a lower one keeps.
-        links = self.batch.links[select(self.batch, probabilities, min(thresholds))[self.batch.links[:, 0]]]
+        links = self.batch.links[
+            select(self.batch, probabilities, min(thresholds))[self.batch.links[:, 0]]
+        ]
         bounds = self.batch.owners[links[:, 0]].searchsorted(range(1, len(self.gold)))
         rows = []
         for k, own in enumerate(np.split(links, bounds)):

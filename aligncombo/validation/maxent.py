@@ -22,7 +22,7 @@ _PRIOR_SCALE = 3.0
 
 @dataclass(frozen=True)
 class MaxEnt:
-    """`discretise` cuts numbers into bins, as the paper does; otherwise the bins are joined by ramps.
+    """`discretise` cuts numbers into bins, as the paper does; otherwise ramps join them.
 
     `balance` draws as many negatives as there are positives. With a `prior`, only a correction
     to that validator is learned, which a few hundred pairs suffice for.
@@ -89,7 +89,9 @@ class _Bins:
 
     def design(self, values: Any) -> sparse.csr_array:
         ramps = ((values[:, None] - self.knots[:-1]) / np.diff(self.knots)).clip(0, 1)
-        return sparse.csr_array((values[:, None] >= self._middles()) * 1.0 if self.discretise else ramps)
+        return sparse.csr_array(
+            (values[:, None] >= self._middles()) * 1.0 if self.discretise else ramps
+        )
 
     def _middles(self) -> Floats:
         return (self.knots[:-1] + self.knots[1:]) / 2

@@ -22,7 +22,7 @@ class Features:
     kinds: NDArray[np.int64]
     columns: dict[str, NDArray[np.generic]]
 
-    def take(self, rows: NDArray[np.generic]) -> "Features":
+    def take(self, rows: NDArray[np.bool_ | np.intp]) -> "Features":
         return Features(self.kinds[rows], {k: column[rows] for k, column in self.columns.items()})
 
     def without(self, group: str) -> "Features":

@@ -12,7 +12,9 @@ def select(batch: Batch, probabilities: NDArray[np.float64], threshold: float) -
     # Rounding keeps a tie from being broken by the last bits of a sum.
     order = np.argsort(-probabilities.round(9), kind="stable")
     tokens = batch.origins[batch.links[:, 0]] + batch.links[:, 1:]
-    return _greedy(order[probabilities[order] >= threshold], batch.link_bounds, tokens, batch.starts[-1])
+    return _greedy(
+        order[probabilities[order] >= threshold], batch.link_bounds, tokens, batch.starts[-1]
+    )
 
 
 @njit(cache=True)

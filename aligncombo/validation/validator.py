@@ -48,7 +48,9 @@ class Scorer:
 
     def plus(self, other: "Scorer", factor: float) -> "Scorer":
         """The scorer whose logit is this one's plus `factor` times the other's."""
-        curves = [Curve(c.feature, c.knots, c.offsets * factor, c.slopes * factor) for c in other.curves]
+        curves = [
+            Curve(c.feature, c.knots, c.offsets * factor, c.slopes * factor) for c in other.curves
+        ]
         categories = {name: dict(weights) for name, weights in self.categories.items()}
         for name, weights in other.categories.items():
             merged = categories.setdefault(name, {})

@@ -7,7 +7,6 @@ from pathlib import Path
 from aligncombo.sdk import AligncomboError, Aligner, Candidates, OwnLexicons, Pair, hookimpl
 
 
-
 class Edit(OwnLexicons, Aligner):
     """Matches, insertions, deletions, substitutions, shifts; stem, synonym and phrase edits."""
 

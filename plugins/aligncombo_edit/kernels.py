@@ -8,7 +8,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-Floats, Ints = NDArray[np.float64], NDArray[np.int64]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
 Problem = tuple[Floats, Floats, Floats, Ints, Floats, Ints]
 """Costs of links, deletions and insertions; phrases, their costs, and their first row by end."""
 MAX_BLOCK = 10
@@ -42,7 +43,7 @@ def fill(table: Floats, order: Ints, first: int, problem: Problem) -> float:
         best = table[r, 0]
         for j in range(m):
             table[r, j + 1] = best = min(table[r, j + 1], best + inserting[j])
-    return table[len(order), m]  # type: ignore[no-any-return]
+    return table[len(order), m]
 
 
 @njit(cache=True)
@@ -100,7 +101,11 @@ def _shifts(order: Ints, edits: Ints, alike: NDArray[np.bool_]) -> list[tuple[in
                     if not (greedy or (free_rows[r + size] and free_columns[j + size])):
                         break
                     size += 1
-                while greedy and before < min(3, r, j) and alike[order[r - before - 1], j - before - 1]:
+                while (
+                    greedy
+                    and before < min(3, r, j)
+                    and alike[order[r - before - 1], j - before - 1]
+                ):
                     before += 1
                 for place in (early[j - before], late[j + size]):
                     if not r - before <= place <= r + size:

@@ -56,7 +56,9 @@ def _objective(
             if (key := (k, boxes.tobytes())) not in known:
                 spans = [(range(s0, s1), range(t0, t1)) for s0, s1, t0, t1 in boxes.tolist()]
                 links = [(i, j) for source, target in spans for i in source for j in target]
-                known[key] = phrase_counts(pair.source.words, pair.target.words, pair.gold or (), links)
+                known[key] = phrase_counts(
+                    pair.source.words, pair.target.words, pair.gold or (), links
+                )
             rows.append(known[key])
         right, proposed, found, wanted = np.sum([(0, 0, 0, 0), *rows], 0).tolist()
         p, r = right / max(1, proposed), found / max(1, wanted)

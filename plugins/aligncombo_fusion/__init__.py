@@ -59,7 +59,8 @@ class Fusion(Aligner):
             trees = [project(parse, sentence.tags, sentence.words) for parse in sentence.parses]
         elif (trees := self._given.get(sentence.words, [])) == []:
             raise AligncomboError(
-                f"{self.options['trees']} has no tree whose leaves are {' '.join(sentence.tokens)[:80]!r}; "
+                f"{self.options['trees']} has no tree whose leaves are "
+                f"{' '.join(sentence.tokens)[:80]!r}; "
                 "add one, or pass --tokenized to keep the parser's tokens"
             )
         return list(dict.fromkeys(filter(None, trees[: self.options["parses"]])))

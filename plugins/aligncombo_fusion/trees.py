@@ -39,13 +39,20 @@ def project(parse: Parse, tags: Sequence[str], words: Sequence[str]) -> Node | N
         children, subject = [], 0
         # A crossing arc gives two runs under one dependent; each becomes a phrase.
         for top, run in groupby(tokens, lambda k: _below(k, head, inside, parse.heads)):
-            children.append(Node(tag, head, head + 1) if top == head else build(list(run), depth + 1))
-            if top < head and "subj" in parse.relations[top]:
+            children.append(
+                Node(tag, head, head + 1) if top == head else build(list(run), depth + 1)
+            )
+            if children[-1].end <= head and "subj" in parse.relations[top]:
                 subject = len(children)
         if subject:
             return _phrase("S", [*children[:subject], _phrase("VP", children[subject:])])
         # French treebanks hang a preposition under its noun, and English ones the other way.
-        if len(children) > 1 and children[0].label == "PP" and children[0].end <= head and tag == "NOUN":
+        if (
+            len(children) > 1
+            and children[0].label == "PP"
+            and children[0].end <= head
+            and tag == "NOUN"
+        ):
             return _phrase("PP", [children[0], _phrase(label, children[1:])])
         return _phrase(label, children)
 

@@ -6,10 +6,10 @@ from aligncombo.sdk import Aligner, Candidates, OwnLexicons, Pair, hookimpl
 
 
 class Pivot(OwnLexicons, Aligner):
-    """For each phrase, its likeliest paraphrase that occurs in the other sentence."""
+    """Phrases that are each other's likeliest paraphrase among those in the two sentences."""
 
     name = "pivot"
-    options = {"table": "", "threshold": 1e-4}
+    options = {"table": "", "threshold": 1e-4, "rivals": False}
 
     def prepare(self) -> None:
         self._index = self.lexicon("paraphrases", "table")
@@ -21,7 +21,12 @@ class Pivot(OwnLexicons, Aligner):
 
         for pair in pairs:
             words = (np.fromiter(map(hash, s.words), np.int64) for s in (pair.source, pair.target))
-            found = best_partners(*self._index.matches(pair), *words, self.options["threshold"])
+            found = best_partners(
+                *self._index.matches(pair),
+                *words,
+                self.options["threshold"],
+                self.options["rivals"],
+            )
             yield Candidates(*found)
 
 

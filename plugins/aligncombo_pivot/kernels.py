@@ -20,14 +20,20 @@ def _occurs(words: Ints, start: int, end: int, other: Ints) -> bool:
 
 @njit(cache=True)
 def best_partners(
-    boxes: Ints, probabilities: NDArray[np.float64], source: Ints, target: Ints, threshold: float
+    boxes: Ints,
+    probabilities: NDArray[np.float64],
+    source: Ints,
+    target: Ints,
+    threshold: float,
+    rivals: bool,
 ) -> tuple[Ints, NDArray[np.float64]]:
-    """The matches that are the best of their source phrase or of their target phrase, scored.
+    """The matches that are the best both of their source phrase and of their target phrase, scored.
 
+    With `rivals`, being the best of one of the two is enough.
     A phrase is its own likeliest paraphrase, so one that the other sentence repeats gets none.
     Of equals, the one nearest the same relative place wins.
     """
-    chosen = np.zeros(len(boxes), np.bool_)
+    votes = np.zeros(len(boxes), np.int64)
     for side in range(2):
         own, other = (source, target) if side == 0 else (target, source)
         longest = (boxes[:, 2 * side + 1] - boxes[:, 2 * side]).max() if len(boxes) else 0
@@ -41,6 +47,7 @@ def best_partners(
                 best[start, end - start - 1], merits[start, end - start - 1] = k, merit
         for k in best.ravel():
             if k >= 0 and not _occurs(own, boxes[k, 2 * side], boxes[k, 2 * side + 1], other):
-                chosen[k] = True
+                votes[k] += 1
+    chosen = votes >= (1 if rivals else 2)
     # The score spreads the two probabilities' mean logarithm over 0 to 1.
     return boxes[chosen], 1 + np.log10(np.maximum(probabilities[chosen], 1.1e-5)).sum(1) / 10

@@ -1,4 +1,4 @@
-"""`variant`: term variants by metarules, in the manner of Fastr (Bouamor, Max & Vilnat 2012, 4.3)."""
+"""`variant`: term variants by metarules, as in Fastr (Bouamor, Max & Vilnat 2012, 4.3)."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -51,11 +51,15 @@ class Variant(OwnLexicons, Aligner):
         ]
 
     def _related(self, pair: Pair) -> tuple[Related, Related]:
-        there, back = ({r: defaultdict(list) for r in (SAME, DERIVED, SYNONYM)} for _ in "tb")
+        there, back = (
+            {r: defaultdict[int, list[int]](list) for r in (SAME, DERIVED, SYNONYM)} for _ in "tb"
+        )
         source, target = pair.source, pair.target
         ratio = len(target) / len(source)
         theirs = list(enumerate(zip(target.lemmas, target.words, target.stems, strict=True)))
-        for i, (lemma, word, stem) in enumerate(zip(source.lemmas, source.words, source.stems, strict=True)):
+        for i, (lemma, word, stem) in enumerate(
+            zip(source.lemmas, source.words, source.stems, strict=True)
+        ):
             for j, other in theirs[max(0, int(i * ratio) - _REACH) : int(i * ratio) + _REACH]:
                 same = lemma == other[0] or word == other[1]
                 for relation in [SAME] * same + [DERIVED] * (stem == other[2]):

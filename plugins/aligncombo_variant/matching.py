@@ -37,7 +37,9 @@ class Matcher:
                 node.ends.append(number)
 
     def places(self, sentence: Sentence) -> Places:
-        names = [set(word) for word in zip(sentence.tags, sentence.words, sentence.lemmas, strict=True)]
+        names = [
+            set(word) for word in zip(sentence.tags, sentence.words, sentence.lemmas, strict=True)
+        ]
         found: defaultdict[int, list[Place]] = defaultdict(list)
         waiting: list[tuple[_Node, Place]] = [(self._root, (k, k, {})) for k in range(len(names))]
         while waiting:
@@ -54,7 +56,7 @@ class Matcher:
     def variants(
         self, terms: Places, others: Places, related: Related
     ) -> Iterator[tuple[tuple[int, int], tuple[int, int], list[Link]]]:
-        """Each term of one sentence with a variant in the other, and their numbered words' links."""
+        """Each term with a variant in the other sentence, and their numbered words' links."""
         for term, variant, relations in self._rules:
             if term not in terms or variant not in others:
                 continue
@@ -65,5 +67,11 @@ class Matcher:
             for start, end, slots in terms[term]:
                 for j in related[relations[anchor]].get(slots[anchor], ()):
                     for low, high, theirs in by_anchor[j]:
-                        if all(theirs[k] in related[r].get(slots[k], ()) for k, r in relations.items()):
-                            yield (start, end), (low, high), [(slots[k], theirs[k]) for k in relations]
+                        if all(
+                            theirs[k] in related[r].get(slots[k], ()) for k, r in relations.items()
+                        ):
+                            yield (
+                                (start, end),
+                                (low, high),
+                                [(slots[k], theirs[k]) for k in relations],
+                            )

@@ -64,7 +64,9 @@ def _side(text: str) -> tuple[Pattern, dict[int, str]]:
     choices, relations = [], {}
     for written in text.split():
         if not (match := _ITEM.fullmatch(written)):
-            raise ValueError(f"{written!r} is not a tag or a quoted word, with :1 ~1 =1 ? or {{1,2}}")
+            raise ValueError(
+                f"{written!r} is not a tag or a quoted word, with :1 ~1 =1 ? or {{1,2}}"
+            )
         names, relation, slot, optional, least, most = match.groups()
         accepts = {n.lower()[1:-1] if n[0] == '"' else n.upper() for n in names.split("|")}
         for name in (n for n in names.split("|") if n[0] != '"' and n.upper() not in TAGS):

@@ -1,4 +1,4 @@
-"""Moses: `gave up ||| quit ||| p(s|t) lex(s|t) p(t|s) lex(t|s) ||| links ||| target source joint`."""
+"""Moses: `s ||| t ||| p(s|t) lex(s|t) p(t|s) lex(t|s) ||| links ||| target source joint`."""
 
 import re
 from collections import Counter
@@ -33,7 +33,8 @@ def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
         joint = max(1, round(forward * source_count))
     plain = (_ESCAPED.sub(lambda match: _PLAIN[match[0]], text) for text in (source, target))
     scored = forward, backward, lex_forward, lex_backward, joint, source_count, target_count
-    yield Entry(*phrases(*plain), *scored, links=links.strip() or None)
+    source, target = phrases(*plain)
+    yield Entry(source, target, *scored, links=links.strip() or None)
 
 
 def text(entry: Entry, mutual: bool) -> str | None:

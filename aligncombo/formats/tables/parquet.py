@@ -35,7 +35,9 @@ def check(db: "Connection", path: PathLike) -> str:
     import duckdb
 
     try:
-        found = dict(db.sql(f"SELECT key, value FROM parquet_kv_metadata({quoted(path)})").fetchall())
+        found = dict(
+            db.sql(f"SELECT key, value FROM parquet_kv_metadata({quoted(path)})").fetchall()
+        )
     except duckdb.Error:
         raise AligncomboError(f"{path}: the Parquet file is cut short or damaged") from None
     version = int(found.get(b"aligncombo_table", 0))

@@ -36,7 +36,9 @@ def _entry(row: Mapping[str, Any]) -> Entry:
         raise ValueError("expected two phrases, as source and target")
     row = {"forward": row.get("probability"), **row}
     try:
-        given = {key: kind(row[key]) for key, kind in _TYPES.items() if row.get(key) not in (None, "")}
+        given = {
+            key: kind(row[key]) for key, kind in _TYPES.items() if row.get(key) not in (None, "")
+        }
     except TypeError:
         raise ValueError("examples must be a list of pairs of sentences") from None
     return Entry(*phrases(row["source"], row["target"]), **given)

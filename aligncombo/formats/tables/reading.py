@@ -11,8 +11,19 @@ from aligncombo.core.errors import excerpt, unknown, warn
 from aligncombo.formats.files import Input, PathLike, suffix_of
 from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, solr, terp
 
-_BY_LINE: dict[str, Any] = {"moses": moses, "ppdb": ppdb, "terp": terp, "solr": solr, "jsonl": plain}
-_DETECTED = {"ppdb": ppdb.detect, "terp": terp.detect, "moses": moses.detect, "meteor": meteor.detect}
+_BY_LINE: dict[str, Any] = {
+    "moses": moses,
+    "ppdb": ppdb,
+    "terp": terp,
+    "solr": solr,
+    "jsonl": plain,
+}
+_DETECTED = {
+    "ppdb": ppdb.detect,
+    "terp": terp.detect,
+    "moses": moses.detect,
+    "meteor": meteor.detect,
+}
 TABLE_FORMATS = ("parquet", "moses", "ppdb", "meteor", "terp", "solr", "tsv", "csv", "jsonl")
 
 
@@ -31,7 +42,9 @@ def _likely_format(source: Input) -> str:
     if source.sample and source.sample[0].lstrip().startswith('{"'):
         return "jsonl"
     tabs = any("\t" in line for line in source.sample)
-    return "tsv" if tabs or suffix_of(source.path) == ".csv" or plain.find_header(source) else "solr"
+    return (
+        "tsv" if tabs or suffix_of(source.path) == ".csv" or plain.find_header(source) else "solr"
+    )
 
 
 def read_table(source: PathLike | Input, name: str | None = None) -> Iterator[Entry]:

@@ -50,7 +50,9 @@ class Neighbours(FeatureGroup):
         from aligncombo.validation.features.kernels import NEAR_FEATURES, read_neighbours
 
         strengths = sum(batch.scores.clip(0).T) / len(batch.aligners)
-        values = read_neighbours(batch.word_ids, batch.starts, batch.boxes, batch.bounds, strengths, batch.identical)
+        values = read_neighbours(
+            batch.word_ids, batch.starts, batch.boxes, batch.bounds, strengths, batch.identical
+        )
         return dict(zip(NEAR_FEATURES, values.T, strict=True))
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-Floats, Ints = NDArray[np.float64], NDArray[np.int64]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
 GRID_FEATURES = (
     "weakest_word",
     "weakest_edge",
@@ -40,7 +41,7 @@ NEAR_FEATURES = (
 @njit(cache=True)
 def _logit(p: float) -> float:
     p = min(max(p, 1e-3), 1 - 1e-3)
-    return np.log(p / (1 - p))  # type: ignore[no-any-return]
+    return np.log(p / (1 - p))
 
 
 @njit(cache=True)

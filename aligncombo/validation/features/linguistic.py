@@ -18,7 +18,10 @@ class Tags(FeatureGroup):
     layers = ("tags",)
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        tags = [(pair.source.tags[slice(*p.source)], pair.target.tags[slice(*p.target)]) for pair, p in batch]
+        tags = [
+            (pair.source.tags[slice(*p.source)], pair.target.tags[slice(*p.target)])
+            for pair, p in batch
+        ]
         return {
             "sequences": [unordered(" ".join(a), " ".join(b)) for a, b in tags],
             "first": [unordered(a[0], b[0]) for a, b in tags],

@@ -32,7 +32,9 @@ class Characters(FeatureGroup):
     name = "CAR"
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        texts = [[" ".join(words[side])[:200] for words in batch.different("words")] for side in (0, 1)]
+        texts = [
+            [" ".join(words[side])[:200] for words in batch.different("words")] for side in (0, 1)
+        ]
         distances = cpdist(*texts, scorer=Levenshtein.normalized_distance)
         prefixes = cpdist(*texts, scorer=Prefix.similarity).clip(0, 7)
         return {"distance": spread(batch, distances, 0), "prefix": spread(batch, prefixes, 0)}
@@ -85,7 +87,9 @@ class Shapes(FeatureGroup):
             "before": np.where(starts > origins, starts - 1, -1),
             "after": np.where(ends < limits, ends, -1),
         }
-        columns = {k: spread(batch, list(map(unordered, *flat[at.T])), "") for k, at in places.items()}
+        columns = {
+            k: spread(batch, list(map(unordered, *flat[at.T])), "") for k, at in places.items()
+        }
         columns["whole"] = whole = flat[batch.origins[:, 0] + batch.boxes[:, 0]]
         whole[rows] = [
             unordered(" ".join(shapes[s0:s1]), " ".join(shapes[t0:t1]))
