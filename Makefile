@@ -7,7 +7,7 @@ demo: .venv/installed
 	@$(BIN)/aligncombo align gold/aligncombo_gold/demo.tsv --preset fast --format text
 
 test: .venv/developing
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/developing
 	$(BIN)/ruff check .

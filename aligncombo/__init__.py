@@ -9,6 +9,7 @@ This module and `aligncombo.sdk` are the public interface; every other module is
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
 from aligncombo.core.results import Phrase, Result
 
@@ -17,16 +18,20 @@ if TYPE_CHECKING:
     from aligncombo.alignment.pipeline import Pipeline, load
     from aligncombo.alignment.training import train
     from aligncombo.evaluation.scores import Score
+    from aligncombo.tables.lookup import Table, load_table
 
 __all__ = [
     "AligncomboError",
     "AligncomboWarning",
+    "Entry",
     "Phrase",
     "Pipeline",
     "Result",
     "Score",
+    "Table",
     "evaluate",
     "load",
+    "load_table",
     "train",
 ]
 
@@ -34,6 +39,8 @@ __all__ = [
 _HOMES = {
     "Pipeline": "alignment.pipeline",
     "Score": "evaluation.scores",
+    "Table": "tables.lookup",
+    "load_table": "tables.lookup",
     "evaluate": "alignment.evaluating",
     "load": "alignment.pipeline",
     "train": "alignment.training",

@@ -1,4 +1,4 @@
-"""The synonym and derivation indexes, from Debian's wordnet-base and mythes-fr, and MorphyNet."""
+"""The lexicon indexes, from Debian's wordnet-base and mythes-fr, and MorphyNet."""
 
 import gzip
 from collections import defaultdict
@@ -89,6 +89,12 @@ def pointed_at(kinds: tuple[str, ...]) -> Related:
                     yield from ((first, second, 1.0), (second, first, 1.0))
 
 
+def english_inflections() -> Related:
+    for (_, lemma), own in _irregular().items():
+        for a, b in permutations([lemma, *own], 2):
+            yield a.replace("_", " "), b.replace("_", " "), 1.0
+
+
 def french_synonyms() -> Related:
     """The thesaurus divides no senses, so a synonym's place in its list stands in."""
     head = ""
@@ -132,6 +138,8 @@ def build(kind: str, lang: str, related: Related) -> None:
 def main() -> None:
     build("synonyms", "en", english_synonyms())
     build("derivations", "en", pointed_at(("+", "\\")))
+    build("antonyms", "en", pointed_at(("!",)))
+    build("inflections", "en", english_inflections())
     build("synonyms", "fr", french_synonyms())
     build("derivations", "fr", french_derivations())
 

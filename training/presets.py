@@ -46,6 +46,8 @@ FAST = Preset(
     RIVALS | {"pivot.rivals": True},
 )
 NEUTRAL_FAST = Preset(("em", "edit"), (*PLAIN, "LINK", "NEAR", "WORD"), RIVALS)
+BEST = Preset(("neural",), (*FAST.groups, "CORNER"), {"neural.rivals": True})
+NEUTRAL_BEST = Preset(("neural",), (*NEUTRAL_FAST.groups, "CORNER"), {"neural.rivals": True})
 PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PLAIN), {}, True)
 
 
@@ -56,23 +58,29 @@ def ship(name: str, pipeline: Pipeline) -> None:
     print(f"{name}/{pipeline.lang}: {describe_training(pipeline.training)} {pipeline.signature}")
 
 
-def english_and_french(name: str, preset: Preset) -> None:
+def english_and_french(name: str, preset: Preset, gold: Sequence[Record]) -> None:
     """French has little gold, so its validator is the English one, adapted."""
-    ship(name, preset.train("en", splits.for_validators()))
+    ship(name, preset.train("en", gold))
     with warnings.catch_warnings(action="ignore"):  # that the model's language is another
         ship(name, train(splits.french(), model=MODELS / name / "en", lang="fr"))
 
 
 def fast() -> None:
-    english_and_french("fast", FAST)
+    english_and_french("fast", FAST, splits.for_validators())
     ship("fast", NEUTRAL_FAST.train(NEUTRAL, splits.for_validators() + splits.french()))
 
 
 def paper() -> None:
-    english_and_french("paper", PAPER)
+    english_and_french("paper", PAPER, splits.for_validators())
+
+
+def best() -> None:
+    gold = [record for corpus in splits.held_out().values() for record in corpus]
+    english_and_french("best", BEST, gold)
+    ship("best", NEUTRAL_BEST.train(NEUTRAL, gold + splits.french()))
 
 
 if __name__ == "__main__":
-    for build_preset in (fast, paper):
+    for build_preset in (fast, paper, best):
         if build_preset.__name__ in sys.argv[1:] or not sys.argv[1:]:
             build_preset()

@@ -61,10 +61,9 @@ def for_neural() -> dict[str, list[Record]]:
 
 
 def held_out() -> dict[str, list[Record]]:
-    """What neither the heads nor the edit costs saw, for the validator of `best`."""
+    """English gold that neither the heads nor the edit costs saw, for the validator of `best`."""
     return {
         "edinburgh": edinburgh()[: HELD_OUT["edinburgh"]],
         "mtref": mtref("dev")[: HELD_OUT["mtref"]],
         "wiki": wiki("train")[-400:-40],
-        "french": french(),
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 from aligncombo.alignment import store
-from aligncombo.alignment.model import Model, batches
+from aligncombo.alignment.model import Model, Notes, batches
 from aligncombo.alignment.plan import DEFAULT_PRESET, AlignerChoice, build, plan
 from aligncombo.alignment.spool import Annotated, Spool
 from aligncombo.core.errors import AligncomboError, unknown, warn
@@ -79,10 +79,10 @@ class Pipeline:
         if jobs < 1:
             raise AligncomboError(f"--jobs must be at least 1, not {jobs}")
         if jobs == 1:
-            return _reporting(self._model.run(batch, tokenized, skip) for batch in work)
+            return reporting(self._model.run(batch, tokenized, skip) for batch in work)
         from aligncombo.alignment.workers import run_in_workers
 
-        return _reporting(run_in_workers(self._model, work, jobs, tokenized, skip))
+        return reporting(run_in_workers(self._model, work, jobs, tokenized, skip))
 
     def adapt(self, pairs: Pairs, *, tokenized: bool = False, on_error: OnError = "fail") -> None:
         """Let the unsupervised aligners learn from these pairs, whatever their languages."""
@@ -117,7 +117,7 @@ def _skips(on_error: str) -> bool:
     return on_error == "skip"
 
 
-def _reporting(outcomes: Iterable[tuple[list[Result], list[tuple[str, str]]]]) -> Iterator[Result]:
+def reporting(outcomes: Iterable[tuple[list[Result], Notes]]) -> Iterator[Result]:
     """The results, with the first few warnings of each kind and then a count."""
     counts: Counter[str] = Counter()
     for results, notes in outcomes:

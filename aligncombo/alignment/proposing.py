@@ -39,14 +39,14 @@ def _name(pair: Pair) -> str:
 
 
 def _call(aligner: Aligner, pairs: Sequence[Pair]) -> Proposed:
-    found = [_as_arrays(each) for each in aligner.propose_batch(pairs)]
+    found = [as_arrays(each) for each in aligner.propose_batch(pairs)]
     if len(found) != len(pairs):
         raise AligncomboError(f"propose_batch gave {len(found)} results for {len(pairs)} pairs")
     _check(found, pairs)
     return found
 
 
-def _as_arrays(candidates: Iterable[Candidate] | None) -> Candidates:
+def as_arrays(candidates: Iterable[Candidate] | None) -> Candidates:
     if isinstance(candidates, Candidates):
         return candidates
     boxes, scores, links = [], [], []

@@ -3,6 +3,9 @@
 import marshal
 import tempfile
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from itertools import starmap
+from operator import attrgetter
 from pathlib import Path
 
 from aligncombo.alignment.model import batches
@@ -11,16 +14,31 @@ from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
 
 
+_fields = attrgetter(*(field.name for field in fields(Record)))
+
+
+def write_spooled(records: Iterable[Record], path: Path) -> int:
+    """Write the records for this same installation to read back, and give their number."""
+    size = 0
+    with path.open("wb") as file:
+        for batch in batches(records):
+            # Bytes inside bytes, since marshal reads a file in tiny steps.
+            marshal.dump(marshal.dumps(list(map(_fields, batch))), file)
+            size += len(batch)
+    return size
+
+
+def read_spooled(path: Path) -> Iterator[Record]:
+    with path.open("rb") as file:
+        while file.peek(1):
+            yield from starmap(Record, marshal.loads(marshal.load(file)))
+
+
 class Spool:
     def __init__(self, records: Iterable[Record]) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="aligncombo-")
-        self._path, self._batches, self._size = Path(self._folder.name, "pairs"), 0, 0
-        with self._path.open("wb") as file:
-            for batch in batches(records):
-                rows = [(r.id, r.source, r.target, r.where, r.group, r.problem) for r in batch]
-                marshal.dump(marshal.dumps(rows), file)
-                self._batches += 1
-                self._size += len(batch)
+        self._path = Path(self._folder.name, "pairs")
+        self._size = write_spooled(records, self._path)
 
     def __enter__(self) -> "Spool":
         return self
@@ -32,12 +50,7 @@ class Spool:
         return self._size
 
     def __iter__(self) -> Iterator[Record]:
-        with self._path.open("rb") as file:
-            for _ in range(self._batches):
-                for *pair, where, group, problem in marshal.loads(marshal.load(file)):
-                    yield Record(
-                        pair[0], pair[1], pair[2], where=where, group=group, problem=problem
-                    )
+        return read_spooled(self._path)
 
 
 class Annotated:

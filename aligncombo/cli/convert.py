@@ -1,10 +1,13 @@
 """`aligncombo convert`"""
 
+import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import table_options as t
 from aligncombo.core.errors import AligncomboError
 
 
@@ -12,24 +15,54 @@ def convert(
     paths: Annotated[
         list[str], Argument(metavar="IN... OUT", help="The inputs, then the output; - is standard.")
     ],
-    output_format: o.Format = None,
+    output_format: Annotated[
+        str | None,
+        Option(
+            "--format",
+            metavar="F",
+            help="The output's format, as for `align` or `table`. By default, its suffix says.",
+        ),
+    ] = None,
     input_format: o.InputFormat = None,
     encoding: o.Encoding = None,
     columns: o.Columns = None,
     sentences: o.Sentences = None,
     one_based: o.OneBased = False,
-    swap: Annotated[bool, Option("--swap", help="Exchange source and target.")] = False,
+    swap: Annotated[bool, Option("--swap", help="Exchange the pairs' source and target.")] = False,
+    lang: o.Lang = None,
+    min_count: t.MinCount = None,
+    min_groups: t.MinGroups = None,
+    min_score: t.MinScore = None,
+    keep: t.Keep = None,
+    drop: t.Drop = None,
+    stopwords: t.Stopwords = None,
+    review: t.Review = None,
 ) -> None:
-    """Convert sentence pairs and their links from any format to any."""
+    """Convert alignments, or paraphrase tables, from any format to any. Several tables merge."""
     from aligncombo.formats import writing
+    from aligncombo.formats.tables.writing import is_for_tables
+    from aligncombo.tables.inputs import language_of, open_inputs
 
     *inputs, output = paths
     if not inputs:
         raise AligncomboError("give an input and an output, as in: convert gold.json gold.tsv")
+    how = o.reading(input_format, encoding, columns, sentences, one_based)
+    entries, pairs = open_inputs(inputs, how, is_for_tables(output_format, output))
+    if entries is not None:
+        from aligncombo.report.progress import progress
+        from aligncombo.tables.building import table_from_tables
+
+        o.refuse("on a table", columns=columns, sentences=sentences, one_based=one_based, swap=swap)
+        export = t.export(Path(output), output_format, keep, drop, min_count, min_groups, min_score, stopwords, review)
+        entries = progress(entries, "Reading", unit="entries")
+        summary = table_from_tables(entries, len(inputs) > 1, language_of(inputs, lang), export)
+        print(summary.describe(output), file=sys.stderr)
+        return
+    filters = {"min_count": min_count, "min_groups": min_groups, "min_score": min_score, "keep": keep}
+    o.refuse("on sentence pairs", **filters, drop=drop, stopwords=stopwords, review=review, lang=lang)
     chosen = writing.output_format(output_format, output) or (output == "-" and "jsonl")
     if not chosen:
         formats = ", ".join(writing.OUTPUT_FORMATS)
         raise AligncomboError(f"{output}: the suffix names no format; pass --format: {formats}")
-    found = o.records(inputs, o.reading(input_format, encoding, columns, sentences, one_based))
-    checked = (r.checked() if r.links is not None or r.problem else r for r in found)
+    checked = (r.checked() if r.links is not None or r.problem else r for r in pairs)
     writing.write_records((r.swapped() if swap else r for r in checked), output, chosen)

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from aligncombo.cli import align, convert, data, evaluate, experiment, pivot, plugins, stats, train
+from aligncombo.cli import align, convert, data, evaluate, experiment, lookup, pivot, plugins, stats, table, train
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
 
 app = typer.Typer(
@@ -25,7 +25,9 @@ for command in (
     train.train,
     evaluate.evaluate,
     experiment.experiment,
+    table.table,
     convert.convert,
+    lookup.lookup,
     pivot.pivot,
     stats.stats,
 ):

@@ -69,15 +69,6 @@ Format = Annotated[
 Sentences = Annotated[
     list[str] | None, _text("FILE", "The sentences for a file that holds only links.")
 ]
-TableFormat = Annotated[
-    str | None,
-    _text(
-        "F",
-        "The table's format: parquet, moses, ppdb, meteor, terp, solr, tsv, csv or jsonl. "
-        "By default, the file's suffix says.",
-        "--format",
-    ),
-]
 Gold = Annotated[
     list[str], Argument(metavar="GOLD...", help="Gold files, or names from `data list`.")
 ]

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import table_options as t
 from aligncombo.core.errors import AligncomboError
 
 
@@ -28,7 +29,7 @@ def pivot(
         int | None,
         Option(metavar="N", min=1, max=7, help="The longest phrase: 4 words by default."),
     ] = None,
-    output_format: o.TableFormat = None,
+    output_format: t.Format = None,
     settings: o.Settings = None,
     tokenized: o.Tokenized = False,
     encoding: o.Encoding = None,

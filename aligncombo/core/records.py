@@ -43,6 +43,7 @@ class Record:
     where: str = ""
     group: str | None = None
     phrases: tuple[Box, ...] | None = None
+    score: float | None = None
     problem: str = ""
 
     @property

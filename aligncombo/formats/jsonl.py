@@ -56,7 +56,9 @@ def from_object(item: Any, where: str, base: int, group: str) -> list[Record]:
         return list(expand(name or group, [(_text(text), where) for text in wordings]))
     source, target = (_text(item[key]) for key in sides)
     sure = item.get("links", item.get("surealign"))
-    group_name = None if item.get("group") is None else str(item["group"])
+    # `align` names a group's pairs GROUP:1-2, which keeps the group for `table` and `train`.
+    member = re.fullmatch(r"(.+):\d+-\d+", name) if "phrases" in item else None
+    group_name = (member[1] if member else None) if item.get("group") is None else str(item["group"])
     if sure is None:
         return [Record(name, source, target, where=where, group=group_name)]
     possible = item.get("possible", item.get("possiblealign")) or ""
@@ -64,8 +66,9 @@ def from_object(item: Any, where: str, base: int, group: str) -> list[Record]:
     tokens = split_tokens(source), split_tokens(target)
     if "possible" in item:  # ours, where `links` holds both kinds
         only_possible |= parse_two_fields(_links(possible), "", where, base)[0]
+    score = item["score"] if "phrases" in item and type(item.get("score")) in (int, float) else None
     phrases = _phrases(item.get("phrases"), *map(len, tokens))
-    return [Record(name, *tokens, links, only_possible, where, group_name, phrases)]
+    return [Record(name, *tokens, links, only_possible, where, group_name, phrases, score)]
 
 
 def _text(value: Any) -> Text:
@@ -121,6 +124,8 @@ def write(records: Iterable[Record], out: TextIO) -> None:
             item["possible"] = sorted(record.possible)
         if record.group is not None:
             item["group"] = record.group
+        if record.score is not None:
+            item["score"] = record.score
         if record.phrases is not None:
             item["phrases"] = [{"source_span": b[:2], "target_span": b[2:]} for b in record.phrases]
         out.write(line_of(item))

@@ -17,6 +17,18 @@ class Language:
     clitics: str = "(?!)"
     function_words: frozenset[str] = frozenset()
     spacy_model: str | None = None
+    # The rest tells the kinds of a table's entries apart.
+    pronouns: frozenset[str] = frozenset()
+    number_words: frozenset[str] = frozenset()
+    inflections: str = "(?!)"
+    # Patterns, each with what it is replaced by so that spellings become equal.
+    spellings: tuple[tuple[str, str], ...] = ()
+    # A group for each form that an ending shows, which stands in for a tag out of context.
+    forms: str = "(?!)"
+
+    def form_of(self, word: str) -> str:
+        match = word not in self.function_words and re.search(f"(?<=..)(?:{self.forms})$", word)
+        return (match and match.lastgroup) or ""
 
 
 _ENGLISH_CLITICS = r"(?i:s|re|ve|ll|d|m)\b"
@@ -40,6 +52,29 @@ ENGLISH = Language(
         """.split()
     ),
     spacy_model="en_core_web_sm",
+    pronouns=frozenset(
+        """i me my mine myself we us our ours ourselves you your yours yourself he him his himself
+        she her hers herself it its itself they them their theirs themselves thou thee thy ye
+        """.split()
+    ),
+    number_words=frozenset(
+        """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+        sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+        hundred thousand million billion third fourth fifth sixth seventh eighth ninth tenth
+        """.split()
+    ),
+    inflections="ies|ied|ier|iest|ing|est|ed|es|e|s|y",
+    spellings=(
+        (r"(?<=\w\w)our", "or"),
+        (r"(?<=\w\w[iy])s(?=e|ing|ation)", "z"),
+        (r"(?<=[tb])re(?=s?\b)", "er"),
+        (r"(?<=\w\w\w)ll(?=ed|ing|er)", "l"),
+        (r"ence(?=s?\b)", "ense"),
+        (r"(?:(?<=gram)me|(?<=log)ue)(?=s?\b)", ""),
+    ),
+    forms=(
+        r"(?P<plural>[^sui]s)|(?P<gerund>ing)|(?P<adverb>ly)|(?P<past>[^e]ed|ught|aid|ade|ook|ave)"
+    ),
 )
 FRENCH = Language(
     "fr",
@@ -56,6 +91,24 @@ FRENCH = Language(
         """.split()
     ),
     spacy_model="fr_core_news_md",
+    pronouns=frozenset(
+        """je j' me m' moi tu te t' toi il elle on nous vous ils elles lui eux se s' soi y cela ça
+        celui-ci celle-ci ceux-ci celles-ci""".split()
+    ),
+    number_words=frozenset(
+        """zéro deux trois quatre cinq six sept huit dix onze douze treize quatorze quinze seize
+        vingt trente quarante cinquante soixante cent cents mille million millions milliard
+        milliards""".split()
+    ),
+    inflections=(
+        "(?:e|[ei]r)?(?:aient|ait|ais|ons|ez|ont|ai|as|a)"
+        "|èrent|irent|issent|ent|ant|[ei]r|it|[éiu]?e?s?|x"
+    ),
+    spellings=(("œ", "oe"),),
+    forms=(
+        "(?P<adverb>[eém]ment)|(?P<infinitive>er|ir|re)|(?P<past>ée?s?)|(?P<imperfect>ait|aient)"
+        "|(?P<plural>[sx])"
+    ),
 )
 _KNOWN = {entry.code: entry for entry in (ENGLISH, FRENCH)}
 _NAMES = {"english": "en", "eng": "en", "french": "fr", "fra": "fr", "fre": "fr"}

@@ -15,14 +15,17 @@ if TYPE_CHECKING:
     from aligncombo.language.phrase_index import PhraseIndex
 
 DATA = Path(__file__).parent / "data"
-LAYER_OF = {"paraphrases": "words", "synonyms": "stems", "derivations": "stems"}
+LAYER_OF = {"paraphrases": "words"} | dict.fromkeys(
+    ("synonyms", "derivations", "antonyms", "inflections"), "stems"
+)
 
 
 def lexicon(kind: str, lang: str, path: PathLike | None = None) -> "PhraseIndex":
-    """The `paraphrases`, `synonyms` or `derivations` of a language; empty if none is shipped.
+    """A language's paraphrases, synonyms, derivations, antonyms or irregular inflections.
 
+    It is empty if none is shipped.
     With `path`, they come from that table instead, or from an index that `save` wrote as `.npz`.
-    A plugin that searches synonyms or derivations must declare the stems layer.
+    A plugin that searches any but paraphrases must declare the stems layer.
     """
     from aligncombo.language.phrase_index import PhraseIndex
 

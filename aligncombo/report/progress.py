@@ -8,14 +8,14 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def progress(items: Iterable[T], doing: str, total: int | None = None) -> Iterator[T]:
+def progress(items: Iterable[T], doing: str, total: int | None = None, unit: str = "pairs") -> Iterator[T]:
     if not sys.stderr.isatty():
         yield from items
         return
     from rich import progress as bars
     from rich.console import Console
 
-    count = "{task.completed:,.0f}" + (f" of {total:,}" if total else "") + " pairs"
+    count = "{task.completed:,.0f}" + (f" of {total:,}" if total else "") + f" {unit}"
     columns = doing, bars.BarColumn(), count, bars.TimeElapsedColumn()
     console = Console(stderr=True)
     with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:

@@ -7,10 +7,21 @@ from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.evaluation.datasets import locate
+from aligncombo.formats.database import database
+from aligncombo.language.languages import language
 from aligncombo.formats.files import Input, PathLike
 from aligncombo.formats.reading import INPUT_FORMATS, Reading, read_records
 from aligncombo.formats.tables import parquet
 from aligncombo.formats.tables.reading import TABLE_FORMATS, certain_format, read_table
+
+
+def language_of(paths: Sequence[PathLike], lang: str | None) -> str:
+    """The language that was given, or that the native tables record, or else English."""
+    with database() as db:
+        stored = {parquet.check(db, path) for path in paths if parquet.detect(path)}
+    if not lang and len(stored) > 1:
+        raise AligncomboError(f"the tables are in {' and '.join(sorted(stored))}; to merge them, pass --lang")
+    return language(lang or min(stored, default="en")).code
 
 
 def open_inputs(

@@ -56,7 +56,7 @@ def read(path: PathLike) -> Iterator[Entry]:
 
     with database() as db:
         check(db, path)
-        yield from map(Entry._make, stream(db, f"SELECT {FIELDS} FROM {quoted(path)}"))
+        yield from map(Entry._make, stream(db, f"SELECT {FIELDS} FROM read_parquet({quoted(path)})"))
 
 
 def write(db: "Connection", query: str, path: PathLike, lang: str) -> None:

@@ -43,7 +43,7 @@ def text(entry: Entry, mutual: bool) -> str | None:
     source, target = map(surface, entry[:2])
     # The analyser removes a token with no letter or digit, and one gap fails the whole file.
     words = f"{source} {target}".split(" ")
-    if source == target or not all(any(map(str.isalnum, word)) for word in words):
+    if source == target or not all(re.search(r"\d|[^\W_¼-¾²³¹]", word) for word in words):
         return None
     if mutual and entry.source > entry.target:
         return ""

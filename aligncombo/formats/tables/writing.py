@@ -26,6 +26,12 @@ _ALIASES = {"synonyms": "solr", "elasticsearch": "solr", "opensearch": "solr"}
 _BREAK = re.compile("[\r\n]")
 
 
+def is_for_tables(name: str | None, path: PathLike) -> bool:
+    """Whether the output's format is one that only tables have."""
+    name = (name or table_format(None, path) or "").lower()
+    return name in _ALIASES or name in set(TABLE_FORMATS) - {"tsv", "csv", "jsonl"}
+
+
 def table_format(name: str | None, path: PathLike) -> str | None:
     """The format that was asked for, or else the one that the file's name stands for."""
     if name:

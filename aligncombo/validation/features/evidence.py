@@ -3,7 +3,7 @@
 import numpy as np
 
 from aligncombo.core.errors import AligncomboError
-from aligncombo.language.lexicons import LAYER_OF, lexicon
+from aligncombo.language.lexicons import lexicon
 from aligncombo.plugin.base import FeatureGroup
 from aligncombo.plugin.batch import Batch, Column
 
@@ -63,7 +63,7 @@ class Lexicons(FeatureGroup):
     layers = ("stems",)
 
     def prepare(self) -> None:
-        self._indexes = {kind: lexicon(kind, self.lang) for kind in LAYER_OF}
+        self._indexes = {kind: lexicon(kind, self.lang) for kind in ("paraphrases", "synonyms", "derivations")}
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         columns: dict[str, Column] = {}

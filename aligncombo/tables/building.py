@@ -1,0 +1,89 @@
+"""The two ways to a table: from a corpus, and from other tables."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from aligncombo.alignment.model import Model, Notes
+from aligncombo.alignment.pipeline import reporting
+from aligncombo.core.entries import Entry
+from aligncombo.core.errors import AligncomboError
+from aligncombo.core.records import Record
+from aligncombo.core.results import Result
+from aligncombo.formats.database import database
+from aligncombo.tables.counting import count_shards
+from aligncombo.tables.executors import run_shards
+from aligncombo.tables.exporting import Export, Summary
+from aligncombo.tables.merging import load_entries
+from aligncombo.tables.scoring import score_entries
+from aligncombo.tables.shards import Job
+from aligncombo.tables.work import WorkFolder
+
+Watch = Callable[[Iterable[None], int], Iterable[None]]
+
+
+def table_from_corpus(
+    records: Iterable[Record],
+    job: Job,
+    model: Model | None,
+    export: Export,
+    folder: Path,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    watch: Watch = lambda shards, total: shards,
+) -> Summary:
+    """With no model, the records' own links are counted. Finished shards outlive a failure."""
+    work = WorkFolder(folder)
+    try:
+        job = work.with_model(job, model)
+        shards = work.cut(records if model else _linked(records), job)
+        waiting = [shard for shard in shards if not shard.out.exists()]
+        if len(waiting) < len(shards):
+            print(f"Going on from {len(shards) - len(waiting):,} finished shards in {folder}", file=sys.stderr)
+        for _ in watch(run_shards(job, waiting, model, jobs, scheduler), len(waiting)):
+            pass
+        summary = _summary([shard.out for shard in shards])
+        with database("250MB") as db:
+            count_shards(db, [shard.out for shard in shards])
+            score_entries(db, job.lang)
+            export.run(db, job.lang, summary)
+    except BaseException:
+        work.remove(unless_useful=True)
+        raise
+    work.remove()
+    return summary
+
+
+def _linked(records: Iterable[Record]) -> Iterator[Record]:
+    for record in records:
+        if record.links is None and not record.problem:
+            raise AligncomboError(
+                f"{record.place}: this pair has no links, though the first one had; "
+                "to align all the pairs afresh, pass --preset"
+            )
+        yield record if record.problem else record.checked()
+
+
+def _summary(folders: list[Path]) -> Summary:
+    summary = Summary()
+
+    def outcomes() -> Iterator[tuple[list[Result], Notes]]:
+        for folder in folders:
+            stored = json.loads((folder / "summary.json").read_text())
+            summary.left_out.update(stored["counts"])
+            yield [], stored["notes"]
+
+    list(reporting(outcomes()))
+    summary.pairs = summary.left_out.pop("pairs", 0)
+    return summary
+
+
+def table_from_tables(entries: Iterable[Entry], several: bool, lang: str, export: Export) -> Summary:
+    """Entries without a kind, as other tools' have, get one only if a filter or a review needs it."""
+    with database("500MB") as db:
+        outdated = ["kind IS NOT NULL"] if load_entries(db, entries, several) else []
+        outdated += ["kind IS NULL"] if export.filters.need_scores or export.review else []
+        if outdated:
+            score_entries(db, lang, " OR ".join(outdated))
+        return export.run(db, lang, Summary())
