@@ -1,6 +1,6 @@
 """Find which phrases mean the same thing in a pair of sentences.
 
-    pipeline = aligncombo.load("fast", lang="en")
+    pipeline = aligncombo.load("best", lang="en")
     pipeline.align("She gave up.", "She quit.").phrases
 
 This module and `aligncombo.sdk` are the public interface; every other module is private.

@@ -17,10 +17,16 @@ def scale(folder: Path) -> None:
     runs = []
     for size in (7_500, 75_000):
         write_records(islice(bibles("en"), size), folder / "pairs", "jsonl")
-        runs.append(run := timed(*ALIGNCOMBO, "table", folder / "pairs", "--preset", "fast", "-o", folder / "t"))
+        runs.append(
+            run := timed(
+                *ALIGNCOMBO, "table", folder / "pairs", "--preset", "fast", "-o", folder / "t"
+            )
+        )
         print(f"{size:,} Bible pairs: {run.cpu:.0f} CPU s, {run.megabytes:.0f} MB", flush=True)
     small, large = runs
-    print(f"ten times the pairs: {large.cpu / small.cpu:.1f} times the time, {large.megabytes / small.megabytes:.2f} times the memory")
+    print(
+        f"ten times the pairs: {large.cpu / small.cpu:.1f} times the time, {large.megabytes / small.megabytes:.2f} times the memory"
+    )
 
 
 def meteor(folder: Path) -> None:
@@ -29,7 +35,15 @@ def meteor(folder: Path) -> None:
     source = Path(package.submodule_search_locations[0], "meteor/data/paraphrase-en.gz")
     run = timed(*ALIGNCOMBO, "convert", source, folder / "meteor.parquet")
     table, times = aligncombo.load_table(folder / "meteor.parquet"), []
-    for phrase in ("gave up", "a lot of", "because", "the european union", "zorp", "increase", "we must") * 3:
+    for phrase in (
+        "gave up",
+        "a lot of",
+        "because",
+        "the european union",
+        "zorp",
+        "increase",
+        "we must",
+    ) * 3:
         start = time.perf_counter()
         table.lookup(phrase)
         times.append(1000 * (time.perf_counter() - start))

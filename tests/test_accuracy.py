@@ -16,7 +16,13 @@ def test_single_aligners(name, floor, data):
 
 
 @pytest.mark.parametrize(
-    ("preset", "gold", "floor"), [("fast", "edinburgh-test", 48), ("paper", "edinburgh-test", 50)]
+    ("preset", "gold", "floor"),
+    [
+        ("fast", "edinburgh-test", 48),
+        ("paper", "edinburgh-test", 50),
+        ("best", "edinburgh-test", 60),
+        ("best", "mtref-test", 70),
+    ],
 )
 def test_presets(preset, gold, floor, data):
     assert aligncombo.evaluate(gold, loaded(preset)).phrase.f1 >= floor

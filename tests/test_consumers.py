@@ -24,9 +24,15 @@ def java(*arguments):
 
 
 def lucene(*arguments):
-    jars = [str(p) for part in ("core", "analyzers-common") for p in Path("/usr/share/java").glob(f"lucene-{part}-8*.jar")]
+    jars = [
+        str(p)
+        for part in ("core", "analyzers-common")
+        for p in Path("/usr/share/java").glob(f"lucene-{part}-8*.jar")
+    ]
     need(jars, "needs Debian's liblucene8-java")
-    return java("-cp", os.pathsep.join(jars), Path(__file__).parent / "java/LoadSynonyms.java", *arguments)
+    return java(
+        "-cp", os.pathsep.join(jars), Path(__file__).parent / "java/LoadSynonyms.java", *arguments
+    )
 
 
 def test_lucene_loads_even_the_broadest_synonyms(table, file):
@@ -46,7 +52,10 @@ def test_meteor_scores_a_paraphrase_higher_with_our_table(table, file):
     cli("table", file("a.tsv", "she gave up\tshe quit\t0-0 1-1 2-1\n"), "-o", "ours.parquet")
     cli("convert", table, "without.gz", "--format", "meteor", "--keep", "number")
     cli("convert", table, "ours.parquet", "with.gz", "--format", "meteor")
-    without, ours = (float(java("-jar", jar, *texts, "-a", name).stdout.split()[-1]) for name in ("without.gz", "with.gz"))
+    without, ours = (
+        float(java("-jar", jar, *texts, "-a", name).stdout.split()[-1])
+        for name in ("without.gz", "with.gz")
+    )
     assert ours > without + 0.1
 
 

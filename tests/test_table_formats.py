@@ -14,7 +14,7 @@ import aligncombo
 from aligncombo import Entry
 from aligncombo.formats.tables.reading import TABLE_FORMATS, read_table
 
-AWKWARD = "a|b ||| [sic] </p> => #1 1,000 & &amp; =1+1 <script> nan NULL \"q\" it's \\ été".split()
+AWKWARD = 'a|b ||| [sic] </p> => #1 1,000 & &amp; =1+1 <script> nan NULL "q" it\'s \\ été'.split()
 CANNOT_HOLD = {"ppdb": {"|||"}, "terp": {"</p>"}, "solr": {"|||", "=>", "&", "\\"}}
 
 
@@ -65,19 +65,35 @@ def test_each_format_to_the_letter(name, text, file):
 
 def test_real_tables(data):
     moses = list(read_table(data / "tables/moses-es-en.gz"))
-    assert moses[2][:9] == ("Atlántico", "Atlantic", 0.910256, 0.541985, 0.91579, 0.550633, 71, 78, 131)
+    assert moses[2][:9] == (
+        "Atlántico",
+        "Atlantic",
+        0.910256,
+        0.541985,
+        0.91579,
+        0.550633,
+        71,
+        78,
+        131,
+    )
     assert (len(moses), moses[7].target) == (15117, "'s politicians")
     first = next(read_table(data / "tables/ppdb-1.0.txt"))
     assert first[:4] == pytest.approx(("67.20", "67,20", math.exp(-0.64436), math.exp(-1.20397)))
     with pytest.warns(match="1 rows were left out: rules with slots"):
         assert not list(read_table(data / "tables/ppdb-2.0.txt"))
     terp = [entry[:3] for entry in read_table(data / "tables/terp-sample.txt")]
-    assert (len(terp), terp[1], terp[3]) == (9, ("sharp drop", "sharp fall", 0.2), ("ez", "e.z.", None))
+    assert (len(terp), terp[1], terp[3]) == (
+        9,
+        ("sharp drop", "sharp fall", 0.2),
+        ("ez", "e.z.", None),
+    )
 
 
 def test_ppdb_2_relations_and_missing_values(file):
     row = "[NN] ||| {} ||| -logp(e1|e2)=NA -logp(e2|e1)=0 -logp(e2|e1,LHS)=9 ||| 0-0 ||| {}\n"
-    table = file("t", row.format("car ||| auto", "Equivalence") + row.format("hot ||| cold", "Exclusion"))
+    table = file(
+        "t", row.format("car ||| auto", "Equivalence") + row.format("hot ||| cold", "Exclusion")
+    )
     with pytest.warns(match="Exclusion"):
         assert [entry[:4] for entry in read_table(table)] == [("car", "auto", 1, None)]
 
@@ -110,6 +126,10 @@ def test_a_newer_foreign_or_damaged_parquet_file(file):
     duckdb.sql("COPY (SELECT 1) TO 'new.parquet' (KV_METADATA {aligncombo_table: '99'})")
     duckdb.sql("COPY (SELECT 1) TO 'other.parquet'")
     file("cut.parquet", Path("new.parquet").read_bytes()[:40])
-    for name, message in (("new", "version 99.*upgrade"), ("other", "not an aligncombo"), ("cut", "cut short")):
+    for name, message in (
+        ("new", "version 99.*upgrade"),
+        ("other", "not an aligncombo"),
+        ("cut", "cut short"),
+    ):
         with fails(message):
             aligncombo.load_table(f"{name}.parquet")

@@ -30,16 +30,39 @@ def gold(*pairs):
 
 
 def test_counts_and_weights_agree_with_a_plain_count(data, file):
-    records = [r for r in gold_records("mtref-dev")[:400] if all(t == normal_form(t) for t in r.source + r.target)]
-    cli("convert", file("a.jsonl", "".join(json.dumps({"source": r.source, "target": r.target, "links": sorted(r.links)}) + "\n" for r in records)), "a.tsv")
+    records = [
+        r
+        for r in gold_records("mtref-dev")[:400]
+        if all(t == normal_form(t) for t in r.source + r.target)
+    ]
+    cli(
+        "convert",
+        file(
+            "a.jsonl",
+            "".join(
+                json.dumps({"source": r.source, "target": r.target, "links": sorted(r.links)})
+                + "\n"
+                for r in records
+            ),
+        ),
+        "a.tsv",
+    )
     cli("table", "a.tsv", "-o", "t.parquet", "--min-pair-score", 0)
     phrases, words = Counter(), Counter()
     for r in records + [r.swapped() for r in records]:
-        phrases.update((" ".join(r.source[a:b]), " ".join(r.target[c:d])) for a, b, c, d in atoms(r.links) if max(b - a, d - c) <= 6)
+        phrases.update(
+            (" ".join(r.source[a:b]), " ".join(r.target[c:d]))
+            for a, b, c, d in atoms(r.links)
+            if max(b - a, d - c) <= 6
+        )
         words.update((r.source[i], r.target[j]) for i, j in r.links)
         for word in (w for i, w in enumerate(r.source) if i not in dict(r.links)):
             words.update([(word, ""), ("", word)])
-    kept = {k: n for k, n in phrases.items() if k[0] != k[1] and all(any(map(str.isalnum, p)) for p in k)}
+    kept = {
+        k: n
+        for k, n in phrases.items()
+        if k[0] != k[1] and all(any(map(str.isalnum, p)) for p in k)
+    }
     plain = [k for k in kept if "".join(k).replace(" ", "").isalpha()]
     found, totals, word_totals = table("t.parquet"), Counter(), Counter()
     for counts, sums in ((kept, totals), (words, word_totals)):
@@ -54,7 +77,11 @@ def test_counts_and_weights_agree_with_a_plain_count(data, file):
             given = [source.split()[i] for i, k in links if k == j] or [""]
             weight *= sum(words[g, word] / word_totals[g] or 1e-7 for g in given) / len(given)
         n = kept[source, target]
-        assert (entry.count, entry.forward, entry.backward) == (n, n / totals[source], n / totals[target])
+        assert (entry.count, entry.forward, entry.backward) == (
+            n,
+            n / totals[source],
+            n / totals[target],
+        )
         assert entry.lex_forward == pytest.approx(weight, rel=1e-3)
         assert entry.lex_forward == found[target, source].lex_backward
         assert all(source in a and target in b for a, b in entry.examples)
@@ -85,19 +112,31 @@ def test_nothing_comes_from_unrelated_sentences(file, capsys):
 
 def test_merging_adds_counts_and_works_probabilities_out_again(file):
     cli("table", file("a.tsv", gold(*[("car", "auto")] * 2)), "-o", "a.parquet")
-    cli("table", file("b.tsv", gold(*[("auto", "car")] * 3, *[("car", "vehicle")] * 5)), "-o", "b.moses")
+    cli(
+        "table",
+        file("b.tsv", gold(*[("auto", "car")] * 3, *[("car", "vehicle")] * 5)),
+        "-o",
+        "b.moses",
+    )
     cli("convert", "a.parquet", "b.moses", "merged.parquet")
     entry = table("merged.parquet")["car", "auto"]
     assert (entry.count, entry.forward, entry.backward, entry.source_count) == (5, 0.5, 1, 10)
 
 
 def test_lookup(file):
-    cli("table", file("a.tsv", gold(("car", "automobile"), ("car", "thing"), ("big", "large"))), "-o", "t[1].parquet")
+    cli(
+        "table",
+        file("a.tsv", gold(("car", "automobile"), ("car", "thing"), ("big", "large"))),
+        "-o",
+        "t[1].parquet",
+    )
     first, second = (aligncombo.load_table("t[1].parquet").lookup(" Car") for _ in "12")
     assert first == second and [entry.target for entry in first] == ["automobile", "thing"]
     assert [row["target"] for row in cli("lookup", "t[1].parquet", "large").rows] == ["big"]
     text = aligncombo.load_table(file("t.txt", "0.5 <p>did n't</p> <p>failed to</p>\n"))
-    assert [entry.target for entry in text.lookup("didn’t")] == ["failed to"] and not text.lookup("x")
+    assert [entry.target for entry in text.lookup("didn’t")] == ["failed to"] and not text.lookup(
+        "x"
+    )
 
 
 @pytest.mark.parametrize(
@@ -121,7 +160,14 @@ def test_kinds(lang, source, target, kind):
     assert Kinds(lang).of(source, target, False) == kind
 
 
-PAIRS = [("buy", "purchase"), ("increase", "decrease"), ("Kyoto", "Tokyo"), ("a", "the"), ("cat", "cats"), ("=1+1", "sum")]
+PAIRS = [
+    ("buy", "purchase"),
+    ("increase", "decrease"),
+    ("Kyoto", "Tokyo"),
+    ("a", "the"),
+    ("cat", "cats"),
+    ("=1+1", "sum"),
+]
 
 
 def test_synonyms_are_strict_and_moses_is_broad(file, capsys):
@@ -137,7 +183,10 @@ def test_synonyms_are_strict_and_moses_is_broad(file, capsys):
     ("flags", "sources"),
     [
         (["--keep", "Inflections,function-word"], "a cat"),
-        (["--keep", "all", "--drop", "name,contextual,number", "--stopwords", "stop.txt"], "buy cat"),
+        (
+            ["--keep", "all", "--drop", "name,contextual,number", "--stopwords", "stop.txt"],
+            "buy cat",
+        ),
         (["--min-count", 5], ""),
     ],
 )
@@ -165,7 +214,14 @@ def test_marks_survive_rebuilds_and_a_save_from_excel(file):
 
 
 def test_a_workbook_keeps_text_as_text_and_names_an_unclear_mark(file):
-    build = "table", file("a.tsv", gold(*PAIRS * 4)), "-o", "synonyms.txt", "--review", "review.xlsx"
+    build = (
+        "table",
+        file("a.tsv", gold(*PAIRS * 4)),
+        "-o",
+        "synonyms.txt",
+        "--review",
+        "review.xlsx",
+    )
     cli(*build)
     book = openpyxl.load_workbook("review.xlsx")
     assert [cell.data_type for cell in book.active["B"] if cell.value == "=1+1"] == ["s"]
@@ -185,7 +241,10 @@ def corpus(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("corpus"), random.Random(0)
     drawn = (rng.sample(gold_records("sample-en"), 2) for _ in itertools.count())
     samples = list(itertools.islice(drawn, 200))
-    rows = (f"{k} {' '.join(a.source + b.source)}\t{k} {' '.join(a.target + b.target)}\n" for k, (a, b) in enumerate(samples * 20))
+    rows = (
+        f"{k} {' '.join(a.source + b.source)}\t{k} {' '.join(a.target + b.target)}\n"
+        for k, (a, b) in enumerate(samples * 20)
+    )
     (folder / "pairs.tsv").write_text("".join(rows))
     arguments = "table", folder / "pairs.tsv", "--preset", "fast", "-o"
     cli(*arguments, folder / "one.parquet")

@@ -46,7 +46,9 @@ FAST = Preset(
     RIVALS | {"pivot.rivals": True},
 )
 NEUTRAL_FAST = Preset(("em", "edit"), (*PLAIN, "LINK", "NEAR", "WORD"), RIVALS)
-BEST = Preset(("neural",), (*FAST.groups, "CORNER"), {"neural.rivals": True})
+BEST = Preset(
+    ("neural", "pivot"), (*FAST.groups, "CORNER"), {"neural.rivals": True, "pivot.rivals": True}
+)
 NEUTRAL_BEST = Preset(("neural",), (*NEUTRAL_FAST.groups, "CORNER"), {"neural.rivals": True})
 PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PLAIN), {}, True)
 

@@ -17,8 +17,8 @@ from aligncombo.plugin.registry import Extra, Registry, Shelf
 from aligncombo.validation import features
 
 MODELS = Path(__file__).parent.parent / "models"
-PRESETS = ("fast", "paper")
-DEFAULT_PRESET = "fast"
+PRESETS = ("best", "fast", "paper")
+DEFAULT_PRESET = "best"
 AlignerChoice = str | Aligner | type[Aligner]
 GroupChoice = str | FeatureGroup | type[FeatureGroup]
 

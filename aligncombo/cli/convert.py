@@ -53,13 +53,30 @@ def convert(
         from aligncombo.tables.building import table_from_tables
 
         o.refuse("on a table", columns=columns, sentences=sentences, one_based=one_based, swap=swap)
-        export = t.export(Path(output), output_format, keep, drop, min_count, min_groups, min_score, stopwords, review)
+        export = t.export(
+            Path(output),
+            output_format,
+            keep,
+            drop,
+            min_count,
+            min_groups,
+            min_score,
+            stopwords,
+            review,
+        )
         entries = progress(entries, "Reading", unit="entries")
         summary = table_from_tables(entries, len(inputs) > 1, language_of(inputs, lang), export)
         print(summary.describe(output), file=sys.stderr)
         return
-    filters = {"min_count": min_count, "min_groups": min_groups, "min_score": min_score, "keep": keep}
-    o.refuse("on sentence pairs", **filters, drop=drop, stopwords=stopwords, review=review, lang=lang)
+    filters = {
+        "min_count": min_count,
+        "min_groups": min_groups,
+        "min_score": min_score,
+        "keep": keep,
+    }
+    o.refuse(
+        "on sentence pairs", **filters, drop=drop, stopwords=stopwords, review=review, lang=lang
+    )
     chosen = writing.output_format(output_format, output) or (output == "-" and "jsonl")
     if not chosen:
         formats = ", ".join(writing.OUTPUT_FORMATS)

@@ -20,14 +20,21 @@ def lookup(
     """List a phrase's paraphrases, best first: for reading on a terminal, or else as JSON Lines."""
     from aligncombo.formats.jsonl import line_of
     from aligncombo.report.grid import show_grid
-    from aligncombo.tables.lookup import load_table
+    from aligncombo.tables.lookup import Table
 
-    entries = load_table(table, lang, format=input_format, encoding=encoding).lookup(" ".join(phrase))
+    entries = Table(table, lang, input_format, encoding, once=True).lookup(" ".join(phrase))
     if not entries:
         print(f"{table} has no paraphrase of {' '.join(phrase)!r}", file=sys.stderr)
     elif as_json or not sys.stdout.isatty():
         sys.stdout.writelines(line_of(entry._asdict()) for entry in entries)
     else:
-        fields = [f for f in ("target", "kind", "score", "forward", "count", "groups") if getattr(entries[0], f) is not None]
+        fields = [
+            f
+            for f in ("target", "kind", "score", "forward", "count", "groups")
+            if getattr(entries[0], f) is not None
+        ]
         values = ([getattr(entry, field) for field in fields] for entry in entries)
-        show_grid(fields, ([f"{v:.3f}" if isinstance(v, float) else str(v) for v in row] for row in values))
+        show_grid(
+            fields,
+            ([f"{v:.3f}" if isinstance(v, float) else str(v) for v in row] for row in values),
+        )

@@ -10,7 +10,19 @@ from typing import Annotated, Any
 
 import typer
 
-from aligncombo.cli import align, convert, data, evaluate, experiment, lookup, pivot, plugins, stats, table, train
+from aligncombo.cli import (
+    align,
+    convert,
+    data,
+    evaluate,
+    experiment,
+    lookup,
+    pivot,
+    plugins,
+    stats,
+    table,
+    train,
+)
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
 
 app = typer.Typer(

@@ -33,7 +33,7 @@ Inputs = Annotated[
     ),
 ]
 Output = Annotated[Path | None, _text("OUT", "Write to this file.", "-o", "--output")]
-Preset = Annotated[str | None, _text("P", "A shipped model: fast or paper.")]
+Preset = Annotated[str | None, _text("P", "A shipped model: best (default), fast or paper.")]
 ModelFolder = Annotated[Path | None, _text("DIR", "A model that `train` made.", "--model")]
 Lang = Annotated[str | None, _text("L", "The language: en (default), fr or another code.")]
 Aligners = Annotated[str | None, _text("A,B", "Use these aligners, not the model's.")]

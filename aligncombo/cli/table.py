@@ -24,10 +24,12 @@ def table(
     stopwords: t.Stopwords = None,
     review: t.Review = None,
     min_pair_score: Annotated[
-        float, Option(metavar="S", min=0, max=1, help="Leave out sentence pairs with a lower score.")
+        float,
+        Option(metavar="S", min=0, max=1, help="Leave out sentence pairs with a lower score."),
     ] = 0.3,
     scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Align on this Dask cluster, which must see --work.")
+        str | None,
+        Option(metavar="ADDRESS", help="Align on this Dask cluster, which must see --work."),
     ] = None,
     work: Annotated[
         Path | None, Option(metavar="DIR", help="Where finished shards wait: OUT.work by default.")
@@ -61,7 +63,9 @@ def table(
     from aligncombo.tables.building import table_from_corpus
     from aligncombo.tables.shards import Job
 
-    export = t.export(output, output_format, keep, drop, min_count, min_groups, min_score, stopwords, review)
+    export = t.export(
+        output, output_format, keep, drop, min_count, min_groups, min_score, stopwords, review
+    )
     if scheduler:
         o.refuse("with --scheduler", jobs=jobs > 1)
     pairs = o.records(inputs, o.reading(input_format, encoding, columns, sentences, one_based))
@@ -69,7 +73,9 @@ def table(
     pairs, aligner = chain(first, pairs), None
     with ExitStack() as stack:
         if preset or model or aligners or any(record.links is None for record in first):
-            pipeline = o.pipeline(preset, model, lang, aligners, no_validate, threshold, plugins, settings)
+            pipeline = o.pipeline(
+                preset, model, lang, aligners, no_validate, threshold, plugins, settings
+            )
             if adapt:
                 spool = stack.enter_context(Spool(pairs))
                 pipeline.adapt(spool, tokenized=tokenized, on_error=on_error.value)
@@ -77,11 +83,23 @@ def table(
             aligner, lang = pipeline._model, pipeline.lang
         else:
             given = {"no_validate": no_validate, "adapt": adapt, "plugin": plugins, "set": settings}
-            o.refuse("on pairs that have links; add --preset to align them afresh", **given, threshold=threshold)
-        job = Job(language(lang or "en").code, None, (), tokenized, on_error == "skip", min_pair_score, "")
+            o.refuse(
+                "on pairs that have links; add --preset to align them afresh",
+                **given,
+                threshold=threshold,
+            )
+        job = Job(
+            language(lang or "en").code, None, (), tokenized, on_error == "skip", min_pair_score, ""
+        )
         folder = work or Path("table.work" if str(output) == "-" else f"{output}.work")
         summary = table_from_corpus(
-            pairs, job, aligner, export, folder, jobs, scheduler,
+            pairs,
+            job,
+            aligner,
+            export,
+            folder,
+            jobs,
+            scheduler,
             lambda shards, total: progress(shards, "Counting", total, "shards"),
         )
     print(summary.describe(output), file=sys.stderr)

@@ -25,7 +25,8 @@ MinGroups = Annotated[
     int | None, Option(metavar="N", min=1, help="The least number of sentence groups behind it.")
 ]
 MinScore = Annotated[
-    float | None, Option(metavar="S", min=0, max=1, help="The least score for being interchangeable.")
+    float | None,
+    Option(metavar="S", min=0, max=1, help="The least score for being interchangeable."),
 ]
 Keep = Annotated[
     str | None,
@@ -41,7 +42,9 @@ Stopwords = Annotated[
 ]
 Review = Annotated[
     Path | None,
-    Option(metavar="SHEET", help="Obey this .xlsx, .csv or .tsv sheet's marks, and write it afresh."),
+    Option(
+        metavar="SHEET", help="Obey this .xlsx, .csv or .tsv sheet's marks, and write it afresh."
+    ),
 ]
 
 
@@ -63,8 +66,12 @@ def export(
 
     chosen = table_format(name, output) or {"-": "jsonl", output.stem: "parquet"}.get(output.name)
     if not chosen:
-        raise AligncomboError(f"{output}: the suffix names no format; pass --format: {', '.join(TABLE_FORMATS)}")
+        raise AligncomboError(
+            f"{output}: the suffix names no format; pass --format: {', '.join(TABLE_FORMATS)}"
+        )
     if output.is_dir() or (review and review.resolve() == output.resolve()):
-        raise AligncomboError(f"{output} is a folder or the review sheet; name another file to write")
+        raise AligncomboError(
+            f"{output} is a folder or the review sheet; name another file to write"
+        )
     filters = Filters(names(keep), names(drop), min_count, min_groups, min_score, stopwords)
     return Export(output, chosen, filters, review)

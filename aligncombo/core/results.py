@@ -45,4 +45,11 @@ class Result:
 
 def as_record(result: Result) -> Record:
     boxes = tuple((*p.source_span, *p.target_span) for p in result.phrases)
-    return Record(result.id, result.source, result.target, frozenset(result.links), phrases=boxes, score=result.score)
+    return Record(
+        result.id,
+        result.source,
+        result.target,
+        frozenset(result.links),
+        phrases=boxes,
+        score=result.score,
+    )

@@ -58,7 +58,9 @@ def from_object(item: Any, where: str, base: int, group: str) -> list[Record]:
     sure = item.get("links", item.get("surealign"))
     # `align` names a group's pairs GROUP:1-2, which keeps the group for `table` and `train`.
     member = re.fullmatch(r"(.+):\d+-\d+", name) if "phrases" in item else None
-    group_name = (member[1] if member else None) if item.get("group") is None else str(item["group"])
+    group_name = (
+        (member[1] if member else None) if item.get("group") is None else str(item["group"])
+    )
     if sure is None:
         return [Record(name, source, target, where=where, group=group_name)]
     possible = item.get("possible", item.get("possiblealign")) or ""

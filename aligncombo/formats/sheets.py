@@ -30,12 +30,16 @@ def _workbook_rows(path: Path) -> Iterator[Row]:
     except (zipfile.BadZipFile, KeyError):
         raise AligncomboError(f"{path}: not an Excel workbook; save it again as .xlsx") from None
     if len(book.worksheets) > 1:
-        raise AligncomboError(f"{path}: a rebuild would lose its other sheets; move them to another file")
+        raise AligncomboError(
+            f"{path}: a rebuild would lose its other sheets; move them to another file"
+        )
     for number, cells in enumerate(book.worksheets[0].values, 1):
         yield number, ["" if cell is None else str(cell) for cell in cells]
 
 
-def write_sheet(path: Path, header: Sequence[str], body: Iterable[list[Any]], choices: Sequence[str]) -> None:
+def write_sheet(
+    path: Path, header: Sequence[str], body: Iterable[list[Any]], choices: Sequence[str]
+) -> None:
     """In a workbook, the first column offers the `choices`. Text stays text, even `=1+1`."""
     if suffix_of(path) != ".xlsx":
         with open_output(path) as out:
@@ -54,7 +58,9 @@ def write_sheet(path: Path, header: Sequence[str], body: Iterable[list[Any]], ch
     for k, name in enumerate(header, 1):
         wide = {"source": 24, "target": 24, "status": 28, "example": 70, "reworded": 70}
         sheet.column_dimensions[get_column_letter(k)].width = wide.get(name, 12)
-    sheet.data_validations.append(DataValidation("list", f'"{",".join(choices)}"', sqref="A2:A1048576"))
+    sheet.data_validations.append(
+        DataValidation("list", f'"{",".join(choices)}"', sqref="A2:A1048576")
+    )
 
     def cell(value: Any) -> Any:
         if not isinstance(value, str):

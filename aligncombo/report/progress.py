@@ -8,7 +8,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def progress(items: Iterable[T], doing: str, total: int | None = None, unit: str = "pairs") -> Iterator[T]:
+def progress(
+    items: Iterable[T], doing: str, total: int | None = None, unit: str = "pairs"
+) -> Iterator[T]:
     if not sys.stderr.isatty():
         yield from items
         return

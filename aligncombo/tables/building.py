@@ -40,7 +40,10 @@ def table_from_corpus(
         shards = work.cut(records if model else _linked(records), job)
         waiting = [shard for shard in shards if not shard.out.exists()]
         if len(waiting) < len(shards):
-            print(f"Going on from {len(shards) - len(waiting):,} finished shards in {folder}", file=sys.stderr)
+            print(
+                f"Going on from {len(shards) - len(waiting):,} finished shards in {folder}",
+                file=sys.stderr,
+            )
         for _ in watch(run_shards(job, waiting, model, jobs, scheduler), len(waiting)):
             pass
         summary = _summary([shard.out for shard in shards])
@@ -79,7 +82,9 @@ def _summary(folders: list[Path]) -> Summary:
     return summary
 
 
-def table_from_tables(entries: Iterable[Entry], several: bool, lang: str, export: Export) -> Summary:
+def table_from_tables(
+    entries: Iterable[Entry], several: bool, lang: str, export: Export
+) -> Summary:
     """Entries without a kind, as other tools' have, get one only if a filter or a review needs it."""
     with database("500MB") as db:
         outdated = ["kind IS NOT NULL"] if load_entries(db, entries, several) else []

@@ -89,10 +89,15 @@ def count_shards(db: Connection, folders: Sequence[Path]) -> None:
     """Make the table `entries`, with a row for each direction."""
     for name, declared in _SHARD_FILES.items():
         db.execute(f"CREATE TABLE {name} ({declared})")
-        kinds = {key: column.split()[1] for key, column in zip("abcdefghi", declared.split(","), strict=False)}
+        kinds = {
+            key: column.split()[1]
+            for key, column in zip("abcdefghi", declared.split(","), strict=False)
+        }
         for folder in folders:
             path = quoted(folder / f"{name}.jsonl")
-            db.execute(f"INSERT INTO {name} FROM read_json({path}, format = 'nd', columns = {kinds})")
+            db.execute(
+                f"INSERT INTO {name} FROM read_json({path}, format = 'nd', columns = {kinds})"
+            )
     db.execute(f"CREATE TABLE entries ({schema(COLUMNS)})")
     for statements in (_DIRECTED, _LEXICAL, _ENTRIES):
         db.execute(statements)

@@ -24,13 +24,17 @@ class Summary:
         origin = f" from {self.pairs:,} sentence pairs" if self.pairs else ""
         lines = [f"Wrote {self.written:,} entries{origin} to {path}, counting each direction."]
         lines += ["Left out:"] if self.left_out else []
-        return "\n".join(lines + [f"{count:>10,}  {why}" for why, count in self.left_out.most_common()])
+        return "\n".join(
+            lines + [f"{count:>10,}  {why}" for why, count in self.left_out.most_common()]
+        )
 
 
 class Export:
     """Where a table goes. It reads the review sheet at once, so that a mistake there shows early."""
 
-    def __init__(self, path: PathLike, name: str, filters: Filters, review: Path | None = None) -> None:
+    def __init__(
+        self, path: PathLike, name: str, filters: Filters, review: Path | None = None
+    ) -> None:
         self.path, self.name, self.filters = path, name, filters
         self.review = Review(review) if review else None
 
@@ -41,7 +45,9 @@ class Export:
             self.review.load_marks(db)
             source = f"entries LEFT JOIN marks ON key = {KEY_SQL}"
             soft = f"CASE mark WHEN 'accept' THEN NULL WHEN 'reject' THEN 'rejected in review' ELSE {soft} END"
-        db.execute(f"CREATE VIEW judged AS SELECT {FIELDS}, coalesce({soft}, {hard}) AS reason FROM {source}")
+        db.execute(
+            f"CREATE VIEW judged AS SELECT {FIELDS}, coalesce({soft}, {hard}) AS reason FROM {source}"
+        )
         kept = f"SELECT {FIELDS} FROM judged WHERE reason IS NULL"
         if self.review:
             self.review.write(db)

@@ -10,7 +10,9 @@ from aligncombo.formats.files import PathLike, read_lines
 from aligncombo.language.tokens import normal_form
 from aligncombo.tables.kinds import KINDS
 
-_FOR_METRICS = tuple(kind for kind in KINDS if kind not in ("function word", "added word", "pronoun"))
+_FOR_METRICS = tuple(
+    kind for kind in KINDS if kind not in ("function word", "added word", "pronoun")
+)
 # METEOR ignores probabilities, and a search engine applies each synonym everywhere.
 _DEFAULTS: dict[str, tuple[Sequence[str], float]] = {
     "solr": (("synonym", "spelling"), 0.6),
@@ -42,7 +44,9 @@ class Filters:
     def _stop_words(self) -> list[str]:
         lines = (line for _, line in read_lines(self.stopwords)) if self.stopwords else ()
         uncommented = (line.partition("#")[0].partition("|")[0] for line in lines)
-        return [normal_form(word) for line in uncommented for word in line.replace(",", " ").split()]
+        return [
+            normal_form(word) for line in uncommented for word in line.replace(",", " ").split()
+        ]
 
     def reasons(self, db: Connection, name: str) -> tuple[str, str]:
         """SQL for why an entry goes, or NULL: what a reviewer can overrule, and what not."""
@@ -50,7 +54,9 @@ class Filters:
         kept = set(_kinds(self.keep or kinds)) - set(_kinds(self.drop or ()))
         score = score if self.min_score is None else self.min_score
         least = {"count": self.min_count, "groups": self.min_groups, "score": score}
-        tests = [f"WHEN NOT list_contains({sorted(kept)}::VARCHAR[], kind) THEN 'of the kind ' || kind"]
+        tests = [
+            f"WHEN NOT list_contains({sorted(kept)}::VARCHAR[], kind) THEN 'of the kind ' || kind"
+        ]
         tests += [f"WHEN {k} < {n} THEN 'with {k} under {n:g}'" for k, n in least.items() if n]
         if not self.stopwords:
             return f"CASE {' '.join(tests)} END", "NULL"
@@ -71,5 +77,7 @@ def _kinds(names: Sequence[str]) -> list[str]:
 
 
 def dropped(db: Connection) -> Counter[str]:
-    rows = db.sql("SELECT reason, count(*) FROM judged WHERE reason IS NOT NULL GROUP BY 1 ORDER BY 1")
+    rows = db.sql(
+        "SELECT reason, count(*) FROM judged WHERE reason IS NOT NULL GROUP BY 1 ORDER BY 1"
+    )
     return Counter({f"entries {reason}": count for reason, count in rows.fetchall()})

@@ -20,7 +20,9 @@ def language_of(paths: Sequence[PathLike], lang: str | None) -> str:
     with database() as db:
         stored = {parquet.check(db, path) for path in paths if parquet.detect(path)}
     if not lang and len(stored) > 1:
-        raise AligncomboError(f"the tables are in {' and '.join(sorted(stored))}; to merge them, pass --lang")
+        raise AligncomboError(
+            f"the tables are in {' and '.join(sorted(stored))}; to merge them, pass --lang"
+        )
     return language(lang or min(stored, default="en")).code
 
 

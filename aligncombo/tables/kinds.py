@@ -54,7 +54,9 @@ class Kinds:
         return "added word" if stems[0] < stems[1] or stems[1] < stems[0] else None
 
     def _content(self, words: list[str]) -> list[str]:
-        return [w for w in words if w not in self._language.function_words and not is_punctuation(w)]
+        return [
+            w for w in words if w not in self._language.function_words and not is_punctuation(w)
+        ]
 
     def _spelling(self, phrase: str) -> str:
         for pattern, plain in self._language.spellings:
@@ -64,7 +66,11 @@ class Kinds:
 
     def _bases(self, word: str) -> set[str]:
         """The word without each ending that it could have, and without a doubled last letter."""
-        cuts = (word[:k] for k in range(2, len(word) + 1) if k == len(word) or self._ending.match(word, k))
+        cuts = (
+            word[:k]
+            for k in range(2, len(word) + 1)
+            if k == len(word) or self._ending.match(word, k)
+        )
         return {base[:-1] if base[-1] == base[-2] else base for base in cuts}
 
     def _of_words(self, a: str, b: str) -> str | None:
@@ -72,6 +78,10 @@ class Kinds:
         if a == b or self._bases(a) & self._bases(b) or self._irregular.scores([stems]).any():
             return "inflection"
         shared = len(commonprefix([a, b]))
-        if stems[0] == stems[1] or self._families.scores([stems]).any() or shared >= max(5, min(len(a), len(b)) - 2):
+        if (
+            stems[0] == stems[1]
+            or self._families.scores([stems]).any()
+            or shared >= max(5, min(len(a), len(b)) - 2)
+        ):
             return "derivation"
         return None

@@ -14,11 +14,27 @@ from aligncombo.formats.sheets import read_sheet, write_sheet
 
 KEY = "key v1"
 """The key column's name holds the sheet's format version."""
-HEADER = ("mark", "source", "target", "kind", "score", "count", "groups", "status", "example", "reworded", KEY)
+HEADER = (
+    "mark",
+    "source",
+    "target",
+    "kind",
+    "score",
+    "count",
+    "groups",
+    "status",
+    "example",
+    "reworded",
+    KEY,
+)
 MAX_ROWS = 50_000
 KEY_SQL = "'k' || md5(least(source, target) || chr(9) || greatest(source, target))[:16]"
-_MARKS = dict.fromkeys(("accept", "accepted", "a", "yes", "y", "oui", "ok", "keep", "true", "1"), "accept")
-_MARKS |= dict.fromkeys(("reject", "rejected", "r", "no", "n", "non", "drop", "false", "0"), "reject")
+_MARKS = dict.fromkeys(
+    ("accept", "accepted", "a", "yes", "y", "oui", "ok", "keep", "true", "1"), "accept"
+)
+_MARKS |= dict.fromkeys(
+    ("reject", "rejected", "r", "no", "n", "non", "drop", "false", "0"), "reject"
+)
 
 
 class Review:
@@ -31,7 +47,9 @@ class Review:
 
     def _read(self) -> None:
         rows = read_sheet(self._path)
-        header = next((cells for _, cells in rows if any(c.lower().startswith("key v") for c in cells)), [])
+        header = next(
+            (cells for _, cells in rows if any(c.lower().startswith("key v") for c in cells)), []
+        )
         names = [cell.lower() if cell.lower() in HEADER else cell for cell in header]
         if not {"mark", KEY} <= set(names):
             raise AligncomboError(
@@ -40,22 +58,37 @@ class Review:
             )
         for number, cells in rows:
             names += [""] * (len(cells) - len(names))
-            row = {name or f"column {k + 1}": cell for k, (name, cell) in enumerate(zip(names, cells, strict=False)) if cell}
+            row = {
+                name or f"column {k + 1}": cell
+                for k, (name, cell) in enumerate(zip(names, cells, strict=False))
+                if cell
+            }
             self._added += [name for name in row if name not in HEADER and name not in self._added]
             if row.keys() - set(HEADER[1:]):
                 self._keep(row, f"{self._path}, row {number}")
 
     def _keep(self, row: dict[str, Any], where: str) -> None:
         if "mark" in row and row["mark"].lower() not in _MARKS:
-            raise AligncomboError(f"{where}: the mark {excerpt(row['mark'])} is unclear; write accept or reject")
+            raise AligncomboError(
+                f"{where}: the mark {excerpt(row['mark'])} is unclear; write accept or reject"
+            )
         if KEY not in row:
-            raise AligncomboError(f"{where}: the row has no key; only rows that were written here can be marked")
+            raise AligncomboError(
+                f"{where}: the row has no key; only rows that were written here can be marked"
+            )
         row["mark"] = _MARKS.get(row.get("mark", "").lower())
         if self._rows.setdefault(row[KEY].lower(), row)["mark"] != row["mark"]:
-            raise AligncomboError(f"{where}: an earlier row gives this entry another mark; remove one")
+            raise AligncomboError(
+                f"{where}: an earlier row gives this entry another mark; remove one"
+            )
 
     def load_marks(self, db: Connection) -> None:
-        load(db, "marks", {"key": "VARCHAR", "mark": "VARCHAR"}, ((k, r["mark"]) for k, r in self._rows.items()))
+        load(
+            db,
+            "marks",
+            {"key": "VARCHAR", "mark": "VARCHAR"},
+            ((k, r["mark"]) for k, r in self._rows.items()),
+        )
 
     def write(self, db: Connection) -> None:
         write_sheet(self._path, [*HEADER, *self._added], self._fresh_rows(db), ("accept", "reject"))
@@ -74,6 +107,10 @@ class Review:
             if (own := waiting.pop(fields[-1], {})) or size <= MAX_ROWS:
                 yield [own.get("mark"), *fields, *map(own.get, self._added)]
         for row in waiting.values():
-            yield list(map((row | {"status": "no longer in the corpus"}).get, [*HEADER, *self._added]))
+            yield list(
+                map((row | {"status": "no longer in the corpus"}).get, [*HEADER, *self._added])
+            )
         if size > MAX_ROWS:
-            warn(f"{self._path} shows the {MAX_ROWS:,} best of {size:,} entries, and all that are marked")
+            warn(
+                f"{self._path} shows the {MAX_ROWS:,} best of {size:,} entries, and all that are marked"
+            )

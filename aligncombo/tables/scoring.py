@@ -40,7 +40,9 @@ def features(rows: Sequence[Evidence], lang: str) -> dict[str, NDArray[np.float6
     stem, small, form = stemmer(lang), function_words(lang), language(lang).form_of
     words = [(row.source.split(" "), row.target.split(" ")) for row in rows]
     stems = [(" ".join(map(stem, a)), " ".join(map(stem, b))) for a, b in words]
-    pivot = 1 + np.log10(lexicon("paraphrases", lang).scores([row[:2] for row in rows]).clip(1e-4)) / 4
+    pivot = (
+        1 + np.log10(lexicon("paraphrases", lang).scores([row[:2] for row in rows]).clip(1e-4)) / 4
+    )
     senses = lexicon("synonyms", lang).scores(stems)
     groups = np.array([row.groups for row in rows])
     shares = np.sort([row[3:] for row in rows])
@@ -60,7 +62,10 @@ def features(rows: Sequence[Evidence], lang: str) -> dict[str, NDArray[np.float6
         "stronger_sense": senses.max(1),
         "contexts": shipped_contexts(lang).cosines(words, lang).clip(0),
         "antonyms": lexicon("antonyms", lang).scores(stems).any(1),
-        "same_form": [bool({*map(form, a)} & {*map(form, b)} - {""}) or not any(map(form, a + b)) for a, b in words],
+        "same_form": [
+            bool({*map(form, a)} & {*map(form, b)} - {""}) or not any(map(form, a + b))
+            for a, b in words
+        ],
         "words": [(len(a) + len(b) - 2) / 3 for a, b in words],
         "loose_start": [loose(a[0]) != loose(b[0]) for a, b in words],
         "loose_end": [loose(a[-1]) != loose(b[-1]) for a, b in words],
@@ -73,7 +78,12 @@ def score_entries(db: Connection, lang: str, where: str = "true") -> None:
     """Give the entries that `where` picks their `kind` and `score`."""
     query = f"""SELECT rowid, kind = 'name', source, target, coalesce(groups, 1),
         coalesce(forward, backward, 0.5), coalesce(backward, forward, 0.5) FROM entries WHERE {where}"""
-    load(db, "scored", {"place": "BIGINT", "kind": "VARCHAR", "score": "DOUBLE"}, _scored(db, query, lang))
+    load(
+        db,
+        "scored",
+        {"place": "BIGINT", "kind": "VARCHAR", "score": "DOUBLE"},
+        _scored(db, query, lang),
+    )
     db.execute(
         """UPDATE entries SET kind = scored.kind, score = scored.score FROM scored
         WHERE entries.rowid = place; DROP TABLE scored"""
@@ -88,7 +98,9 @@ def _scored(db: Connection, query: str, lang: str) -> Iterator[tuple[int, str, f
         logits = np.full(len(chunk), weights["bias"])
         for name, values in features(evidence, lang).items():
             logits += weights[name] * values
-        for (place, is_name, *phrases), logit in zip((row[:4] for row in chunk), logits, strict=True):
+        for (place, is_name, *phrases), logit in zip(
+            (row[:4] for row in chunk), logits, strict=True
+        ):
             score = 1 / (1 + math.exp(-logit))
             if kind := kinds.of(*sorted(phrases), is_name=is_name):
                 score = _SPELLING if kind == "spelling" else score * _OTHER_KINDS

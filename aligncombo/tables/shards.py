@@ -55,20 +55,30 @@ def run_shard(job: Job, pairs: Path, out: Path, first: int, model: Model | None 
         model = model or _model(job)
         notes: list[tuple[str, str]] = []
         counts = _Counts(job.least_score)
-        aligned = (r for batch in batches(read_spooled(pairs)) for r in _aligned(job, model, batch, notes))
+        aligned = (
+            r for batch in batches(read_spooled(pairs)) for r in _aligned(job, model, batch, notes)
+        )
         for number, (record, texts) in enumerate(aligned, first):
             counts.add(number, record, texts)
         with replacing(out) as fresh:
             fresh.mkdir()
             words = ((*both, count) for both, count in counts.words.items())
-            for name, rows in (("phrases", counts.phrases), ("words", words), ("pairs", counts.pairs)):
+            for name, rows in (
+                ("phrases", counts.phrases),
+                ("words", words),
+                ("pairs", counts.pairs),
+            ):
                 _write(fresh / f"{name}.jsonl", rows)
-            (fresh / "summary.json").write_text(json.dumps({"notes": notes, "counts": counts.summary}))
+            (fresh / "summary.json").write_text(
+                json.dumps({"notes": notes, "counts": counts.summary})
+            )
 
 
 def _write(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     with path.open("w") as file:
-        file.writelines(json.dumps(dict(zip("abcdefghi", row, strict=False))) + "\n" for row in rows)
+        file.writelines(
+            json.dumps(dict(zip("abcdefghi", row, strict=False))) + "\n" for row in rows
+        )
 
 
 def _model(job: Job) -> Model | None:
@@ -87,14 +97,20 @@ def _aligned(
         results, new_notes = model.run(records, job.tokenized, job.skip)
     else:
         pairs, new_notes = Annotator(job.lang).annotate(records, job.tokenized, job.skip)
-        own = [(r.links or ()) if len(p.source) else () for r, p in zip(records, pairs, strict=True)]
-        results = results_of(unite(pairs, {"given": [as_arrays(candidates_from_links(x)) for x in own]}), job.lang)
+        own = [
+            (r.links or ()) if len(p.source) else () for r, p in zip(records, pairs, strict=True)
+        ]
+        results = results_of(
+            unite(pairs, {"given": [as_arrays(candidates_from_links(x)) for x in own]}), job.lang
+        )
     notes += new_notes
     for record, result in zip(records, results, strict=True):
         found = replace(as_record(result), group=record.group)
         if not model and result.links:
             phrases = found.phrases if record.phrases is None else record.phrases
-            found = replace(found, phrases=phrases, score=found.score if record.score is None else record.score)
+            found = replace(
+                found, phrases=phrases, score=found.score if record.score is None else record.score
+            )
         yield found, [" ".join(result.source), " ".join(result.target)]
 
 
@@ -134,7 +150,9 @@ class _Counts:
                 name = _is_name(tokens[0], s0, s1) and _is_name(tokens[1], t0, t1)
                 step = -1 if first > second else 1
                 place = 2 * number + (first > second)
-                self.phrases.append((*(first, second)[::step], *ways[::step], *keys[::step], group, name, place))
+                self.phrases.append(
+                    (*(first, second)[::step], *ways[::step], *keys[::step], group, name, place)
+                )
         if record.phrases:
             self.pairs.append((number, *texts))
 
@@ -149,4 +167,8 @@ def _is_name(tokens: Sequence[str], start: int, end: int) -> bool:
     """Capitals, other than those of a sentence's start or of a headline."""
     capitals = sum(token[:1].isupper() for token in tokens)
     inside = start > 0 and (tokens[start - 1][-1:].isalnum() or tokens[start - 1] in ",(")
-    return tokens[end - 1][:1].isupper() and (inside or end - start > 1) and 2 * capitals < len(tokens) + 2
+    return (
+        tokens[end - 1][:1].isupper()
+        and (inside or end - start > 1)
+        and 2 * capitals < len(tokens) + 2
+    )

@@ -35,13 +35,22 @@ class WorkFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         if self.path.exists() and any(self.path.iterdir()) and not (self.path / _MARK).exists():
-            raise AligncomboError(f"{path} exists and is not a work folder; choose another with --work")
+            raise AligncomboError(
+                f"{path} exists and is not a work folder; choose another with --work"
+            )
         (self.path / "pairs").mkdir(parents=True, exist_ok=True)
         (self.path / _MARK).write_text(json.dumps({"format_version": FORMAT_VERSION}))
 
     def with_model(self, job: Job, model: Model | None) -> Job:
         """The job, with the model where workers can read it and the checksum of all settings."""
-        settings = FORMAT_VERSION, version("aligncombo"), job.lang, job.tokenized, job.skip, job.least_score
+        settings = (
+            FORMAT_VERSION,
+            version("aligncombo"),
+            job.lang,
+            job.tokenized,
+            job.skip,
+            job.least_score,
+        )
         digest = hashlib.sha256(repr(settings).encode())
         if model is None:
             return replace(job, digest=digest.hexdigest())
@@ -50,14 +59,21 @@ class WorkFolder:
         for path in [*sorted((self.path / "model").rglob("*.*")), *files]:
             digest.update(path.read_bytes() if path.is_file() else b"")
         objects = [e for e in model.extras if not isinstance(e, str | os.PathLike)]
-        return replace(job, model=self.path / "model", extras=[*files, *objects], digest=digest.hexdigest())
+        return replace(
+            job, model=self.path / "model", extras=[*files, *objects], digest=digest.hexdigest()
+        )
 
     def cut(self, records: Iterable[Record], job: Job) -> list[Shard]:
         shards, rest = [], iter(records)
         for number, chunk in enumerate(_chunks(rest)):
-            content = [(r.source, r.target, sorted(r.links or ()), r.phrases, r.score, r.group, r.problem) for r in chunk]
+            content = [
+                (r.source, r.target, sorted(r.links or ()), r.phrases, r.score, r.group, r.problem)
+                for r in chunk
+            ]
             name = f"{number}-{hashlib.sha256(json.dumps([job.digest, content]).encode()).hexdigest()[:20]}"
-            shard = Shard(self.path / "pairs" / name, self.path / "done" / name, number * SHARD_PAIRS)
+            shard = Shard(
+                self.path / "pairs" / name, self.path / "done" / name, number * SHARD_PAIRS
+            )
             if not shard.out.exists():
                 write_spooled(chunk, shard.pairs)
             shards.append(shard)

@@ -56,12 +56,14 @@ def read(path: PathLike) -> Iterator[Entry]:
 
     with database() as db:
         check(db, path)
-        yield from map(Entry._make, stream(db, f"SELECT {FIELDS} FROM read_parquet({quoted(path)})"))
+        yield from map(
+            Entry._make, stream(db, f"SELECT {FIELDS} FROM read_parquet({quoted(path)})")
+        )
 
 
 def write(db: "Connection", query: str, path: PathLike, lang: str) -> None:
     """Write the query's rows, which have `COLUMNS` and perhaps more."""
-    # One thread gives the same bytes each time. Small row groups make a look-up fast.
+    # One thread gives the same bytes each time. Small row groups keep a look-up short.
     db.execute("SET threads = 1")
     with replacing(path) as fresh:
         db.execute(

@@ -63,7 +63,9 @@ class Lexicons(FeatureGroup):
     layers = ("stems",)
 
     def prepare(self) -> None:
-        self._indexes = {kind: lexicon(kind, self.lang) for kind in ("paraphrases", "synonyms", "derivations")}
+        self._indexes = {
+            kind: lexicon(kind, self.lang) for kind in ("paraphrases", "synonyms", "derivations")
+        }
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         columns: dict[str, Column] = {}

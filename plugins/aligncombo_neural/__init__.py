@@ -1,0 +1,139 @@
+"""`neural`: a pretrained multilingual encoder under small heads that read the grid of words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import aligncombo.sdk as sdk
+from aligncombo.sdk import AligncomboError, Aligner, Candidates, FeatureGroup, Pair, hookimpl
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+SHIPPED = Path(__file__).parent / "data" / "weights.npz"
+RIVAL_THRESHOLDS = (0.3, 0.6, 0.18, 0.75, 0.08, 0.9)
+
+
+class Neural(Aligner):
+    """Link probabilities from word vectors in context, and the atoms that they give."""
+
+    name = "neural"
+    layers = ("stems",)
+    pretrained = True
+    slow_to_fit = True
+    options = {
+        "encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "revision": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        "int8": True,
+        "threshold": 0.45,
+        "rivals": False,
+        "refit": "",
+        "epochs": 4,
+    }
+    _path = SHIPPED
+    _fitted = False
+
+    @property
+    def supervised(self) -> bool:
+        return bool(self.options["refit"])
+
+    def prepare(self) -> None:
+        from aligncombo_neural import checkpoint
+        from aligncombo_neural.state import State
+
+        if self.options["refit"] not in ("", "head", "encoder") or self.options["epochs"] < 1:
+            raise AligncomboError("neural.refit must be head or encoder, and neural.epochs above 0")
+        if not 0 < self.options["threshold"] <= 1:
+            raise AligncomboError("neural.threshold must be above 0, and at most 1")
+        self._folder = checkpoint.locate(self.options["encoder"], self.options["revision"])
+        self._weights, self._state = checkpoint.read_weights(self._folder), State.load(self._path)
+        if self._state.encoder != checkpoint.checksum(self._weights):
+            if not self.supervised:
+                raise AligncomboError(
+                    f"the heads were fitted on another encoder than {self.options['encoder']}; "
+                    "fit new ones with `aligncombo train --set neural.refit=head`"
+                )
+            self._state = State(
+                checkpoint.checksum(self._weights), checkpoint.shape_of(self._folder)
+            )
+        self._start()
+
+    def _start(self) -> None:
+        from aligncombo_neural.runtime import Encoder, Heads
+
+        self._encode = Encoder(self._folder, self._weights, self._state, self.options["int8"])
+        if self._state.heads:
+            self._heads = Heads(self._state)
+
+    def was_fitted_on(self, pair: Pair) -> bool:
+        return sdk.fingerprint(pair.source.words, pair.target.words) in self._state.seen
+
+    def fit(self, pairs: Iterable[Pair]) -> None:
+        try:
+            import torch
+        except ImportError:
+            raise AligncomboError("neural.refit needs torch: pip install '.[finetune]'") from None
+        from aligncombo_neural.fitting import Fitter, example
+
+        examples = [example(pair, self.lang) for pair in pairs]
+        with torch.random.fork_rng([]):
+            torch.manual_seed(0)
+            whole = self.options["refit"] == "encoder"
+            fitter = Fitter(self._state, self._encode, self._weights if whole else None)
+            heads = [fitter.head(weights) for weights in self._state.heads or [{}]]
+            fitter.fit(heads, examples, self.options["epochs"], 5e-4 if self._state.heads else 3e-3)
+        self._state, self._fitted = fitter.result(heads, examples), True
+        self._start()
+
+    def save(self, folder: Path) -> None:
+        if self._fitted or self._path != SHIPPED:
+            self._state.save(folder / SHIPPED.name)
+
+    def load(self, folder: Path, state_version: int) -> None:
+        self._path = folder / SHIPPED.name
+
+    def propose_batch(self, pairs: Sequence[Pair]) -> Iterator[Candidates]:
+        import numpy as np
+
+        from aligncombo_neural.surface import surface
+
+        # The wordings of a group come close together, so each is encoded once.
+        encode = lru_cache(maxsize=64)(self._encode)
+        thresholds = (
+            self.options["threshold"],
+            *(RIVAL_THRESHOLDS if self.options["rivals"] else ()),
+        )
+        for pair in pairs:
+            vectors = encode(pair.source.words), encode(pair.target.words)
+            logits = self._heads(*vectors, partial(surface, pair, self.lang))
+            pair.memo[Corners] = logits
+            pair.grids[self.name] = grid = 1 / (1 + np.exp(-logits[..., 0].clip(-30, 30)))
+            yield sdk.candidates_from_grid(grid, thresholds)
+
+
+class Corners(FeatureGroup):
+    """How sure `neural` is that an atom starts where a proposal starts, and ends where it ends."""
+
+    name = "CORNER"
+
+    def features_batch(self, batch: "sdk.Batch") -> "dict[str, NDArray[np.float64]]":
+        import numpy as np
+
+        starts, ends = np.zeros((2, len(batch)))
+        for pair, first, last in zip(batch.pairs, batch.bounds, batch.bounds[1:], strict=False):
+            if (logits := pair.memo.get(Corners)) is not None:
+                s0, s1, t0, t1 = batch.boxes[first:last].T
+                starts[first:last], ends[first:last] = logits[s0, t0, 1], logits[s1 - 1, t1 - 1, 2]
+        return {"start": starts, "end": ends, "weaker": np.minimum(starts, ends)}
+
+
+@hookimpl
+def aligncombo_aligners() -> list[type[Aligner]]:
+    return [Neural]
+
+
+@hookimpl
+def aligncombo_feature_groups() -> list[type[FeatureGroup]]:
+    return [Corners]

@@ -1,0 +1,35 @@
+"""Words as the encoder's piece ids."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+# A word's vector is the mean of its first pieces, so that one huge token cannot fill a window.
+MAX_WORD_PIECES = 8
+
+
+class Pieces:
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self.first, self._unknown, self.last = self._frame()
+        self._space = self._tokenizer.token_to_id("▁")
+        self.of_word = lru_cache(maxsize=1 << 16)(self._split)
+
+    def _frame(self) -> tuple[int, int, int]:
+        first, last = self._tokenizer.encode("").ids
+        unknown = self._tokenizer.token_to_id("<unk>") or self._tokenizer.token_to_id("[UNK]")
+        return first, unknown or 0, last
+
+    def _split(self, word: str) -> list[int]:
+        ids = self._tokenizer.encode(word[:100], add_special_tokens=False).ids
+        # A token that the tokeniser drops, such as a control character, keeps its place.
+        return [i for i in ids if i != self._space][:MAX_WORD_PIECES] or [self._unknown]
+
+    def of_sentence(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
+        """The ids between the encoder's two markers, and how many belong to each word."""
+        split = [self.of_word(word) for word in words]
+        return [self.first, *(i for ids in split for i in ids), self.last], list(map(len, split))

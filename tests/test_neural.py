@@ -1,0 +1,171 @@
+import functools
+import hashlib
+import http.server
+import importlib.util
+import os
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import alone, fails, loaded, need, program, texts
+
+import aligncombo
+from aligncombo.evaluation.gold import gold_records
+from aligncombo.language.annotator import Annotator
+from aligncombo_neural import SHIPPED, Neural, checkpoint
+from aligncombo_neural.runtime import Encoder, Heads
+from aligncombo_neural.state import State
+from aligncombo_neural.surface import surface
+
+
+@pytest.fixture(scope="module")
+def folder():
+    return checkpoint.locate(Neural.options["encoder"], Neural.options["revision"])
+
+
+@pytest.fixture
+def torch():
+    need(importlib.util.find_spec("torch"), "needs the finetune extra")
+    return importlib.import_module("torch")
+
+
+def test_onnx_agrees_with_the_training_code(folder, torch):
+    from aligncombo_neural.fitting import Fitter, example
+
+    weights, state = checkpoint.read_weights(folder), State.load(SHIPPED)
+    int8 = Encoder(folder, weights, state, int8=True)
+    fitter = Fitter(state, int8, weights)
+    torch.manual_seed(0)
+    for correction in fitter.encoder.eval().up:
+        torch.nn.init.normal_(correction, std=0.005)
+    head = fitter.head(state.heads[0]).eval()
+    state = fitter.result([head], [])
+    pairs, _ = Annotator("en", ["stems"]).annotate(gold_records("sample-en")[:6])
+    with torch.no_grad():
+        expected = (
+            head(*fitter.inputs([example(pair, "en") for pair in pairs])[0]).sigmoid().numpy()
+        )
+    heads = Heads(state)
+    for quantised, tolerance in ((False, 0.005), (True, 0.2)):
+        encode = Encoder(folder, weights, state, quantised)
+        for pair, padded in zip(pairs, expected, strict=True):
+            vectors = encode(pair.source.words), encode(pair.target.words)
+            logits = heads(*vectors, functools.partial(surface, pair, "en"))
+            own = padded[: len(pair.source), : len(pair.target)]
+            assert 1 / (1 + np.exp(-logits)) == pytest.approx(own, abs=tolerance)
+
+
+def test_a_token_that_the_encoder_drops_keeps_its_place():
+    result = alone("neural").align(
+        ["the", "\u200b", "", "shop", "closed"], ["the", "store", "shut"]
+    )
+    assert {(3, 1), (4, 2)} <= set(result.links)
+
+
+def test_windows_follow_a_half_that_has_moved():
+    records = gold_records("sample-en")
+    source = [token for r in records for token in r.source]
+    target = [token for r in records[12:] + records[:12] for token in r.target]
+    assert len(source) * len(target) > 160 * 160
+    found = texts(loaded("best").align(source, target))
+    assert {
+        ("attempt", "try"),
+        ("bought", "purchased"),
+        ("show", "indicate"),
+        ("help", "assistance"),
+    } <= found
+
+
+def test_rivals_overlap_and_only_the_option_asks_for_them():
+    def overlaps(pipeline):
+        results = pipeline.align_all(gold_records("sample-en"))
+        return sum(len(r.phrases) - len({p.source_span.end for p in r.phrases}) for r in results)
+
+    assert overlaps(alone("neural", rivals=True)) > overlaps(alone("neural")) + 5
+
+
+def test_french_and_another_language():
+    assert ("tout de suite", "immédiatement") in texts(
+        loaded("best", "fr").align("Il part tout de suite.", "Il part immédiatement.")
+    )
+    with pytest.warns(aligncombo.AligncomboWarning, match="unmeasured"):
+        german = aligncombo.load("best", "de")
+    assert ("Auto", "Fahrzeug") in texts(german.align("Das Auto ist neu.", "Neu ist das Fahrzeug."))
+
+
+def test_aligning_and_adapting_need_no_torch(file):
+    Path("blocked").mkdir()
+    file("blocked/torch.py", "raise ImportError")
+    run = program("train", "sample-en", "-o", "model", env={"PYTHONPATH": "blocked"})
+    assert "Against best" in run.stdout, run.stderr
+    assert texts(aligncombo.load("model").align("she gave up", "she quit")) == {("gave up", "quit")}
+
+
+@pytest.mark.parametrize("part", ["head", "encoder"])
+def test_refitting_learns_a_new_habit_and_is_saved(part, torch, tmp_path):
+    gold = [replace(r, links=r.links - {max(r.links)}) for r in gold_records("sample-en")]
+    options = {"neural.refit": part, "neural.epochs": 15 if part == "head" else 8}
+    pipeline = aligncombo.train(gold, ["neural"], features=["SRC"], options=options)
+    pipeline.save(tmp_path)
+    pair = "The shop closed early.", "The store shut early."
+    assert aligncombo.load(tmp_path).align(*pair) == pipeline.align(*pair)
+    raw = aligncombo.load(tmp_path, validate=False, options={"neural.rivals": False})
+    assert (4, 4) in alone("neural").align(*pair).links and (4, 4) not in raw.align(*pair).links
+
+
+def test_a_local_folder(folder, tmp_path):
+    assert texts(alone("neural", encoder=str(folder)).align("a big dog", "a large dog")) == {
+        ("big", "large")
+    }
+    with fails("has no config.json"):
+        alone("neural", encoder=str(tmp_path))
+
+
+def test_offline_with_an_empty_cache(file, tmp_path):
+    env = {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
+    run = program("align", file("a.tsv", "a\tb\n"), env=env)
+    assert run.returncode == 2 and "--preset fast" in run.stderr and "neural.encoder=" in run.stderr
+
+
+def test_a_download_says_its_size_and_one_cut_short_leaves_no_broken_cache(file, tmp_path):
+    content, cut = b"x" * 2_000_000, [True]
+
+    class Hub(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", Neural.options["revision"])
+            self.send_header("ETag", hashlib.sha256(self.path.encode()).hexdigest())
+            self.send_header("Content-Length", len(content))
+            self.end_headers()
+
+        def do_GET(self):
+            if cut[0] and "safetensors" in self.path and len(cut) > 1:
+                self.send_error(404)
+                return
+            cut.extend(["asked"] * ("safetensors" in self.path))
+            self.do_HEAD()
+            self.wfile.write(content[: 1000 if cut[0] and "safetensors" in self.path else None])
+
+    code = "from aligncombo_neural import *; from aligncombo_neural.checkpoint import locate; print(locate('a/b', Neural.options['revision']))"
+    with http.server.HTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        env = {
+            "HF_HUB_CACHE": str(tmp_path / "hub"),
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+        }
+
+        def download():
+            return subprocess.run(
+                [sys.executable, "-c", code], env=os.environ | env, capture_output=True, text=True
+            )
+
+        first = download()
+        assert "(2 MB)" in first.stderr and "cannot be fetched" in first.stderr
+        assert not list(tmp_path.rglob("model.safetensors"))
+        cut[0] = False
+        assert Path(download().stdout.strip(), "model.safetensors").read_bytes() == content
+        server.shutdown()
