@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
-from aligncombo.core.results import Phrase, Result
+from aligncombo.core.results import Phrase, Result, to_dataframe
 
 if TYPE_CHECKING:
     from aligncombo.alignment.evaluating import evaluate
     from aligncombo.alignment.pipeline import Pipeline, load
     from aligncombo.alignment.training import train
     from aligncombo.evaluation.scores import Score
+    from aligncombo.experiment.conformance import check_aligner
     from aligncombo.tables.lookup import Table, load_table
 
 __all__ = [
@@ -29,9 +30,11 @@ __all__ = [
     "Result",
     "Score",
     "Table",
+    "check_aligner",
     "evaluate",
     "load",
     "load_table",
+    "to_dataframe",
     "train",
 ]
 
@@ -41,6 +44,7 @@ _HOMES = {
     "Score": "evaluation.scores",
     "Table": "tables.lookup",
     "load_table": "tables.lookup",
+    "check_aligner": "experiment.conformance",
     "evaluate": "alignment.evaluating",
     "load": "alignment.pipeline",
     "train": "alignment.training",

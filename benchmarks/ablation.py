@@ -10,10 +10,10 @@ from aligncombo.alignment.candidates import propose_all
 from aligncombo.alignment.plan import plan
 from aligncombo.alignment.training import untrained_model
 from aligncombo.alignment.union import unite
+from aligncombo.core.drawing import COLOURS
 from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.measures import f1
 from aligncombo.evaluation.significance import p_values
-from aligncombo.report.pages import COLOURS
 from aligncombo.validation.examples import Examples
 from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.selection import select
@@ -48,7 +48,8 @@ def main() -> None:
         baseline = counts if baseline is None else baseline
         each = ", ".join(f"{name} {f1(counts[corpora == name]):.1f}" for name in splits.held_out())
         print(
-            f"{'+'.join(names)}: phrase F {f1(counts):.2f} (p = {p_values(baseline, counts)['phrase']:.3f}), "
+            f"{'+'.join(names)}: phrase F {f1(counts):.2f} "
+            f"(p = {p_values(baseline, counts)['phrase']:.3f}), "
             f"link_macro {f1(counts, 'link_macro'):.2f} at {threshold}; {each}",
             flush=True,
         )

@@ -1,4 +1,4 @@
-"""How `table` scales, and how METEOR's real table converts. Needs `pycocoevalcap` for that table."""
+"""How `table` scales, and how METEOR's real table converts. Needs `pycocoevalcap`."""
 
 import importlib.util
 import statistics
@@ -25,7 +25,8 @@ def scale(folder: Path) -> None:
         print(f"{size:,} Bible pairs: {run.cpu:.0f} CPU s, {run.megabytes:.0f} MB", flush=True)
     small, large = runs
     print(
-        f"ten times the pairs: {large.cpu / small.cpu:.1f} times the time, {large.megabytes / small.megabytes:.2f} times the memory"
+        f"ten times the pairs: {large.cpu / small.cpu:.1f} times the time, "
+        f"{large.megabytes / small.megabytes:.2f} times the memory"
     )
 
 

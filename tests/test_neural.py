@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import alone, fails, loaded, need, program, texts
 
 import aligncombo
 from aligncombo.evaluation.gold import gold_records
@@ -20,6 +19,7 @@ from aligncombo_neural import SHIPPED, Neural, checkpoint
 from aligncombo_neural.runtime import Encoder, Heads
 from aligncombo_neural.state import State
 from aligncombo_neural.surface import surface
+from conftest import alone, fails, loaded, need, program, texts
 
 
 @pytest.fixture(scope="module")
@@ -150,7 +150,8 @@ def test_a_download_says_its_size_and_one_cut_short_leaves_no_broken_cache(file,
             self.do_HEAD()
             self.wfile.write(content[: 1000 if cut[0] and "safetensors" in self.path else None])
 
-    code = "from aligncombo_neural import *; from aligncombo_neural.checkpoint import locate; print(locate('a/b', Neural.options['revision']))"
+    code = "from aligncombo_neural.checkpoint import locate\n"
+    code += f"print(locate('a/b', {Neural.options['revision']!r}))"
     with http.server.HTTPServer(("127.0.0.1", 0), Hub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         env = {

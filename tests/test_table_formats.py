@@ -8,11 +8,11 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from conftest import cli, fails
 
 import aligncombo
 from aligncombo import Entry
 from aligncombo.formats.tables.reading import TABLE_FORMATS, read_table
+from conftest import cli, fails
 
 AWKWARD = 'a|b ||| [sic] </p> => #1 1,000 & &amp; =1+1 <script> nan NULL "q" it\'s \\ été'.split()
 CANNOT_HOLD = {"ppdb": {"|||"}, "terp": {"</p>"}, "solr": {"|||", "=>", "&", "\\"}}

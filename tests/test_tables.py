@@ -10,7 +10,6 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from conftest import cli, command, fails, need
 
 import aligncombo
 from aligncombo.core.atoms import atoms
@@ -18,6 +17,7 @@ from aligncombo.evaluation.gold import gold_records
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.language.tokens import normal_form
 from aligncombo.tables.kinds import Kinds
+from conftest import cli, command, fails, need
 
 
 def table(path):

@@ -21,8 +21,8 @@ from aligncombo.language.languages import ENGLISH, FRENCH
 from aligncombo.language.tokens import tokenize
 from aligncombo_neural import SHIPPED, Neural, checkpoint
 from aligncombo_neural.fitting import Example, Fitter, example
-from aligncombo_neural.runtime import Encoder
 from aligncombo_neural.pieces import Pieces
+from aligncombo_neural.runtime import Encoder
 from aligncombo_neural.state import State
 from training import splits
 from training.corpora import bitext, wmt_references

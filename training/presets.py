@@ -60,9 +60,9 @@ def ship(name: str, pipeline: Pipeline) -> None:
     print(f"{name}/{pipeline.lang}: {describe_training(pipeline.training)} {pipeline.signature}")
 
 
-def english_and_french(name: str, preset: Preset, gold: Sequence[Record]) -> None:
+def english_and_french(name: str, preset: Preset, gold: Sequence[Record], **how: Any) -> None:
     """French has little gold, so its validator is the English one, adapted."""
-    ship(name, preset.train("en", gold))
+    ship(name, preset.train("en", gold, **how))
     with warnings.catch_warnings(action="ignore"):  # that the model's language is another
         ship(name, train(splits.french(), model=MODELS / name / "en", lang="fr"))
 
@@ -78,7 +78,8 @@ def paper() -> None:
 
 def best() -> None:
     gold = [record for corpus in splits.held_out().values() for record in corpus]
-    english_and_french("best", BEST, gold)
+    # Phrase F is flat from 0.2 to 0.3 on this gold, and MTRef's links are best at the low end.
+    english_and_french("best", BEST, gold, threshold=0.2)
     ship("best", NEUTRAL_BEST.train(NEUTRAL, gold + splits.french()))
 
 

@@ -42,16 +42,12 @@ class Evaluation:
             )
         self._judge = Judge(self.gold, self.sure_only)
 
-    def add_results(self, name: str, results: Iterable[Result], settings: str = "") -> None:
-        self._add(name, matched(map(as_record, results), self.gold, name), settings)
-
-    def add_file(self, path: PathLike, how: Reading, swap: bool = False) -> None:
-        self._add(str(path), system_records(path, self.gold, how, swap), "")
-
-    def _add(self, name: str, records: Sequence[Record], settings: str) -> None:
+    def add(self, name: str, records: Sequence[Record], settings: str = "") -> str:
+        """Add a system whose records are the gold's pairs, and give the name that it got."""
         while name in self._systems:
             name += "'"
         self._systems[name] = self.signature(self.unit, settings), self.counts(records, self.unit)
+        return name
 
     def counts(self, records: Sequence[Record], unit: Unit) -> Counts:
         return self._judge.counts(records, unit)[self.rows]
@@ -80,9 +76,9 @@ def evaluate(
     evaluation = Evaluation(gold_records(gold), unit, sure_only)
     if isinstance(system, Pipeline):
         results = system.align_all(evaluation.gold, jobs)
-        evaluation.add_results(system.name, results, system.signature)
+        evaluation.add(system.name, list(map(as_record, results)), system.signature)
     elif isinstance(system, str | os.PathLike):
-        evaluation.add_file(system, Reading())
+        evaluation.add(str(system), system_records(system, evaluation.gold, Reading(), False))
     else:
-        evaluation.add_results("results", system)
+        evaluation.add("results", matched(map(as_record, system), evaluation.gold, "the results"))
     return evaluation.scores()[0]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from aligncombo.alignment import store
 from aligncombo.alignment.model import Model, Notes, batches
@@ -17,6 +17,7 @@ from aligncombo.plugin.base import Component
 from aligncombo.plugin.building import blame, learns_from_text
 from aligncombo.plugin.registry import Extra
 
+T = TypeVar("T")
 Pairs = Iterable[Record | tuple[Text, Text]]
 OnError = Literal["fail", "skip"]
 _SHOWN_WARNINGS = 5
@@ -117,7 +118,7 @@ def _skips(on_error: str) -> bool:
     return on_error == "skip"
 
 
-def reporting(outcomes: Iterable[tuple[list[Result], Notes]]) -> Iterator[Result]:
+def reporting(outcomes: Iterable[tuple[list[T], Notes]]) -> Iterator[T]:
     """The results, with the first few warnings of each kind and then a count."""
     counts: Counter[str] = Counter()
     for results, notes in outcomes:
@@ -149,5 +150,5 @@ def load(
     """
     if model is None and (validate or aligners is None):
         model = DEFAULT_PRESET
-    made = plan(model, lang, aligners, None if validate else (), plugins, options)
+    made = plan(model, lang, aligners, None if validate else (), plugins, options, join=True)
     return Pipeline(build(made, validate, threshold))

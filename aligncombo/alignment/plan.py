@@ -44,14 +44,22 @@ def plan(
     groups: Sequence[GroupChoice] | None = None,
     plugins: Iterable[Extra] = (),
     options: Mapping[str, Any] | None = None,
+    join: bool = False,
 ) -> Plan:
-    """With no model, the named aligners stand alone, on their own defaults."""
+    """With no model, the named aligners stand alone, on their own defaults.
+
+    With `join`, aligners in `plugins` are added to the model's, unless it already has one of them
+    or `aligners` chooses; and so are feature groups.
+    """
     code = language(lang).code if lang else None
     base = None if model is None else _find(model, code)
     code = code or (base.lang if base else "en")
     chosen = [item for item in [*(aligners or ()), *(groups or ())] if not isinstance(item, str)]
     extras = [*plugins, *chosen]
     registry = Registry(extras, features.GROUPS)
+    if join and base:
+        aligners = _joined(registry.aligners, base.aligners) if aligners is None else aligners
+        groups = _joined(registry.groups, base.groups) if groups is None else groups
     settings = _by_plugin(options or {})
     made = Plan(
         str(model or "none"),
@@ -84,6 +92,10 @@ def _find(model: PathLike, lang: str | None) -> store.Stored:
             raise AligncomboError(f"the preset {model} serves en and fr only; use --preset fast")
         warn(f"{lang!r} runs on the language-neutral model, whose accuracy on it is unmeasured")
     return store.read(folder)
+
+
+def _joined(shelf: Shelf[Any], stored: Mapping[str, store.Part]) -> list[str]:
+    return [*stored, *(shelf.given if stored.keys().isdisjoint(shelf.given) else ())]
 
 
 def _by_plugin(options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

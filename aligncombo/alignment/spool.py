@@ -13,7 +13,6 @@ from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
 
-
 _fields = attrgetter(*(field.name for field in fields(Record)))
 
 

@@ -12,13 +12,15 @@ from numpy.typing import NDArray
 
 from aligncombo.alignment.candidates import fit_on_gold, out_of_fold, propose_all
 from aligncombo.alignment.model import Model
-from aligncombo.alignment.pipeline import Pairs, Pipeline, fit_on_text, load
+from aligncombo.alignment.pipeline import Pairs, Pipeline, fit_on_text
 from aligncombo.alignment.plan import DEFAULT_PRESET, AlignerChoice, GroupChoice, Plan, build, plan
+from aligncombo.alignment.proposing import Proposed
 from aligncombo.alignment.spool import Spool
 from aligncombo.alignment.union import unite
 from aligncombo.core.errors import AligncomboError, AligncomboWarning, warn
 from aligncombo.core.records import Record, as_records, fingerprint
 from aligncombo.core.results import as_record
+from aligncombo.core.sentences import Pair
 from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.evaluation.measures import Counts, Judge, f1
@@ -61,7 +63,7 @@ def train(
     if folds < 2 or seed < 0 or not 0 <= (threshold or 0) <= 1:
         raise AligncomboError("--folds must be at least 2, --seed at least 0, --threshold 0 to 1")
     records, dev_records = gold_records(gold), None if dev is None else gold_records(dev)
-    made = plan(model or DEFAULT_PRESET, lang, aligners, features, plugins, options)
+    made = plan(model or DEFAULT_PRESET, lang, aligners, features, plugins, options, join=True)
     assert made.base is not None
     trained = untrained_model(made)
     learn_from_text(trained, records, text, adapt)
@@ -136,6 +138,18 @@ def training_examples(
     made: Plan, model: Model, gold: Sequence[Record], folds: int, seed: int
 ) -> tuple[Examples, NDArray[np.int64]]:
     """Fit the supervised aligners, and give the validator's examples with each pair's fold."""
+    pairs, used, proposed, assigned = held_out_candidates(made, model, gold, folds, seed)
+    if not len(batch := unite(pairs, proposed)):
+        raise AligncomboError(
+            "the aligners proposed nothing for the gold, so nothing can be learned"
+        )
+    return Examples(used, batch, model.groups), assigned
+
+
+def held_out_candidates(
+    made: Plan, model: Model, gold: Sequence[Record], folds: int, seed: int
+) -> tuple[list[Pair], list[Record], dict[str, Proposed], NDArray[np.int64]]:
+    """The pairs that the aligners can propose for unseen, with their gold, candidates and folds."""
     pairs, notes = model.annotator.annotate(gold)
     for _, message in notes[:5]:
         warn(message)
@@ -162,12 +176,7 @@ def training_examples(
         else:
             proposed[aligner.name] = propose_all(aligner, own_pairs)
     model.fitted.update(a.name for a in model.aligners if a.supervised and can_learn(a))
-    batch = unite(own_pairs, proposed)
-    if not len(batch):
-        raise AligncomboError(
-            "the aligners proposed nothing for the gold, so nothing can be learned"
-        )
-    return Examples(own_gold, batch, model.groups), own_folds
+    return own_pairs, own_gold, proposed, own_folds
 
 
 def _usable_prior(made: Plan, model: Model) -> Validator | None:
@@ -184,7 +193,7 @@ def _against_start(made: Plan, gold: Sequence[Record], counts: Counts) -> dict[s
         return None
     new = [gold[k] for k in rows]
     with warnings.catch_warnings(action="ignore", category=AligncomboWarning):
-        start = load(made.name, made.lang, plugins=made.extras)
+        start = Pipeline(build(plan(made.name, made.lang, plugins=made.extras), validate=True))
         before = Judge(new).counts(list(map(as_record, start.align_all(new))))
     return {
         "model": made.name,

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import ExitStack
+from itertools import chain
 
 from aligncombo.cli import options as o
 
@@ -15,6 +16,7 @@ def align(
     no_validate: o.NoValidate = False,
     adapt: o.Adapt = False,
     plugins: o.Plugins = None,
+    externals: o.Externals = None,
     settings: o.Settings = None,
     threshold: o.Threshold = None,
     tokenized: o.Tokenized = False,
@@ -40,7 +42,10 @@ def align(
     readable = output_format == "text" or (on_terminal and not output_format)
     chosen = None if readable else writing.output_format(output_format, output)
     pairs = o.records(inputs, o.reading(input_format, encoding, columns))
-    pipeline = o.pipeline(preset, model, lang, aligners, no_validate, threshold, plugins, settings)
+    whole = list(pairs) if externals else []
+    pairs, tokenized = chain(whole, pairs), tokenized or bool(externals)
+    extras = o.extras(plugins, externals, [whole], encoding)
+    pipeline = o.pipeline(preset, model, lang, aligners, no_validate, threshold, extras, settings)
     with ExitStack() as stack:
         spool = stack.enter_context(Spool(pairs)) if adapt else None
         if spool is not None:

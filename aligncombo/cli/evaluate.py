@@ -2,6 +2,7 @@
 
 import json
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -22,7 +23,11 @@ def evaluate(
     ] = None,
     unit: Annotated[Unit, Option(help="Take atoms from the links, or the phrases.")] = Unit.links,
     as_json: o.Json = False,
-    sure_only: Annotated[bool, Option("--sure-only", help="Leave out possible links.")] = False,
+    report: Annotated[
+        Path | None,
+        Option(metavar="OUT.html", help="Also write a page of the errors, pair by pair."),
+    ] = None,
+    sure_only: o.SureOnly = False,
     ids: o.Ids = None,
     sentences: o.Sentences = None,
     one_based: o.OneBased = False,
@@ -39,6 +44,7 @@ def evaluate(
     no_validate: o.NoValidate = False,
     adapt: o.Adapt = False,
     plugins: o.Plugins = None,
+    externals: o.Externals = None,
     settings: o.Settings = None,
     threshold: o.Threshold = None,
     tokenized: o.Tokenized = False,
@@ -53,7 +59,9 @@ def evaluate(
     With --system alone, no model runs. Gold is always read as tokenised.
     """
     from aligncombo.alignment.evaluating import Evaluation
-    from aligncombo.evaluation.gold import gold_records
+    from aligncombo.alignment.inspection import as_stored, inspect
+    from aligncombo.core.results import as_record
+    from aligncombo.evaluation.gold import gold_records, system_records
     from aligncombo.formats.files import open_output
     from aligncombo.formats.reading import Reading
     from aligncombo.report.progress import progress
@@ -62,27 +70,48 @@ def evaluate(
     runs = not systems or bool(preset or model or aligners)
     if not runs:
         given: dict[str, object] = {
-            "lang": lang,
+            "lang": None if report else lang,
             "no_validate": no_validate,
             "adapt": adapt,
             "plugin": plugins,
+            "external": externals,
         }
         given |= {"set": settings, "threshold": threshold, "jobs": jobs > 1}
         o.refuse("on a stored output; add --preset or --model to run one beside it", **given)
+    if report:
+        o.refuse("with --report", jobs=jobs > 1)
     if not systems:
         o.refuse("without --system", system_one_based=system_one_based, swap_system=swap_system)
     records = gold_records(gold, o.reading(input_format, encoding, columns, sentences, one_based))
     evaluation = Evaluation(records, unit.value, sure_only, ids)
+    shown = {}
     for path in systems or ():
-        evaluation.add_file(path, Reading(None, encoding, None, system_one_based), swap_system)
+        stored = system_records(
+            path, records, Reading(None, encoding, None, system_one_based), swap_system
+        )
+        shown[evaluation.add(path, stored)] = list(map(as_stored, stored))
     if runs:
+        extras = o.extras(plugins, externals, [records], encoding)
         pipeline = o.pipeline(
-            preset, model, lang, aligners, no_validate, threshold, plugins, settings
+            preset, model, lang, aligners, no_validate, threshold, extras, settings
         )
         if adapt:
             pipeline.adapt(records)
-        results = progress(pipeline.align_all(records, jobs), "Aligning", len(records))
-        evaluation.add_results(pipeline.name, results, pipeline.signature + "|adapt:yes" * adapt)
+        aligned = (as_stored(as_record(result)) for result in pipeline.align_all(records, jobs))
+        found = list(
+            progress(
+                inspect(pipeline._model, records) if report else aligned, "Aligning", len(records)
+            )
+        )
+        signature, lang = pipeline.signature + "|adapt:yes" * adapt, pipeline.lang
+        shown[evaluation.add(pipeline.name, [pair.record for pair in found], signature)] = found
+    if report:
+        from aligncombo.report.errors import report_page
+
+        with open_output(report) as out:
+            out.write(
+                report_page(evaluation, shown, ", ".join(Path(g).name for g in gold), lang or "en")
+            )
     scores = evaluation.scores()
     with open_output(output) as out:
         if as_json:

@@ -19,6 +19,7 @@ def experiment(
     features: o.FeatureGroups = None,
     adapt: o.Adapt = False,
     plugins: o.Plugins = None,
+    externals: o.Externals = None,
     settings: o.Settings = None,
     folds: o.Folds = 5,
     seed: o.Seed = 0,
@@ -46,9 +47,10 @@ def experiment(
 
     how = o.reading(input_format, encoding, columns, None, one_based)
     training, testing = gold_records(train, how), Evaluation(gold_records(test, how), ids=ids)
+    extras = o.extras(plugins, externals, [training, list(testing.gold)], encoding)
     start = o.chosen_model(preset, model) or "paper"
     made = plan(
-        start, lang, o.names(aligners), o.names(features), plugins or (), o.settings(settings)
+        start, lang, o.names(aligners), o.names(features), extras, o.settings(settings), join=True
     )
     output.mkdir(parents=True, exist_ok=True)
     with working("Training and measuring"):

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from aligncombo.cli import (
+    agreement,
     align,
     convert,
     data,
@@ -22,6 +23,7 @@ from aligncombo.cli import (
     stats,
     table,
     train,
+    view,
 )
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
 
@@ -41,7 +43,9 @@ for command in (
     convert.convert,
     lookup.lookup,
     pivot.pivot,
+    view.view,
     stats.stats,
+    agreement.agreement,
 ):
     app.command()(command)
 app.add_typer(data.app, name="data")

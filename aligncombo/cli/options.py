@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from aligncombo.alignment.pipeline import Pipeline
     from aligncombo.core.records import Record
     from aligncombo.formats.reading import Reading
+    from aligncombo.plugin.registry import Extra
 
 
 class Errors(StrEnum):
@@ -40,6 +41,15 @@ Aligners = Annotated[str | None, _text("A,B", "Use these aligners, not the model
 NoValidate = Annotated[bool, Option("--no-validate", help="Keep the whole union of candidates.")]
 Adapt = Annotated[bool, Option("--adapt", help="Let unsupervised aligners learn from the input.")]
 Plugins = Annotated[list[Path] | None, _text("FILE.py", "Load a plugin file.", "--plugin")]
+Externals = Annotated[
+    list[str] | None,
+    _text(
+        "NAME=LINKS",
+        "Use a program's stored links as an aligner. Implies --tokenized.",
+        "--external",
+    ),
+]
+SureOnly = Annotated[bool, Option("--sure-only", help="Leave out possible links.")]
 Settings = Annotated[
     list[str] | None, _text("NAME.OPTION=VALUE", "Set an option; `plugins` lists them.", "--set")
 ]
@@ -107,6 +117,18 @@ def refuse(reason: str, **given: object) -> None:
             raise AligncomboError(f"--{name.replace('_', '-')} has no effect {reason}")
 
 
+def extras(
+    plugins: list[Path] | None,
+    externals: list[str] | None,
+    inputs: "list[list[Record]]",
+    encoding: str | None,
+) -> "list[Extra]":
+    """The plugins that are not installed. `inputs` are the pairs that external links belong to."""
+    from aligncombo.alignment.external import external_aligners
+
+    return [*(plugins or ()), *external_aligners(externals or (), inputs, encoding)]
+
+
 def pipeline(
     preset: str | None,
     folder: Path | None,
@@ -114,7 +136,7 @@ def pipeline(
     aligners: str | None,
     no_validate: bool,
     threshold: float | None,
-    plugins: list[Path] | None,
+    plugins: "list[Extra]",
     given: list[str] | None,
 ) -> "Pipeline":
     from aligncombo.alignment.pipeline import load
@@ -126,7 +148,7 @@ def pipeline(
         validate=not no_validate,
         threshold=threshold,
         options=settings(given),
-        plugins=plugins or (),
+        plugins=plugins,
     )
 
 

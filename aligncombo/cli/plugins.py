@@ -1,10 +1,14 @@
 """`aligncombo plugins`"""
 
+import json
+from dataclasses import asdict
+from typing import Annotated
+
 import typer
 
 from aligncombo.cli import options as o
 
-app = typer.Typer(help="List aligners and feature groups.")
+app = typer.Typer(help="List, create, check and try plugins.")
 
 
 @app.callback(invoke_without_command=True)
@@ -34,3 +38,82 @@ def list_plugins(plugins: o.Plugins = None) -> None:
         show_grid((shelf.kind, "version", "languages", "options"), rows)
     for owner, cause in registry.broken.items():
         print(f"broken: {owner}: {cause}")
+
+
+Name = Annotated[str, typer.Argument(help="The aligner's name.")]
+
+
+@app.command()
+def new(name: Name) -> None:
+    """Write ./aligncombo-NAME: an installable package with a working aligner and its tests."""
+    from aligncombo.plugin.registry import Registry
+    from aligncombo.plugin.scaffold import new_plugin
+
+    folder = new_plugin(name, list(Registry((), ()).aligners.items))
+    print(
+        f"Wrote {folder}. Edit {next(folder.glob('*.py'))}, then:\n\n"
+        f"    pip install --editable ./{folder}\n"
+        f"    aligncombo plugins check {name}\n"
+        f"    aligncombo plugins try {name} sample-en"
+    )
+
+
+@app.command()
+def check(
+    name: Name, lang: o.Lang = None, plugins: o.Plugins = None, settings: o.Settings = None
+) -> None:
+    """Run the conformance suite on an aligner. Exits with status 1 if it finds a fault."""
+    from aligncombo.experiment.conformance import Suite
+
+    faulty = False
+    for title, fault in Suite(name, lang, plugins or (), o.settings(settings)).run():
+        print(f"FAIL  {title}: {fault}" if fault else f"ok    {title}", flush=True)
+        faulty |= bool(fault)
+    if faulty:
+        raise typer.Exit(1)
+
+
+@app.command("try")
+def try_aligner(
+    name: Name,
+    gold: o.Gold,
+    preset: o.Preset = None,
+    model: o.ModelFolder = None,
+    lang: o.Lang = None,
+    aligners: o.Aligners = None,
+    features: o.FeatureGroups = None,
+    plugins: o.Plugins = None,
+    externals: o.Externals = None,
+    settings: o.Settings = None,
+    folds: o.Folds = 5,
+    seed: o.Seed = 0,
+    as_json: o.Json = False,
+    sentences: o.Sentences = None,
+    one_based: o.OneBased = False,
+    encoding: o.Encoding = None,
+    input_format: o.InputFormat = None,
+    columns: o.Columns = None,
+) -> None:
+    """Does this aligner help? Its score alone, its complementarity, and the change in validated F.
+
+    It is added to a model's aligners, or to --aligners, and cross-validated on the gold.
+    """
+    from aligncombo.alignment.plan import DEFAULT_PRESET, plan
+    from aligncombo.evaluation.gold import gold_records
+    from aligncombo.experiment.contribution import contribution
+    from aligncombo.report.progress import working
+    from aligncombo.report.scores import describe_contribution
+
+    records = gold_records(gold, o.reading(input_format, encoding, columns, sentences, one_based))
+    start, extras = (
+        o.chosen_model(preset, model) or DEFAULT_PRESET,
+        o.extras(plugins, externals, [records], encoding),
+    )
+    others = o.names(aligners) or [
+        recipe.maker.name for recipe in plan(start, lang, plugins=extras).aligners
+    ]
+    made = plan(start, lang, [name, *others], o.names(features), extras, o.settings(settings))
+    own = next(r.maker.name for r in made.aligners if r.maker.name.lower() == name.lower())
+    with working("Cross-validating"):
+        found = contribution(made, own, records, folds, seed)
+    print(json.dumps(asdict(found), indent=2) if as_json else describe_contribution(found))

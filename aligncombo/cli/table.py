@@ -41,6 +41,7 @@ def table(
     no_validate: o.NoValidate = False,
     adapt: o.Adapt = False,
     plugins: o.Plugins = None,
+    externals: o.Externals = None,
     settings: o.Settings = None,
     threshold: o.Threshold = None,
     sentences: o.Sentences = None,
@@ -69,12 +70,16 @@ def table(
     if scheduler:
         o.refuse("with --scheduler", jobs=jobs > 1)
     pairs = o.records(inputs, o.reading(input_format, encoding, columns, sentences, one_based))
-    first = list(islice(pairs, 1))
+    first = list(islice(pairs, None if externals else 1))
     pairs, aligner = chain(first, pairs), None
     with ExitStack() as stack:
         if preset or model or aligners or any(record.links is None for record in first):
+            extras, tokenized = (
+                o.extras(plugins, externals, [first], encoding),
+                tokenized or bool(externals),
+            )
             pipeline = o.pipeline(
-                preset, model, lang, aligners, no_validate, threshold, plugins, settings
+                preset, model, lang, aligners, no_validate, threshold, extras, settings
             )
             if adapt:
                 spool = stack.enter_context(Spool(pairs))
@@ -82,7 +87,13 @@ def table(
                 pairs = chain(spool)
             aligner, lang = pipeline._model, pipeline.lang
         else:
-            given = {"no_validate": no_validate, "adapt": adapt, "plugin": plugins, "set": settings}
+            given = {
+                "no_validate": no_validate,
+                "adapt": adapt,
+                "plugin": plugins,
+                "external": externals,
+                "set": settings,
+            }
             o.refuse(
                 "on pairs that have links; add --preset to align them afresh",
                 **given,

@@ -32,8 +32,8 @@ Keep = Annotated[
     str | None,
     Option(
         metavar="KINDS",
-        help="Keep these, not the format's default: all, or any of synonym, inflection, derivation, "
-        "spelling, number, name, function-word, added-word, pronoun and contextual.",
+        help="Keep these, not the format's default: all, or any of synonym, inflection, "
+        "derivation, spelling, number, name, function-word, added-word, pronoun and contextual.",
     ),
 ]
 Drop = Annotated[str | None, Option(metavar="KINDS", help="Leave out these kinds too.")]

@@ -34,6 +34,7 @@ def train(
     aligners: o.Aligners = None,
     adapt: o.Adapt = False,
     plugins: o.Plugins = None,
+    externals: o.Externals = None,
     settings: o.Settings = None,
     threshold: o.Threshold = None,
     sentences: o.Sentences = None,
@@ -51,17 +52,17 @@ def train(
 
     store.check_replaceable(output)
     how = o.reading(input_format, encoding, columns, sentences, one_based)
+    records = gold_records(gold, how)
+    tuning = gold_records(dev, o.reading(None, encoding, columns, None, one_based)) if dev else None
     pairs = o.records(text, o.reading(None, encoding, None)) if text else None
     with working("Training"):
         pipeline = training.train(
-            gold_records(gold, how),
+            records,
             o.names(aligners),
             model=o.chosen_model(preset, model),
             lang=lang,
             features=o.names(features),
-            dev=gold_records(dev, o.reading(None, encoding, columns, None, one_based))
-            if dev
-            else None,
+            dev=tuning,
             text=(record.as_tokens() for record in pairs) if pairs and tokenized else pairs,
             adapt=adapt,
             folds=folds,
@@ -71,7 +72,7 @@ def train(
             discretise=discretise or None,
             from_scratch=from_scratch,
             options=o.settings(settings),
-            plugins=plugins or (),
+            plugins=o.extras(plugins, externals, [records, *filter(None, [tuning])], encoding),
         )
     pipeline.save(output)
     print(describe_training(pipeline.training))

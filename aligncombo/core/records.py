@@ -44,6 +44,8 @@ class Record:
     group: str | None = None
     phrases: tuple[Box, ...] | None = None
     score: float | None = None
+    verdicts: tuple[tuple[float | None, str], ...] = ()
+    """For each of the `phrases`: its probability, and its aligners joined by `+`."""
     problem: str = ""
 
     @property

@@ -1,8 +1,11 @@
 """What aligning a pair gives."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from aligncombo.core.drawing import draw
+from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.core.spans import Link, Span
 
@@ -31,6 +34,13 @@ class Result:
     score: float
     phrases: list[Phrase]
 
+    def _repr_html_(self) -> str:
+        return draw(self)
+
+    def to_dataframe(self) -> Any:
+        """The phrases as a pandas DataFrame."""
+        return to_dataframe([self])
+
     def to_dict(self) -> dict[str, Any]:
         """The record that `aligncombo align` writes as one line of JSON."""
         return {
@@ -43,7 +53,18 @@ class Result:
         }
 
 
+def to_dataframe(results: Iterable[Result]) -> Any:
+    """A pandas DataFrame with a row for each phrase, and its pair's `id` and `score`."""
+    try:
+        import pandas
+    except ImportError:
+        raise AligncomboError("a DataFrame needs pandas: pip install pandas") from None
+    rows = [(result.id, result.score, *phrase) for result in results for phrase in result.phrases]
+    return pandas.DataFrame(rows, columns=["id", "score", *Phrase._fields])
+
+
 def as_record(result: Result) -> Record:
+    verdicts = tuple((p.probability, "+".join(p.aligners)) for p in result.phrases)
     boxes = tuple((*p.source_span, *p.target_span) for p in result.phrases)
     return Record(
         result.id,
@@ -52,4 +73,5 @@ def as_record(result: Result) -> Record:
         frozenset(result.links),
         phrases=boxes,
         score=result.score,
+        verdicts=verdicts,
     )

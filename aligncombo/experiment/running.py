@@ -1,7 +1,6 @@
 """Trains on one gold set and measures on another."""
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,19 +8,18 @@ from numpy.typing import NDArray
 from aligncombo.alignment.candidates import fit_on_gold, propose_all
 from aligncombo.alignment.evaluating import Evaluation
 from aligncombo.alignment.model import Model
-from aligncombo.alignment.outcome import results_of
 from aligncombo.alignment.plan import Plan
 from aligncombo.alignment.proposing import Proposed
 from aligncombo.alignment.training import learn_from_text, training_examples, untrained_model
 from aligncombo.alignment.union import unite
 from aligncombo.core.errors import warn
 from aligncombo.core.records import Record, fingerprint
-from aligncombo.core.results import as_record
 from aligncombo.core.sentences import Pair
-from aligncombo.evaluation.measures import Counts, f1, scores
+from aligncombo.evaluation.measures import Counts, f1
 from aligncombo.evaluation.scores import compare
 from aligncombo.evaluation.significance import p_values
-from aligncombo.experiment.findings import ALL_FEATURES, ALL_OTHERS, UNION, VALIDATION, Findings
+from aligncombo.experiment.findings import ALL_FEATURES, UNION, VALIDATION, Findings
+from aligncombo.experiment.spans import Spans
 from aligncombo.validation.examples import Examples
 from aligncombo.validation.maxent import MaxEnt
 
@@ -41,7 +39,7 @@ def run_experiment(
 
     pairs, _ = model.annotator.annotate(test.gold)
     proposed = {aligner.name: propose_all(aligner, pairs) for aligner in model.aligners}
-    spans = _Spans(test, pairs, made.lang)
+    spans = Spans(test, pairs, made.lang)
     singles = _singles(made, model, train, pairs, proposed)
     systems = {
         name: (test.signature("spans"), spans.counts({name: own})) for name, own in singles.items()
@@ -104,31 +102,3 @@ def _validated(
     validator = maxent.fit(features.take(rows), examples.labels[rows])
     counts: Counts = tested.counts(validator.probabilities(tested.features), [threshold])[0]
     return counts
-
-
-class _Spans:
-    """Scores unvalidated candidates as spans: pooling their links would fuse atoms."""
-
-    def __init__(self, test: Evaluation, pairs: list[Pair], lang: str) -> None:
-        self._test, self._pairs, self._lang = test, pairs, lang
-
-    def counts(self, proposed: dict[str, Proposed]) -> Counts:
-        results = results_of(unite(self._pairs, proposed), self._lang)
-        return self._test.counts(list(map(as_record, results)), "spans")
-
-    def complementarity(self, proposed: dict[str, Proposed]) -> dict[str, dict[str, float]]:
-        """C(a, b) = recall(a ∪ b) - max(recall(a), recall(b)); section 5.1."""
-
-        @cache
-        def recall(names: frozenset[str]) -> float:
-            own = {name: found for name, found in proposed.items() if name in names}
-            return float(scores(self.counts(own).sum(0), "phrase")[1])
-
-        def gain(name: str, others: frozenset[str]) -> float:
-            return recall(others | {name}) - max(recall(frozenset([name])), recall(others))
-
-        return {
-            a: {b: gain(a, frozenset([b])) for b in proposed if b != a}
-            | ({ALL_OTHERS: gain(a, frozenset(proposed) - {a})} if len(proposed) > 1 else {})
-            for a in proposed
-        }

@@ -20,6 +20,8 @@ _SIDES = (
     ("left", "right"),
     ("premise", "hypothesis"),
 )
+GOLD_VERSION = 1
+"""The format version of the editor's export."""
 _GROUPS = ("sentences", "wordings", "texts")
 _EXAMPLE = 'write it as {"source": "She gave up.", "target": "She quit."}'
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -61,7 +63,9 @@ def from_object(item: Any, where: str, base: int, group: str) -> list[Record]:
     group_name = (
         (member[1] if member else None) if item.get("group") is None else str(item["group"])
     )
-    if sure is None:
+    if item.get("aligncombo_gold", GOLD_VERSION) != GOLD_VERSION:
+        raise ValueError("a later release's editor wrote this; upgrade aligncombo")
+    if sure is None or item.get("reviewed") is False:
         return [Record(name, source, target, where=where, group=group_name)]
     possible = item.get("possible", item.get("possiblealign")) or ""
     links, only_possible = parse_two_fields(_links(sure), _links(possible), where, base)
@@ -70,7 +74,10 @@ def from_object(item: Any, where: str, base: int, group: str) -> list[Record]:
         only_possible |= parse_two_fields(_links(possible), "", where, base)[0]
     score = item["score"] if "phrases" in item and type(item.get("score")) in (int, float) else None
     phrases = _phrases(item.get("phrases"), *map(len, tokens))
-    return [Record(name, *tokens, links, only_possible, where, group_name, phrases, score)]
+    verdicts = tuple(map(_verdict, item.get("phrases") or ()))
+    return [
+        Record(name, *tokens, links, only_possible, where, group_name, phrases, score, verdicts)
+    ]
 
 
 def _text(value: Any) -> Text:
@@ -106,6 +113,12 @@ def _phrases(value: Any, n: int, m: int) -> tuple[tuple[int, int, int, int], ...
     except (TypeError, KeyError):
         pass
     raise ValueError("each phrase needs a source_span and a target_span inside the sentences")
+
+
+def _verdict(phrase: dict[str, Any]) -> tuple[float | None, str]:
+    chance, names = phrase.get("probability"), phrase.get("aligners")
+    chance = chance if isinstance(chance, int | float) and 0 <= chance <= 1 else None
+    return chance, "+".join(map(str, names)) if isinstance(names, list) else ""
 
 
 def line_of(item: dict[str, Any]) -> str:

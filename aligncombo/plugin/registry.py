@@ -32,6 +32,8 @@ class Shelf(Generic[C]):
     broken: dict[str, str]
     items: dict[str, C | type[C]] = field(default_factory=dict)
     owners: dict[str, str] = field(default_factory=dict)
+    given: list[str] = field(default_factory=list)
+    """The names of those that are not installed."""
 
     def add(self, item: C | type[C], owner: str) -> None:
         name = getattr(item, "name", None)
@@ -77,8 +79,11 @@ class Registry:
                 raise
             except Exception as error:
                 self.broken[owner] = f"{type(error).__name__}: {error}"
+        installed = {*self.aligners.items, *self.groups.items}
         for extra in extras:
             self._add_extra(extra)
+        for shelf in (self.aligners, self.groups):
+            shelf.given = [name for name in shelf.items if name not in installed]
 
     def _register(self, module: ModuleType, owner: str) -> bool:
         """Shelve what the module's hooks return, and say whether it has a hook."""
@@ -99,6 +104,8 @@ class Registry:
             return
         cls = extra if isinstance(extra, type) else type(extra)
         shelf = self.groups if issubclass(cls, FeatureGroup) else self.aligners
+        if shelf.items.get(getattr(extra, "name", "")) is extra:
+            return
         # An object of an installed class stands in for it: it is no second claim to the name.
         if shelf.items.get(getattr(extra, "name", "")) is cls:
             del shelf.items[extra.name]

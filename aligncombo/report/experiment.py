@@ -9,12 +9,10 @@ from dataclasses import asdict
 from itertools import cycle
 from pathlib import Path
 
+from aligncombo.core.drawing import COLOURS
 from aligncombo.experiment.findings import ALL_FEATURES, ALL_OTHERS, Findings
 from aligncombo.formats.files import open_output
-from aligncombo.report.pages import COLOURS, render
-
-Grid = list[list[str]]
-"""A header, then rows."""
+from aligncombo.report.pages import Grid, render, svg
 
 
 def scores_table(findings: Findings) -> Grid:
@@ -87,7 +85,6 @@ def _latex(grid: Grid) -> str:
 
 
 def _figure(findings: Findings) -> str:
-    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(8, 4.2), layout="constrained")
@@ -101,7 +98,4 @@ def _figure(findings: Findings) -> str:
     axes.set(xlabel="training pairs", ylabel="phrase F on the test set")
     axes.grid(alpha=0.3)
     figure.legend(loc="outside right center", frameon=False)
-    out = io.StringIO()
-    with rc_context({"svg.hashsalt": "aligncombo"}):
-        figure.savefig(out, format="svg", metadata={"Date": None})
-    return out.getvalue()[out.getvalue().index("<svg") :]
+    return svg(figure)

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from aligncombo.evaluation.measures import MEASURES
 from aligncombo.evaluation.scores import Score
 from aligncombo.report.grid import show_grid
+
+if TYPE_CHECKING:
+    from aligncombo.experiment.contribution import Contribution
 
 
 def show_scores(scores: Sequence[Score], out: TextIO) -> None:
@@ -45,3 +48,18 @@ def describe_training(training: Mapping[str, Any]) -> str:
             f"(p = {against['p_value']:.3f})."
         )
     return "\n".join(lines)
+
+
+def describe_contribution(found: "Contribution") -> str:
+    alone, name = found.alone.phrase, found.alone.name
+    gains = ", ".join(f"{other} {gain:+.2f}" for other, gain in found.complementarity.items())
+    verdict = "helps" if found.gain > 0 else "hurts"
+    verdict = verdict if found.p_value < 0.05 else "makes no significant difference"
+    return (
+        f"Alone, as spans, on {found.alone.pairs:,} pairs: "
+        f"P {alone.precision:.2f}, R {alone.recall:.2f}, F {alone.f1:.2f}\n"
+        f"Complementarity, in recall: {gains}\n"
+        f"Validated phrase F: {found.without.phrase.f1:.2f} without it, "
+        f"{found.including.phrase.f1:.2f} with it ({found.gain:+.2f}, p = {found.p_value:.4f})\n"
+        f"{name} {verdict} on this gold."
+    )

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from aligncombo.core.drawing import by_token
 from aligncombo.core.results import Result
 from aligncombo.core.spans import Span
 
@@ -40,8 +41,6 @@ def show_results(results: Iterable[Result], out: TextIO) -> None:
 
 
 def _sentence(tokens: Sequence[str], linked: set[int], spans: list[tuple[Span, str]]) -> Text:
-    styles = ["" if k in linked else "dim" for k in range(len(tokens))]
-    # The longest first, so that a phrase in another's gap keeps its own colour.
-    for (start, end), style in sorted(spans, key=lambda item: item[0].start - item[0].end):
-        styles[start:end] = [style] * (end - start)
+    marks = by_token(len(tokens), spans)
+    styles = [mark or ("" if k in linked else "dim") for k, mark in enumerate(marks)]
     return Text(" ").join(Text(_printable(t), s) for t, s in zip(tokens, styles, strict=True))

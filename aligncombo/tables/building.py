@@ -85,7 +85,7 @@ def _summary(folders: list[Path]) -> Summary:
 def table_from_tables(
     entries: Iterable[Entry], several: bool, lang: str, export: Export
 ) -> Summary:
-    """Entries without a kind, as other tools' have, get one only if a filter or a review needs it."""
+    """Other tools' entries get a kind and a score only if a filter or a review needs them."""
     with database("500MB") as db:
         outdated = ["kind IS NOT NULL"] if load_entries(db, entries, several) else []
         outdated += ["kind IS NULL"] if export.filters.need_scores or export.review else []

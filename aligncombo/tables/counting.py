@@ -59,21 +59,26 @@ FROM (FROM words UNION ALL SELECT other, word, n FROM words) GROUP BY word, othe
 
 CREATE TABLE lexical AS
 WITH targets AS (
-    SELECT id, unnest(split(target, ' ')) AS other, generate_subscripts(split(target, ' '), 1) - 1 AS j
+    SELECT id, unnest(split(target, ' ')) AS other,
+        generate_subscripts(split(target, ' '), 1) - 1 AS j
     FROM directed
 ), linked AS (
-    SELECT id, split(source, ' ')[split(link, '-')[1]::INT + 1] AS word, split(link, '-')[2]::INT AS j
+    SELECT id, split(source, ' ')[split(link, '-')[1]::INT + 1] AS word,
+        split(link, '-')[2]::INT AS j
     FROM (SELECT id, source, unnest(split(links, ' ')) AS link FROM directed WHERE links <> '')
 ), means AS (
     SELECT id, j, avg((coalesce(p, 1e-7) * 1e12)::BIGINT) / 1e12 AS p
-    FROM (SELECT id, j, other, coalesce(word, '') AS word FROM targets LEFT JOIN linked USING (id, j))
+    FROM (
+        SELECT id, j, other, coalesce(word, '') AS word FROM targets LEFT JOIN linked USING (id, j)
+    )
     LEFT JOIN chances USING (word, other) GROUP BY ALL
 )
 SELECT id, exp(sum((ln(greatest(p, 1e-12)) * 1e9)::BIGINT) / 1e9) AS weight FROM means GROUP BY ALL
 """
 
 _ENTRIES = """
-INSERT INTO entries (source, target, count, groups, links, kind, lex_forward, lex_backward, examples)
+INSERT INTO entries
+    (source, target, count, groups, links, kind, lex_forward, lex_backward, examples)
 SELECT source, target, count, groups, links, if(is_name, 'name', NULL), there.weight, back.weight,
     list_filter([
         if(d.id > 0, [one.first, one.second], [one.second, one.first]),

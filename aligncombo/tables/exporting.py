@@ -30,7 +30,7 @@ class Summary:
 
 
 class Export:
-    """Where a table goes. It reads the review sheet at once, so that a mistake there shows early."""
+    """Where a table goes. The review sheet is read at once, so that a mistake shows early."""
 
     def __init__(
         self, path: PathLike, name: str, filters: Filters, review: Path | None = None
@@ -44,9 +44,11 @@ class Export:
         if self.review:
             self.review.load_marks(db)
             source = f"entries LEFT JOIN marks ON key = {KEY_SQL}"
-            soft = f"CASE mark WHEN 'accept' THEN NULL WHEN 'reject' THEN 'rejected in review' ELSE {soft} END"
+            soft = f"""CASE mark WHEN 'accept' THEN NULL WHEN 'reject' THEN 'rejected in review'
+                ELSE {soft} END"""
         db.execute(
-            f"CREATE VIEW judged AS SELECT {FIELDS}, coalesce({soft}, {hard}) AS reason FROM {source}"
+            f"CREATE VIEW judged AS "
+            f"SELECT {FIELDS}, coalesce({soft}, {hard}) AS reason FROM {source}"
         )
         kept = f"SELECT {FIELDS} FROM judged WHERE reason IS NULL"
         if self.review:

@@ -17,7 +17,8 @@ def load_entries(db: Connection, entries: Iterable[Entry], several: bool) -> boo
     """
     load(db, "entries", COLUMNS, entries)
     db.execute(
-        """CREATE TABLE repeated AS SELECT rowid AS place, * FROM entries WHERE hash(source, target) IN (
+        """CREATE TABLE repeated AS SELECT rowid AS place, * FROM entries
+        WHERE hash(source, target) IN (
             SELECT hash(source, target) FROM entries GROUP BY ALL HAVING count(*) > 1)"""
     )
     if not several and not db.sql("FROM repeated LIMIT 1").fetchall():
@@ -28,10 +29,12 @@ def load_entries(db: Connection, entries: Iterable[Entry], several: bool) -> boo
     )
     db.execute(
         f"""DELETE FROM entries WHERE rowid IN (SELECT place FROM repeated);
-        INSERT INTO entries BY NAME SELECT source, target, sum(count) AS count, sum(groups) AS groups,
+        INSERT INTO entries BY NAME
+        SELECT source, target, sum(count) AS count, sum(groups) AS groups,
             {", ".join(f"max({column}) AS {column}" for column in _LARGEST)}, {", ".join(lexical)},
             arg_min(links, place) AS links, arg_min(kind, place) AS kind,
-            flatten(list(examples ORDER BY place) FILTER (examples IS NOT NULL))[:{EXAMPLES}] AS examples
+            flatten(list(examples ORDER BY place) FILTER (examples IS NOT NULL))[:{EXAMPLES}]
+                AS examples
         FROM repeated GROUP BY source, target"""
     )
     if counted := not db.sql("FROM entries WHERE count IS NULL LIMIT 1").fetchall():

@@ -111,6 +111,4 @@ class Review:
                 map((row | {"status": "no longer in the corpus"}).get, [*HEADER, *self._added])
             )
         if size > MAX_ROWS:
-            warn(
-                f"{self._path} shows the {MAX_ROWS:,} best of {size:,} entries, and all that are marked"
-            )
+            warn(f"{self._path} shows the {MAX_ROWS:,} best of {size:,} entries, and those marked")

@@ -77,7 +77,8 @@ def features(rows: Sequence[Evidence], lang: str) -> dict[str, NDArray[np.float6
 def score_entries(db: Connection, lang: str, where: str = "true") -> None:
     """Give the entries that `where` picks their `kind` and `score`."""
     query = f"""SELECT rowid, kind = 'name', source, target, coalesce(groups, 1),
-        coalesce(forward, backward, 0.5), coalesce(backward, forward, 0.5) FROM entries WHERE {where}"""
+        coalesce(forward, backward, 0.5), coalesce(backward, forward, 0.5)
+        FROM entries WHERE {where}"""
     load(
         db,
         "scored",

@@ -64,13 +64,14 @@ class WorkFolder:
         )
 
     def cut(self, records: Iterable[Record], job: Job) -> list[Shard]:
-        shards, rest = [], iter(records)
-        for number, chunk in enumerate(_chunks(rest)):
+        shards = []
+        for number, chunk in enumerate(_chunks(iter(records))):
             content = [
                 (r.source, r.target, sorted(r.links or ()), r.phrases, r.score, r.group, r.problem)
                 for r in chunk
             ]
-            name = f"{number}-{hashlib.sha256(json.dumps([job.digest, content]).encode()).hexdigest()[:20]}"
+            digest = hashlib.sha256(json.dumps([job.digest, content]).encode())
+            name = f"{number}-{digest.hexdigest()[:20]}"
             shard = Shard(
                 self.path / "pairs" / name, self.path / "done" / name, number * SHARD_PAIRS
             )

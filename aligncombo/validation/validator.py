@@ -1,6 +1,7 @@
 """The fitted MaxEnt model, as tables: a logit is a sum of one term for each feature."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import repeat
@@ -46,6 +47,18 @@ class Scorer:
                 total += np.fromiter(map(weights.get, column[rows], repeat(0.0)), float, len(rows))
         return total
 
+    def shares(self, features: Features, rows: NDArray[np.intp]) -> dict[str, Floats]:
+        """Each feature's part of the logit; for a number, beyond that of its middle value."""
+        parts: defaultdict[str, Floats] = defaultdict(lambda: np.zeros(len(rows)))
+        for curve in self.curves:
+            if (column := features.columns.get(curve.feature)) is not None:
+                middle = np.median(curve.knots, keepdims=True)
+                parts[curve.feature] += curve(column[rows].astype(float)) - curve(middle)
+        for name, weights in self.categories.items():
+            if (column := features.columns.get(name)) is not None:
+                parts[name] += np.array([weights.get(category, 0.0) for category in column[rows]])
+        return parts
+
     def plus(self, other: "Scorer", factor: float) -> "Scorer":
         """The scorer whose logit is this one's plus `factor` times the other's."""
         curves = [
@@ -71,6 +84,17 @@ class Validator:
             if len(rows := np.flatnonzero(features.kinds == kind)):
                 logits[rows] = scorer.logits(features, rows)
         return 1 / (1 + np.exp(-logits.clip(-30, 30)))
+
+    def reasons(self, features: Features, count: int) -> list[tuple[tuple[str, float], ...]]:
+        """For each proposal, the features that move its logit most, and by how much."""
+        found: list[tuple[tuple[str, float], ...]] = [()] * len(features.kinds)
+        for kind, scorer in enumerate(self.scorers):
+            shares = scorer.shares(features, rows := np.flatnonzero(features.kinds == kind))
+            names = list(shares)
+            for row, values in zip(rows, np.array(list(shares.values())).T, strict=False):
+                strongest = np.argsort(-np.abs(values), kind="stable")[:count]
+                found[row] = tuple((names[k], round(float(values[k]), 2)) for k in strongest)
+        return found
 
     def feature_names(self) -> list[str]:
         names = {curve.feature for scorer in self.scorers for curve in scorer.curves}

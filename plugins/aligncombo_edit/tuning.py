@@ -63,7 +63,7 @@ def _objective(
         right, proposed, found, wanted = np.sum([(0, 0, 0, 0), *rows], 0).tolist()
         p, r = right / max(1, proposed), found / max(1, wanted)
         f = 2 * p * r / (p + r) if p and r else 0.0
-        # A little F keeps precision from being won by proposing one pair.
-        return float({"p": p, "r": r, "f": f}[goal] + 0.05 * f)
+        # Precision counts fully from a recall of 10%, or proposing one pair would win it.
+        return float({"p": p * min(1, 10 * r), "r": r, "f": f}[goal] + 0.05 * f)
 
     return objective

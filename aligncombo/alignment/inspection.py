@@ -1,0 +1,98 @@
+"""An aligned pair with all that the pages show of it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from aligncombo.alignment.model import Model, Notes, batches
+from aligncombo.alignment.outcome import results_of
+from aligncombo.alignment.pipeline import reporting
+from aligncombo.alignment.proposing import propose
+from aligncombo.alignment.union import unite
+from aligncombo.core.atoms import atoms
+from aligncombo.core.records import Record
+from aligncombo.core.results import as_record
+from aligncombo.core.spans import Box, Link
+from aligncombo.validation.measuring import measure
+from aligncombo.validation.selection import select
+
+LEAST_SHOWN = 0.05
+REASONS = 4
+
+
+class Shown(NamedTuple):
+    """A proposal. `reasons` are the features that moved its logit most, and by how much."""
+
+    box: Box
+    kept: bool = True
+    probability: float | None = None
+    aligners: str = ""
+    reasons: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass
+class Inspected:
+    """`chances` has a probability for each link that some threshold would keep."""
+
+    record: Record
+    proposals: list[Shown] = field(default_factory=list)
+    chances: dict[Link, float] = field(default_factory=dict)
+
+
+def inspect(
+    model: Model, records: Iterable[Record], tokenized: bool = False, skip: bool = False
+) -> Iterator[Inspected]:
+    return reporting(_inspect(model, batch, tokenized, skip) for batch in batches(records))
+
+
+def _inspect(
+    model: Model, records: list[Record], tokenized: bool, skip: bool
+) -> tuple[list[Inspected], Notes]:
+    pairs, notes = model.annotator.annotate(records, tokenized, skip)
+    batch = unite(pairs, {aligner.name: propose(aligner, pairs) for aligner in model.aligners})
+    if model.validator is None:
+        return [as_stored(as_record(result)) for result in results_of(batch, model.lang)], notes
+    features = measure(model.groups, batch)
+    chances = model.validator.probabilities(features)
+    kept = select(batch, chances, model.threshold)
+    found = [
+        Inspected(as_record(result)) for result in results_of(batch, model.lang, kept, chances)
+    ]
+    for row, i, j in batch.links[
+        select(batch, chances, min(LEAST_SHOWN, model.threshold))[batch.links[:, 0]]
+    ].tolist():
+        found[batch.owners[row]].chances[i, j] = float(chances[row])
+    rows = np.flatnonzero(~batch.identical & (kept | (chances >= LEAST_SHOWN)))
+    reasons = model.validator.reasons(features.take(rows), REASONS)
+    for row, own in zip(rows, reasons, strict=True):
+        box = tuple(batch.boxes[row].tolist())
+        shown = Shown(
+            box, bool(kept[row]), round(float(chances[row]), 4), batch.proposers[row], own
+        )
+        found[batch.owners[row]].proposals.append(shown)
+    return found, notes
+
+
+def as_stored(record: Record) -> Inspected:
+    """A pair that came with its links, and perhaps with the phrases that `align` gave it."""
+    source, target = ([token.lower() for token in side] for side in (record.source, record.target))
+    found = Inspected(record)
+    if record.phrases is None:
+        different = (
+            b for b in atoms(record.links or ()) if source[b[0] : b[1]] != target[b[2] : b[3]]
+        )
+        found.proposals = list(map(Shown, different))
+        return found
+    verdicts = record.verdicts or [(None, "")] * len(record.phrases)
+    found.proposals = [
+        Shown(box, True, *verdict) for box, verdict in zip(record.phrases, verdicts, strict=True)
+    ]
+    # The longest first, so that a phrase in another's gap keeps its own probability.
+    for (s0, s1, t0, t1), _, chance, *_ in sorted(
+        found.proposals, key=lambda p: p.box[0] - p.box[1]
+    ):
+        inside = ((i, j) for i, j in record.links or () if s0 <= i < s1 and t0 <= j < t1)
+        found.chances |= {} if chance is None else dict.fromkeys(inside, chance)
+    return found

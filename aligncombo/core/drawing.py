@@ -1,0 +1,43 @@
+"""A result as a fragment of HTML, for notebooks."""
+
+from collections.abc import Sequence
+from html import escape
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+from aligncombo.core.spans import Span
+
+if TYPE_CHECKING:
+    from aligncombo.core.results import Result
+
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+"""Okabe and Ito's palette, which colour-blind readers can tell apart."""
+
+
+def by_token(size: int, marked: Sequence[tuple[Span, str]]) -> list[str]:
+    """Each token's mark, or "". A phrase in another's gap keeps its own."""
+    marks = [""] * size
+    for (start, end), mark in sorted(marked, key=lambda item: item[0].start - item[0].end):
+        marks[start:end] = [mark] * (end - start)
+    return marks
+
+
+def draw(result: "Result") -> str:
+    styles = (
+        f"background:{colour}33;border-bottom:3px solid {colour}" for colour in cycle(COLOURS)
+    )
+    styled = list(zip(result.phrases, styles, strict=False))
+    parts = []
+    for side, tokens in enumerate((result.source, result.target)):
+        marks = by_token(len(tokens), [(phrase[side], style) for phrase, style in styled])
+        words = (
+            f'<span style="{mark}">{escape(token)}</span>'
+            for token, mark in zip(tokens, marks, strict=True)
+        )
+        parts.append(f"<p>{' '.join(words)}</p>")
+    for phrase, style in styled:
+        chance = "" if phrase.probability is None else f" {phrase.probability:.2f}"
+        both = escape(f"{phrase.source_text} = {phrase.target_text}")
+        parts.append(f'<div><span style="{style}">{both}</span>{chance}</div>')
+    parts.append(f"<p>score {result.score:.2f}</p>")
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

@@ -1,0 +1,59 @@
+"""Whether one aligner helps: alone, beside the others, and after validation."""
+
+from dataclasses import dataclass
+
+from aligncombo.alignment.evaluating import Evaluation
+from aligncombo.alignment.plan import Plan
+from aligncombo.alignment.training import held_out_candidates, learn_from_text, untrained_model
+from aligncombo.alignment.union import unite
+from aligncombo.core.errors import AligncomboError
+from aligncombo.core.records import Record
+from aligncombo.evaluation.scores import Score, compare, score
+from aligncombo.experiment.spans import Spans
+from aligncombo.validation.examples import Examples
+from aligncombo.validation.maxent import MaxEnt
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """`without` and `including` are cross-validated, each with a validator trained afresh."""
+
+    alone: Score
+    complementarity: dict[str, float]
+    without: Score
+    including: Score
+    gain: float
+    p_value: float
+
+
+def contribution(made: Plan, name: str, gold: list[Record], folds: int, seed: int) -> Contribution:
+    if len(made.aligners) < 2:
+        raise AligncomboError(
+            f"there is no other aligner to compare {name!r} with; name some in --aligners"
+        )
+    model = untrained_model(made)
+    learn_from_text(model, gold, None, adapt=False)
+    pairs, used, proposed, assigned = held_out_candidates(made, model, gold, folds, seed)
+    evaluation = Evaluation(used)
+    spans = Spans(evaluation, pairs, made.lang)
+    systems = {}
+    for label, names in (
+        (f"without {name}", proposed.keys() - {name}),
+        (f"with {name}", proposed.keys()),
+    ):
+        examples = Examples(
+            used, unite(pairs, {k: v for k, v in proposed.items() if k in names}), model.groups
+        )
+        threshold, counts = examples.best_threshold(
+            examples.out_of_fold(MaxEnt(made.discretise, seed=seed), assigned)
+        )
+        systems[label] = evaluation.signature("links", f"threshold:{threshold:g}"), counts
+    without, including = compare(systems)
+    return Contribution(
+        score(name, evaluation.signature("spans"), spans.counts({name: proposed[name]})),
+        spans.complementarity(proposed)[name],
+        without,
+        including,
+        including.phrase.f1 - without.phrase.f1,
+        including.p_values[without.name]["phrase"],
+    )
