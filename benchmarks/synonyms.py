@@ -1,7 +1,8 @@
 """The default synonyms file of the WMT English references: its size, novelty and quality.
 
 It prints the entries of the seeded sample that have no judgement yet. The judgements are
-model-labelled, and no entry that the score was fitted on is drawn. Needs Debian's wordnet-base.
+model-labelled, and no entry that the score or the filters were tuned on is drawn.
+Needs Debian's wordnet-base.
 """
 
 import random
@@ -40,6 +41,7 @@ def main() -> None:
     print(f"{len(lines)} entries, {new} of them ({new / len(lines):.0%}) not synonyms in WordNet")
 
     tuned = {f"{surface(row.source)}, {surface(row.target)}" for row, _ in labelled()}
+    tuned.update(JUDGEMENTS.with_name("synonyms.tuned-on.txt").read_text("utf-8").splitlines())
     sample = random.Random(0).sample(sorted(set(lines) - tuned), 100)
     judged = dict(row.split("\t") for row in JUDGEMENTS.read_text("utf-8").splitlines()[1:])
     print(f"{sum(judged.get(line) == '1' for line in sample)} of 100 could be deployed as they are")

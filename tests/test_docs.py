@@ -28,6 +28,6 @@ def test_the_plugin_guide_works_as_written(file):
     guide = (ROOT / "docs/plugins.md").read_text("utf-8")
     file("rhyme.py", re.search(r"```python\n(.*?)```", guide, re.S)[1])
     alone, trained = (
-        cli(*line.split()) for line in re.findall(r"^    aligncombo (.*)", guide, re.M)
+        cli(*line.split()) for line in re.findall(r"^    aligncombo (.*rhyme.*)", guide, re.M)
     )
     assert "rhyme: 24 pairs" in alone.out and "em+pivot+edit+rhyme" in trained.out

@@ -16,8 +16,8 @@ from aligncombo.alignment.plan import MODELS
 from aligncombo.tables.scoring import Evidence, features
 
 LABELS = Path(__file__).with_name("interchange.model-labelled.tsv")
-ANTONYMS = -3.0
-"""Set, not fitted: the sample has too few antonyms to learn from."""
+FIXED = {"antonyms": -3.0, "long": -3.0}
+"""Set, not fitted: the sample has too few antonyms and clauses to learn from."""
 
 
 def labelled() -> list[tuple[Evidence, int]]:
@@ -27,12 +27,11 @@ def labelled() -> list[tuple[Evidence, int]]:
 
 def main() -> None:
     evidence, labels = zip(*labelled(), strict=True)
-    columns = features(evidence, "en")
-    del columns["antonyms"]
+    columns = {name: x for name, x in features(evidence, "en").items() if name not in FIXED}
     x, y = np.column_stack(list(columns.values())), np.array(labels)
     regression = LogisticRegression(C=1.5).fit(x, y)
     weights = dict(zip(columns, regression.coef_[0].round(3).tolist(), strict=True))
-    weights |= {"antonyms": ANTONYMS, "bias": round(float(regression.intercept_[0]), 3)}
+    weights |= FIXED | {"bias": round(float(regression.intercept_[0]), 3)}
     (MODELS / "interchange.json").write_text(json.dumps(weights, indent=2) + "\n")
     scores = cross_val_predict(regression, x, y, cv=10, method="predict_proba")[:, 1]
     for least in (0.5, 0.6, 0.7):

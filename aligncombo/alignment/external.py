@@ -7,7 +7,7 @@ from aligncombo.core.candidates import candidates_from_links
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, split_tokens
 from aligncombo.core.sentences import Pair
-from aligncombo.core.spans import Candidate
+from aligncombo.core.spans import Candidate, Link
 from aligncombo.formats.files import PathLike
 from aligncombo.formats.reading import Reading, read_records
 from aligncombo.language.tokens import normal_form
@@ -18,7 +18,8 @@ class External(Aligner):
     """Finds a pair's links by its words and, where the same words come twice, by its id."""
 
     def __init__(self, name: str, records: Iterable[Record]) -> None:
-        self.name, self._links = name, {}
+        self.name = name
+        self._links: dict[tuple[tuple[str, ...], ...], dict[str, frozenset[Link]]] = {}
         for record in records:
             record = record.checked(
                 "--one-based to `aligncombo convert` first", "--swap to `aligncombo convert` first"

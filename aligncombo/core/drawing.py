@@ -29,7 +29,9 @@ def draw(result: "Result") -> str:
     styled = list(zip(result.phrases, styles, strict=False))
     parts = []
     for side, tokens in enumerate((result.source, result.target)):
-        marks = by_token(len(tokens), [(phrase[side], style) for phrase, style in styled])
+        marks = by_token(
+            len(tokens), [((p.source_span, p.target_span)[side], style) for p, style in styled]
+        )
         words = (
             f'<span style="{mark}">{escape(token)}</span>'
             for token, mark in zip(tokens, marks, strict=True)

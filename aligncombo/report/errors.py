@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-
 from pathlib import Path
 
 import numpy as np
@@ -114,7 +113,11 @@ def _curves(evaluation: Evaluation, systems: Mapping[str, Sequence[Inspected]]) 
         totals = evaluation.counts([pair.record for pair in pairs], evaluation.unit).sum(0)
         precision, recall, _ = scores(totals, "phrase")
         axes.plot(
-            recall, precision, "osD^v"[k % 5], color=colour, label=Path(name).name.replace("$", r"\$")
+            recall,
+            precision,
+            "osD^v"[k % 5],
+            color=colour,
+            label=Path(name).name.replace("$", r"\$"),
         )
         if any(pair.chances for pair in pairs):
             swept = [

@@ -15,7 +15,7 @@ _FOR_METRICS = tuple(
 )
 # METEOR ignores probabilities, and a search engine applies each synonym everywhere.
 _DEFAULTS: dict[str, tuple[Sequence[str], float]] = {
-    "solr": (("synonym", "spelling"), 0.6),
+    "solr": (("synonym", "spelling"), 0.8),
     "meteor": (_FOR_METRICS, 0.02),
     "terp": (_FOR_METRICS, 0.0),
     "ppdb": (_FOR_METRICS, 0.0),

@@ -66,7 +66,8 @@ def features(rows: Sequence[Evidence], lang: str) -> dict[str, NDArray[np.float6
             bool({*map(form, a)} & {*map(form, b)} - {""}) or not any(map(form, a + b))
             for a, b in words
         ],
-        "words": [(len(a) + len(b) - 2) / 3 for a, b in words],
+        "words": [min(len(a) + len(b) - 2, 2) / 3 for a, b in words],
+        "long": [len(a) + len(b) > 5 or bool({*a} & {*b} - small) for a, b in words],
         "loose_start": [loose(a[0]) != loose(b[0]) for a, b in words],
         "loose_end": [loose(a[-1]) != loose(b[-1]) for a, b in words],
         "short": [1 / min(len(row.source), len(row.target)) * 3 for row in rows],
@@ -103,6 +104,6 @@ def _scored(db: Connection, query: str, lang: str) -> Iterator[tuple[int, str, f
             (row[:4] for row in chunk), logits, strict=True
         ):
             score = 1 / (1 + math.exp(-logit))
-            if kind := kinds.of(*sorted(phrases), is_name=is_name):
+            if kind := kinds.of(min(phrases), max(phrases), is_name):
                 score = _SPELLING if kind == "spelling" else score * _OTHER_KINDS
             yield place, kind or ("synonym" if score >= SYNONYM else "contextual"), round(score, 4)

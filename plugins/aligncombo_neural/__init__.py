@@ -97,6 +97,7 @@ class Neural(Aligner):
     def propose_batch(self, pairs: Sequence[Pair]) -> Iterator[Candidates]:
         import numpy as np
 
+        from aligncombo_neural.repeats import settle_repeats
         from aligncombo_neural.surface import surface
 
         # The wordings of a group come close together, so each is encoded once.
@@ -108,6 +109,9 @@ class Neural(Aligner):
         for pair in pairs:
             vectors = encode(pair.source.words), encode(pair.target.words)
             logits = self._heads(*vectors, partial(surface, pair, self.lang))
+            settle_repeats(
+                logits, *(np.array(list(map(hash, s.words))) for s in (pair.source, pair.target))
+            )
             pair.memo[Corners] = logits
             pair.grids[self.name] = grid = 1 / (1 + np.exp(-logits[..., 0].clip(-30, 30)))
             yield sdk.candidates_from_grid(grid, thresholds)

@@ -17,7 +17,7 @@ from aligncombo_neural.state import State
 Floats = NDArray[np.float32]
 GRAPH_VERSION = 1
 WHOLE_PIECES, CORE_PIECES, MARGIN_WORDS = 192, 112, 12
-WHOLE_CELLS, CORE_ROWS, COLUMNS = 160 * 160, 64, 160
+WHOLE_CELLS, CORE_ROWS, WINDOW = 100 * 100, 32, 64
 ABSENT = -12.0
 
 
@@ -113,14 +113,20 @@ def _windows(source: Floats, target: Floats) -> Iterator[tuple[slice, slice, sli
     if n * m <= WHOLE_CELLS:
         yield slice(0, n), slice(0, n), slice(0, m)
         return
+    from scipy.ndimage import maximum_filter1d
+
     source, target = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (source, target))
     for start in range(0, n, CORE_ROWS):
         core = slice(start, min(n, start + CORE_ROWS))
-        rows = slice(max(0, start - MARGIN_WORDS), min(n, core.stop + MARGIN_WORDS))
-        cosines = source[core] @ target.T
-        firsts = np.unique(np.arange(0, m, 8).clip(0, max(0, m - COLUMNS)))
-        likeness = np.array([cosines[:, k : k + COLUMNS].max(1).mean() for k in firsts])
-        # Of windows that are about as good, the one at the same relative place wins.
-        distance = np.abs((firsts + COLUMNS / 2) / m - (core.start + core.stop) / 2 / n)
-        first = firsts[(likeness - 0.05 * distance).argmax()]
-        yield core, rows, slice(first, first + COLUMNS)
+        top = max(0, min(n - WINDOW, start - (WINDOW - CORE_ROWS) // 2))
+        # The head reads relative positions, so the columns are lined up with the rows: at the
+        # offset where most of the core's words have a like word close by.
+        cosines = np.pad(source[core] @ target.T, ((0, 0), (WINDOW, WINDOW)))
+        near = sum(maximum_filter1d(cosines, size) for size in (1, 7, 25)) / 3
+        firsts = np.arange(-WINDOW + 1, m)
+        places = WINDOW + firsts + np.arange(core.start - top, core.stop - top)[:, None]
+        likeness = np.take_along_axis(near, places.clip(0, m + 2 * WINDOW - 1), 1).mean(0)
+        # Of offsets that are about as good, the one at the same relative place wins.
+        first = firsts[(likeness - 0.05 * np.abs(firsts / m - top / n)).argmax()]
+        first = max(0, min(m - WINDOW, first))
+        yield core, slice(top, top + WINDOW), slice(first, first + WINDOW)

@@ -43,7 +43,9 @@ def text(entry: Entry, mutual: bool) -> str | None:
     source, target = map(surface, entry[:2])
     # The analyser removes a token with no letter or digit, and one gap fails the whole file.
     words = f"{source} {target}".split(" ")
-    if source == target or not all(re.search(r"\d|[^\W_¼-¾²³¹]", word) for word in words):
+    # It also splits at hyphens, so `high-risk, high risk` would say nothing.
+    same = source.replace("-", " ").rstrip(".") == target.replace("-", " ").rstrip(".")
+    if same or not all(re.search(r"\d|[^\W_¼-¾²³¹]", word) for word in words):
         return None
     if mutual and entry.source > entry.target:
         return ""
