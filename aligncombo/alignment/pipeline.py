@@ -90,7 +90,8 @@ class Pipeline:
         learners = [a for a in self._model.aligners if learns_from_text(a)]
         if not learners:
             raise AligncomboError(
-                f"--adapt has no effect: none of {', '.join(self.aligners)} learns without gold"
+                f"--adapt has no effect: none of {', '.join(self.aligners)} learns without gold; "
+                "`em` does, as in --preset fast"
             )
         if isinstance(pairs, Spool):
             fit_on_text(self._model, learners, pairs, tokenized, _skips(on_error))

@@ -165,7 +165,10 @@ def held_out_candidates(
         fit_on_gold(aligner, [pairs[k] for k in rest], [gold[k] for k in rest])
     rows = np.flatnonzero(fresh & (assigned == 0) if slow else fresh).tolist()
     if len(rows) < 2:
-        raise AligncomboError("too few pairs are left for the validator; give gold that is new")
+        raise AligncomboError(
+            "too few pairs are left for the validator; give gold that the aligners were not "
+            "trained on, or use --preset fast"
+        )
     own_pairs, own_gold = [pairs[k] for k in rows], [gold[k] for k in rows]
     own_folds = assign_folds(own_gold, folds, seed)
     proposed = {}
