@@ -73,11 +73,12 @@ def test_a_shift_links_original_positions_once_each():
     [
         ("stems", "we zorbled blicks", "we frob quux zorbling", ("zorbled", "zorbling")),
         ("synonyms", "the sofa zorp", "the blick quux couch", ("sofa", "couch")),
-        ("phrases", "zorps take part", "zorps participate", ("take part", "participate")),
+        ("phrases", "zorps blick out", "zorps quux", ("blick out", "quux")),
     ],
 )
-def test_each_kind_of_edit_can_be_switched_off(switch, source, target, phrase):
+def test_each_kind_of_edit_can_be_switched_off(switch, source, target, phrase, file):
     off = dict.fromkeys(("stems", "synonyms", "phrases"), False)
+    off["table"] = file("table", "0.5 <p>blick out</p> <p>quux</p>\n")
     assert phrase in texts(alone("edit", **off | {switch: True}).align(source, target))
     assert phrase not in texts(alone("edit", **off).align(source, target))
 

@@ -115,7 +115,7 @@ def test_a_bad_table_row_is_named(file):
     ],
 )
 def test_the_shipped_tables_know_idioms(lang, source, target, phrase):
-    assert phrase in texts(alone("pivot", lang).align(source, target))
+    assert phrase in texts(alone("pivot", lang, rivals=True).align(source, target))
 
 
 def test_unrelated_words_in_the_same_place_are_left():

@@ -42,8 +42,10 @@ def best_partners(
         for k in range(len(boxes)):
             start, end = boxes[k, 2 * side], boxes[k, 2 * side + 1]
             distance = abs(boxes[k, 0] / len(source) - boxes[k, 2] / len(target))
-            merit = probabilities[k, side] * (1 - distance / 1000)
-            if probabilities[k, side] >= threshold and merit > merits[start, end - start - 1]:
+            # Some tables list a pair one way only.
+            chance = probabilities[k, side] or probabilities[k, 1 - side]
+            merit = chance * (1 - distance / 1000)
+            if chance >= threshold and merit > merits[start, end - start - 1]:
                 best[start, end - start - 1], merits[start, end - start - 1] = k, merit
         for k in best.ravel():
             if k >= 0 and not _occurs(own, boxes[k, 2 * side], boxes[k, 2 * side + 1], other):
