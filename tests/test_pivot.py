@@ -105,7 +105,12 @@ def test_a_bad_table_row_is_named(file):
 @pytest.mark.parametrize(
     ("lang", "source", "target", "phrase"),
     [
-        ("en", "They take part in it.", "In it, they participate.", ("take part", "participate")),
+        (
+            "en",
+            "They turned down the plan.",
+            "The plan, they rejected.",
+            ("turned down", "rejected"),
+        ),
         (
             "fr",
             "Il viendra tout de suite.",
