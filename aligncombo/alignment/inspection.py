@@ -9,8 +9,6 @@ import numpy as np
 from aligncombo.alignment.model import Model, Notes, batches
 from aligncombo.alignment.outcome import results_of
 from aligncombo.alignment.pipeline import reporting
-from aligncombo.alignment.proposing import propose
-from aligncombo.alignment.union import unite
 from aligncombo.core.atoms import atoms
 from aligncombo.core.records import Record
 from aligncombo.core.results import as_record
@@ -51,7 +49,7 @@ def _inspect(
     model: Model, records: list[Record], tokenized: bool, skip: bool
 ) -> tuple[list[Inspected], Notes]:
     pairs, notes = model.annotator.annotate(records, tokenized, skip)
-    batch = unite(pairs, {aligner.name: propose(aligner, pairs) for aligner in model.aligners})
+    batch = model.union(pairs)
     if model.validator is None:
         return [as_stored(as_record(result)) for result in results_of(batch, model.lang)], notes
     features = measure(model.groups, batch)

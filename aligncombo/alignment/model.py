@@ -12,8 +12,10 @@ from aligncombo.alignment.proposing import propose
 from aligncombo.alignment.union import unite
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
+from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
 from aligncombo.plugin.base import Aligner, FeatureGroup
+from aligncombo.plugin.batch import Batch
 from aligncombo.plugin.registry import Extra
 from aligncombo.validation.measuring import measure
 from aligncombo.validation.selection import select
@@ -46,12 +48,13 @@ class Model:
         parts = [*self.aligners, *self.groups]
         return Annotator(self.lang, {layer for part in parts for layer in part.layers})
 
+    def union(self, pairs: Sequence[Pair]) -> Batch:
+        return unite(pairs, {aligner.name: propose(aligner, pairs) for aligner in self.aligners})
+
     def run(self, records: list[Record], tokenized: bool, skip: bool) -> tuple[list[Result], Notes]:
         with _no_collection():
             pairs, notes = self.annotator.annotate(records, tokenized, skip)
-            batch = unite(
-                pairs, {aligner.name: propose(aligner, pairs) for aligner in self.aligners}
-            )
+            batch = self.union(pairs)
             if self.validator is None:
                 return results_of(batch, self.lang), notes
             probabilities = self.validator.probabilities(measure(self.groups, batch))

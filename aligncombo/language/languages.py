@@ -123,10 +123,6 @@ def language(code: str) -> Language:
     return _KNOWN.get(short) or Language(short)
 
 
-def has_resources(code: str) -> bool:
-    return code in _KNOWN
-
-
 def is_punctuation(word: str) -> bool:
     return not word.isalnum() and not any(map(str.isalnum, word))
 
