@@ -17,29 +17,56 @@ if TYPE_CHECKING:
     from aligncombo.alignment.evaluating import evaluate
     from aligncombo.alignment.pipeline import Pipeline, load
     from aligncombo.alignment.training import train
+    from aligncombo.evaluation.labelled import Accuracy
     from aligncombo.evaluation.scores import Score
     from aligncombo.experiment.conformance import check_aligner
+    from aligncombo.generation.paraphraser import (
+        Paraphrase,
+        Paraphraser,
+        Paraphrases,
+        load_paraphraser,
+    )
+    from aligncombo.recognition.recognizer import Recognizer, Verdict, load_recognizer
+    from aligncombo.recognition.training import train_recognizer
     from aligncombo.tables.lookup import Table, load_table
 
 __all__ = [
+    "Accuracy",
     "AligncomboError",
     "AligncomboWarning",
     "Entry",
+    "Paraphrase",
+    "Paraphraser",
+    "Paraphrases",
     "Phrase",
     "Pipeline",
+    "Recognizer",
     "Result",
     "Score",
     "Table",
+    "Verdict",
     "check_aligner",
     "evaluate",
     "load",
+    "load_paraphraser",
+    "load_recognizer",
     "load_table",
     "to_dataframe",
     "train",
+    "train_recognizer",
 ]
 
 # Imported on first use, so that `--help` and plugins do not wait for numpy and scikit-learn.
 _HOMES = {
+    "Accuracy": "evaluation.labelled",
+    "Paraphrase": "generation.paraphraser",
+    "Paraphraser": "generation.paraphraser",
+    "Paraphrases": "generation.paraphraser",
+    "load_paraphraser": "generation.paraphraser",
+    "Recognizer": "recognition.recognizer",
+    "Verdict": "recognition.recognizer",
+    "load_recognizer": "recognition.recognizer",
+    "train_recognizer": "recognition.training",
     "Pipeline": "alignment.pipeline",
     "Score": "evaluation.scores",
     "Table": "tables.lookup",

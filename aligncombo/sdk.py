@@ -10,7 +10,7 @@ from aligncombo.core.records import fingerprint
 from aligncombo.core.sentences import Pair, Parse, Sentence
 from aligncombo.core.spans import Candidate, Link, Proposal, Span
 from aligncombo.evaluation.phrases import phrase_counts
-from aligncombo.formats.files import cached_file, read_lines
+from aligncombo.formats.files import read_lines
 from aligncombo.language.languages import function_words, is_punctuation
 from aligncombo.language.lexicons import lexicon
 from aligncombo.language.tokens import normal_form
@@ -19,6 +19,8 @@ from aligncombo.plugin.hookspec import hookimpl
 from aligncombo.plugin.own_lexicons import OwnLexicons
 
 if TYPE_CHECKING:
+    from aligncombo.language.checkpoints import Checkpoint
+    from aligncombo.language.networks import Graph, Network
     from aligncombo.language.phrase_index import PhraseIndex
     from aligncombo.plugin.batch import Batch
     from aligncombo.plugin.grids import candidates_from_grid
@@ -29,8 +31,11 @@ __all__ = [
     "Batch",
     "Candidate",
     "Candidates",
+    "Checkpoint",
     "FeatureGroup",
+    "Graph",
     "Link",
+    "Network",
     "OwnLexicons",
     "Pair",
     "Parse",
@@ -38,7 +43,6 @@ __all__ = [
     "Proposal",
     "Sentence",
     "Span",
-    "cached_file",
     "candidates_from_grid",
     "candidates_from_links",
     "fingerprint",
@@ -56,6 +60,9 @@ __all__ = [
 # These need numpy and numba, which listing the plugins should not wait for.
 _HOMES = {
     "Batch": "plugin.batch",
+    "Checkpoint": "language.checkpoints",
+    "Graph": "language.networks",
+    "Network": "language.networks",
     "PhraseIndex": "language.phrase_index",
     "candidates_from_grid": "plugin.grids",
 }

@@ -15,7 +15,8 @@ import pytest
 import aligncombo
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.language.annotator import Annotator
-from aligncombo_neural import SHIPPED, Neural, checkpoint
+from aligncombo.sdk import Checkpoint
+from aligncombo_neural import SHIPPED, Neural
 from aligncombo_neural.runtime import Encoder, Heads
 from aligncombo_neural.state import State
 from aligncombo_neural.surface import surface
@@ -23,8 +24,8 @@ from conftest import alone, fails, loaded, need, program, texts
 
 
 @pytest.fixture(scope="module")
-def folder():
-    return checkpoint.locate(Neural.options["encoder"], Neural.options["revision"])
+def files():
+    return Checkpoint(Neural.options["encoder"], Neural.options["revision"])
 
 
 @pytest.fixture
@@ -33,11 +34,11 @@ def torch():
     return importlib.import_module("torch")
 
 
-def test_onnx_agrees_with_the_training_code(folder, torch):
+def test_onnx_agrees_with_the_training_code(files, torch):
     from aligncombo_neural.fitting import Fitter, example
 
-    weights, state = checkpoint.read_weights(folder), State.load(SHIPPED)
-    int8 = Encoder(folder, weights, state, int8=True)
+    weights, state = files.weights, State.load(SHIPPED)
+    int8 = Encoder(files, state, int8=True)
     fitter = Fitter(state, int8, weights)
     torch.manual_seed(0)
     for correction in fitter.encoder.eval().up:
@@ -51,7 +52,7 @@ def test_onnx_agrees_with_the_training_code(folder, torch):
         )
     heads = Heads(state)
     for quantised, tolerance in ((False, 0.005), (True, 0.2)):
-        encode = Encoder(folder, weights, state, quantised)
+        encode = Encoder(files, state, quantised)
         for pair, padded in zip(pairs, expected, strict=True):
             vectors = encode(pair.source.words), encode(pair.target.words)
             logits = heads(*vectors, functools.partial(surface, pair, "en"))
@@ -117,8 +118,8 @@ def test_refitting_learns_a_new_habit_and_is_saved(part, torch, tmp_path):
     assert (4, 4) in alone("neural").align(*pair).links and (4, 4) not in raw.align(*pair).links
 
 
-def test_a_local_folder(folder, tmp_path):
-    assert texts(alone("neural", encoder=str(folder)).align("a big dog", "a large dog")) == {
+def test_a_local_folder(files, tmp_path):
+    assert texts(alone("neural", encoder=str(files.folder)).align("a big dog", "a large dog")) == {
         ("big", "large")
     }
     with fails("has no config.json"):
@@ -150,8 +151,8 @@ def test_a_download_says_its_size_and_one_cut_short_leaves_no_broken_cache(file,
             self.do_HEAD()
             self.wfile.write(content[: 1000 if cut[0] and "safetensors" in self.path else None])
 
-    code = "from aligncombo_neural.checkpoint import locate\n"
-    code += f"print(locate('a/b', {Neural.options['revision']!r}))"
+    code = "from aligncombo.sdk import Checkpoint\n"
+    code += f"print(Checkpoint('a/b', {Neural.options['revision']!r}).folder)"
     with http.server.HTTPServer(("127.0.0.1", 0), Hub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         env = {

@@ -38,8 +38,16 @@ def europarl() -> Iterator[Record]:
     return read_records(sorted(data("bitext/europarl").glob("*.gz")), Reading())
 
 
+def news() -> Iterator[Record]:
+    return _line_aligned("bitext/wmt-news")
+
+
+def tatoeba() -> Iterator[Record]:
+    return read_records([data("bitext/tatoeba/fra.txt.gz")], Reading())
+
+
 def bitext() -> Iterator[Record]:
     """Every English-French pair."""
-    yield from _line_aligned("bitext/wmt-news")
-    yield from read_records([data("bitext/tatoeba/fra.txt.gz")], Reading())
+    yield from news()
+    yield from tatoeba()
     yield from europarl()

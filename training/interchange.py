@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from aligncombo.alignment.plan import MODELS
+from aligncombo.formats.folders import SHIPPED
 from aligncombo.tables.scoring import Evidence, features
 
 LABELS = Path(__file__).with_name("interchange.model-labelled.tsv")
@@ -32,7 +32,7 @@ def main() -> None:
     regression = LogisticRegression(C=1.5).fit(x, y)
     weights = dict(zip(columns, regression.coef_[0].round(3).tolist(), strict=True))
     weights |= FIXED | {"bias": round(float(regression.intercept_[0]), 3)}
-    (MODELS / "interchange.json").write_text(json.dumps(weights, indent=2) + "\n")
+    (SHIPPED / "interchange.json").write_text(json.dumps(weights, indent=2) + "\n")
     scores = cross_val_predict(regression, x, y, cv=10, method="predict_proba")[:, 1]
     for least in (0.5, 0.6, 0.7):
         chosen = y[scores >= least]

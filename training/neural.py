@@ -17,21 +17,22 @@ from torch import Tensor
 from aligncombo.core.records import Record
 from aligncombo.formats.files import cached_file
 from aligncombo.language.annotator import Annotator
+from aligncombo.language.checkpoints import Checkpoint
 from aligncombo.language.languages import ENGLISH, FRENCH
 from aligncombo.language.tokens import tokenize
-from aligncombo_neural import SHIPPED, Neural, checkpoint
+from aligncombo_neural import SHIPPED, Neural
 from aligncombo_neural.fitting import Example, Fitter, example
 from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.runtime import Encoder
+from aligncombo_neural.shape import TELLTALE
 from aligncombo_neural.state import State
 from training import splits
 from training.corpora import bitext, wmt_references
 from training.pruning import prune
 
 UNLABELLED = 4500
-FOLDER = checkpoint.locate(str(Neural.options["encoder"]), str(Neural.options["revision"]))
-WEIGHTS = checkpoint.read_weights(FOLDER)
-BLANK = State(checkpoint.checksum(WEIGHTS))
+FILES = Checkpoint(str(Neural.options["encoder"]), str(Neural.options["revision"]))
+BLANK = State(FILES.checksum(TELLTALE))
 torch.set_num_threads(1)
 torch.set_flush_denormal(True)
 
@@ -60,7 +61,7 @@ def training_set(left_out: str = "") -> list[Example]:
 
 
 def fitter(state: State) -> Fitter:
-    return Fitter(state, Encoder(FOLDER, WEIGHTS, state, int8=True))
+    return Fitter(state, Encoder(FILES, state, int8=True))
 
 
 def taught(fitting: Fitter, data: Sequence[Example], seed: int, epochs: int, rate: float) -> State:
@@ -81,7 +82,9 @@ def narrowed() -> State:
         sentences: list[Sequence[str]] = [tokenize(r.source, ENGLISH).words for r in news]
         sentences += [tokenize(r.target, FRENCH).words for r in news[::2]]
         sentences += [r.source for r in splits.mtref("train")[::12]]
-        return replace(BLANK, narrowing=prune(WEIGHTS, Pieces(FOLDER), sentences, BLANK.shape, 512))
+        return replace(
+            BLANK, narrowing=prune(FILES.weights, Pieces(FILES), sentences, BLANK.shape, 512)
+        )
 
     return kept("narrowed", make)
 

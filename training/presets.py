@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from aligncombo.alignment.pipeline import Pipeline
-from aligncombo.alignment.plan import MODELS, build, plan
+from aligncombo.alignment.plan import build, plan
 from aligncombo.alignment.training import train
 from aligncombo.core.records import Record
+from aligncombo.formats.folders import SHIPPED
 from aligncombo.language.languages import NEUTRAL
 from aligncombo.report.scores import describe_training
 from training import splits
@@ -56,7 +57,7 @@ PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PL
 def ship(name: str, pipeline: Pipeline) -> None:
     if against := pipeline.training["against_start"]:
         against["model"] = f"{name}/en"
-    pipeline.save(MODELS / name / pipeline.lang)
+    pipeline.save(SHIPPED / name / pipeline.lang)
     print(f"{name}/{pipeline.lang}: {describe_training(pipeline.training)} {pipeline.signature}")
 
 
@@ -64,7 +65,7 @@ def english_and_french(name: str, preset: Preset, gold: Sequence[Record], **how:
     """French has little gold, so its validator is the English one, adapted."""
     ship(name, preset.train("en", gold, **how))
     with warnings.catch_warnings(action="ignore"):  # that the model's language is another
-        ship(name, train(splits.french(), model=MODELS / name / "en", lang="fr"))
+        ship(name, train(splits.french(), model=SHIPPED / name / "en", lang="fr"))
 
 
 def fast() -> None:

@@ -10,9 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from aligncombo_neural.checkpoint import Arrays
 from aligncombo_neural.pieces import Pieces
-from aligncombo_neural.shape import LINEARS, Shape
+from aligncombo_neural.shape import LINEARS, Arrays, Shape
 
 _STEP = 64
 

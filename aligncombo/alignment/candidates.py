@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.alignment.model import BATCH_PAIRS
 from aligncombo.alignment.proposing import NOTHING, Proposed, propose
+from aligncombo.core.batches import BATCH_PAIRS
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
 from aligncombo.plugin.base import Aligner

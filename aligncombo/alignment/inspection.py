@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligncombo.alignment.model import Model, Notes, batches
-from aligncombo.alignment.outcome import results_of
-from aligncombo.alignment.pipeline import reporting
+from aligncombo.alignment.model import Model
 from aligncombo.core.atoms import atoms
+from aligncombo.core.batches import Notes, batches, reporting
 from aligncombo.core.records import Record
 from aligncombo.core.results import as_record
 from aligncombo.core.spans import Box, Link
-from aligncombo.validation.measuring import measure
 from aligncombo.validation.selection import select
 
 LEAST_SHOWN = 0.05
@@ -49,15 +47,11 @@ def _inspect(
     model: Model, records: list[Record], tokenized: bool, skip: bool
 ) -> tuple[list[Inspected], Notes]:
     pairs, notes = model.annotator.annotate(records, tokenized, skip)
-    batch = model.union(pairs)
-    if model.validator is None:
-        return [as_stored(as_record(result)) for result in results_of(batch, model.lang)], notes
-    features = measure(model.groups, batch)
-    chances = model.validator.probabilities(features)
-    kept = select(batch, chances, model.threshold)
-    found = [
-        Inspected(as_record(result)) for result in results_of(batch, model.lang, kept, chances)
-    ]
+    batch, results, validation = model.decide(pairs)
+    if model.validator is None or validation is None:
+        return [as_stored(as_record(result)) for result in results], notes
+    features, chances, kept = validation
+    found = [Inspected(as_record(result)) for result in results]
     for row, i, j in batch.links[
         select(batch, chances, min(LEAST_SHOWN, model.threshold))[batch.links[:, 0]]
     ].tolist():

@@ -1,15 +1,16 @@
 """A model, and what it does to one batch of pairs."""
 
 import gc
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from aligncombo.alignment.outcome import results_of
+from aligncombo.alignment.outcome import Floats, Mask, results_of
 from aligncombo.alignment.proposing import propose
 from aligncombo.alignment.union import unite
+from aligncombo.core.batches import Notes
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair
@@ -17,13 +18,17 @@ from aligncombo.language.annotator import Annotator
 from aligncombo.plugin.base import Aligner, FeatureGroup
 from aligncombo.plugin.batch import Batch
 from aligncombo.plugin.registry import Extra
-from aligncombo.validation.measuring import measure
+from aligncombo.validation.measuring import Features, measure
 from aligncombo.validation.selection import select
 from aligncombo.validation.validator import Validator
 
-Notes = list[tuple[str, str]]
-BATCH_PAIRS = 192
-BATCH_CHARACTERS = 50_000
+
+class Decision(NamedTuple):
+    """The union and its results; with a validator, also features, probabilities and the kept."""
+
+    batch: Batch
+    results: list[Result]
+    validation: tuple[Features, Floats, Mask] | None = None
 
 
 @dataclass
@@ -51,15 +56,20 @@ class Model:
     def union(self, pairs: Sequence[Pair]) -> Batch:
         return unite(pairs, {aligner.name: propose(aligner, pairs) for aligner in self.aligners})
 
+    def decide(self, pairs: Sequence[Pair]) -> Decision:
+        batch = self.union(pairs)
+        if self.validator is None:
+            return Decision(batch, results_of(batch, self.lang))
+        features = measure(self.groups, batch)
+        probabilities = self.validator.probabilities(features)
+        kept = select(batch, probabilities, self.threshold)
+        results = results_of(batch, self.lang, kept, probabilities)
+        return Decision(batch, results, (features, probabilities, kept))
+
     def run(self, records: list[Record], tokenized: bool, skip: bool) -> tuple[list[Result], Notes]:
         with _no_collection():
             pairs, notes = self.annotator.annotate(records, tokenized, skip)
-            batch = self.union(pairs)
-            if self.validator is None:
-                return results_of(batch, self.lang), notes
-            probabilities = self.validator.probabilities(measure(self.groups, batch))
-            kept = select(batch, probabilities, self.threshold)
-            return results_of(batch, self.lang, kept, probabilities), notes
+            return self.decide(pairs).results, notes
 
 
 @contextmanager
@@ -72,18 +82,3 @@ def _no_collection() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
-
-
-def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    """Batches that are bounded in text too, since a pair's grids grow with its length squared."""
-    batch: list[Record] = []
-    size = 0
-    for record in records:
-        batch.append(record)
-        for text in (record.source, record.target):
-            size += len(text) * (1 if isinstance(text, str) else 5)
-        if len(batch) == BATCH_PAIRS or size > BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -1,26 +1,24 @@
 """The pipeline that users hold: load it once, then align."""
 
-from collections import Counter
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Literal, TypeVar
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
 
 from aligncombo.alignment import store
-from aligncombo.alignment.model import Model, Notes, batches
-from aligncombo.alignment.plan import DEFAULT_PRESET, AlignerChoice, build, plan
-from aligncombo.alignment.spool import Annotated, Spool
-from aligncombo.core.errors import AligncomboError, unknown, warn
+from aligncombo.alignment.adapting import adapt
+from aligncombo.alignment.model import Model
+from aligncombo.alignment.plan import AlignerChoice, build, load_model, plan
+from aligncombo.alignment.spool import Spool
+from aligncombo.alignment.workers import Run, run_batches
+from aligncombo.core.batches import OnError, batches, skips
 from aligncombo.core.records import Record, Text, as_records
 from aligncombo.core.results import Result
 from aligncombo.formats.files import PathLike
-from aligncombo.language.annotator import Annotator
-from aligncombo.plugin.base import Component
-from aligncombo.plugin.building import blame, learns_from_text
 from aligncombo.plugin.registry import Extra
 
-T = TypeVar("T")
 Pairs = Iterable[Record | tuple[Text, Text]]
-OnError = Literal["fail", "skip"]
-_SHOWN_WARNINGS = 5
 
 
 class Pipeline:
@@ -76,61 +74,33 @@ class Pipeline:
         `tokenized` splits strings on spaces only. With `on_error="skip"`, a bad row or a sentence
         past the limit gives an empty result and a warning.
         """
-        skip, work = _skips(on_error), batches(as_records(pairs))
-        if jobs < 1:
-            raise AligncomboError(f"--jobs must be at least 1, not {jobs}")
-        if jobs == 1:
-            return reporting(self._model.run(batch, tokenized, skip) for batch in work)
-        from aligncombo.alignment.workers import run_in_workers
-
-        return reporting(run_in_workers(self._model, work, jobs, tokenized, skip))
+        scratch = tempfile.TemporaryDirectory(prefix="aligncombo-") if jobs > 1 else None
+        if scratch:
+            self.save(scratch.name)
+        rebuild = partial(_rebuilt, scratch and scratch.name, self._model.extras)
+        work = batches(as_records(pairs))
+        return _holding(
+            scratch, run_batches(self._model.run, rebuild, work, jobs, tokenized, skips(on_error))
+        )
 
     def adapt(self, pairs: Pairs, *, tokenized: bool = False, on_error: OnError = "fail") -> None:
         """Let the unsupervised aligners learn from these pairs, whatever their languages."""
-        learners = [a for a in self._model.aligners if learns_from_text(a)]
-        if not learners:
-            raise AligncomboError(
-                f"--adapt has no effect: none of {', '.join(self.aligners)} learns without gold; "
-                "`em` does, as in --preset fast"
-            )
-        if isinstance(pairs, Spool):
-            fit_on_text(self._model, learners, pairs, tokenized, _skips(on_error))
-        else:
-            with Spool(as_records(pairs)) as spool:
-                fit_on_text(self._model, learners, spool, tokenized, _skips(on_error))
+        with Spool(as_records(pairs)) as spool:
+            adapt(self._model, spool, tokenized, skips(on_error))
 
     def save(self, folder: PathLike) -> None:
         """Write a model folder, which `load` and `--model` read."""
         store.save(self._model, folder)
 
 
-def fit_on_text(
-    model: Model, parts: Sequence[Component], text: Iterable[Record], tokenized: bool, skip: bool
-) -> None:
-    for part in parts:
-        with blame(part, "to learn"):
-            part.fit(Annotated(text, Annotator(model.lang, part.layers), tokenized, skip))
-        model.fitted.add(part.name)
+def _rebuilt(folder: Any, extras: Sequence[Extra]) -> Run[Result]:
+    return build(plan(folder, None, plugins=extras), validate=True).run
 
 
-def _skips(on_error: str) -> bool:
-    if on_error not in ("fail", "skip"):
-        raise unknown("value of on_error:", on_error, ("fail", "skip"))
-    return on_error == "skip"
-
-
-def reporting(outcomes: Iterable[tuple[list[T], Notes]]) -> Iterator[T]:
-    """The results, with the first few warnings of each kind and then a count."""
-    counts: Counter[str] = Counter()
-    for results, notes in outcomes:
-        for kind, message in notes:
-            counts[kind] += 1
-            if counts[kind] <= _SHOWN_WARNINGS:
-                warn(message)
+def _holding(scratch: Any, results: Iterator[Result]) -> Iterator[Result]:
+    """The workers read the model from a temporary folder, which must last as long as they do."""
+    with scratch or nullcontext():
         yield from results
-    for kind, count in counts.items():
-        if count > _SHOWN_WARNINGS or kind == "skipped":
-            warn(f"{count:,} {'pair' if count == 1 else 'pairs'} {kind} in all")
 
 
 def load(
@@ -149,7 +119,4 @@ def load(
     choose others than the model's, pass `validate=False`. `options` are like
     `{"edit.shifts": False}`. `plugins` are files, classes or objects that are not installed.
     """
-    if model is None and (validate or aligners is None):
-        model = DEFAULT_PRESET
-    made = plan(model, lang, aligners, None if validate else (), plugins, options, join=True)
-    return Pipeline(build(made, validate, threshold))
+    return Pipeline(load_model(model, lang, aligners, validate, threshold, options, plugins))

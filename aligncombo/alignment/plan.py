@@ -10,13 +10,13 @@ from aligncombo.alignment import store
 from aligncombo.alignment.model import Model
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.formats.files import PathLike
+from aligncombo.formats.folders import SHIPPED
 from aligncombo.language.languages import NEUTRAL, language
 from aligncombo.plugin.base import Aligner, FeatureGroup
 from aligncombo.plugin.building import C, Recipe, title
 from aligncombo.plugin.registry import Extra, Registry, Shelf
 from aligncombo.validation import features
 
-MODELS = Path(__file__).parent.parent / "models"
 PRESETS = ("best", "fast", "paper")
 DEFAULT_PRESET = "best"
 AlignerChoice = str | Aligner | type[Aligner]
@@ -85,7 +85,7 @@ def _find(model: PathLike, lang: str | None) -> store.Stored:
         if lang and stored.lang != lang:
             warn(f"{model} was trained on the language {stored.lang!r}, and is used for {lang!r}")
         return stored
-    folder = MODELS / str(model) / (lang or "en")
+    folder = SHIPPED / str(model) / (lang or "en")
     if not folder.exists():
         folder = folder.with_name(NEUTRAL)
         if not folder.exists():
@@ -153,3 +153,18 @@ def build(made: Plan, validate: bool, threshold: float | None = None) -> Model:
         model.validator, model.training, model.seen = base.validator, base.training, base.seen
         model.threshold = base.threshold if threshold is None else threshold
     return model
+
+
+def load_model(
+    model: PathLike | None,
+    lang: str | None,
+    aligners: Sequence[AlignerChoice] | None = None,
+    validate: bool = True,
+    threshold: float | None = None,
+    options: Mapping[str, Any] | None = None,
+    plugins: Iterable[Extra] = (),
+) -> Model:
+    if model is None and (validate or aligners is None):
+        model = DEFAULT_PRESET
+    made = plan(model, lang, aligners, None if validate else (), plugins, options, join=True)
+    return build(made, validate, threshold)

@@ -8,10 +8,8 @@ from itertools import starmap
 from operator import attrgetter
 from pathlib import Path
 
-from aligncombo.alignment.model import batches
+from aligncombo.core.batches import batches
 from aligncombo.core.records import Record
-from aligncombo.core.sentences import Pair
-from aligncombo.language.annotator import Annotator
 
 _fields = attrgetter(*(field.name for field in fields(Record)))
 
@@ -50,17 +48,3 @@ class Spool:
 
     def __iter__(self) -> Iterator[Record]:
         return read_spooled(self._path)
-
-
-class Annotated:
-    """Records that can be walked more than once, as pairs with no empty side."""
-
-    def __init__(
-        self, records: Iterable[Record], annotator: Annotator, tokenized: bool, skip: bool
-    ) -> None:
-        self._records, self._annotator, self._how = records, annotator, (tokenized, skip)
-
-    def __iter__(self) -> Iterator[Pair]:
-        for batch in batches(self._records):
-            pairs, _ = self._annotator.annotate(batch, *self._how)
-            yield from (pair for pair in pairs if pair.source.tokens and pair.target.tokens)

@@ -1,8 +1,5 @@
-"""The model folder: `manifest.json` beside arrays. Reading one runs no code from it."""
+"""An alignment model in its folder: the validator, and each plugin's options and state."""
 
-import json
-import shutil
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,13 +8,11 @@ import numpy as np
 
 from aligncombo.alignment.model import Model
 from aligncombo.core.errors import AligncomboError
-from aligncombo.formats.files import PathLike, replacing
+from aligncombo.formats.files import PathLike
+from aligncombo.formats.folders import reading_model, writing_model
 from aligncombo.plugin.base import Component
 from aligncombo.plugin.building import blame, title
 from aligncombo.validation.validator import Validator
-
-FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
 
 
 @dataclass(frozen=True)
@@ -42,25 +37,9 @@ class Stored:
     seen: frozenset[int]
 
 
-def check_replaceable(folder: PathLike) -> None:
-    path = Path(folder)
-    if path.exists() and not (path.is_dir() and (_is_model(path) or not any(path.iterdir()))):
-        raise AligncomboError(f"{folder} exists and is not a model; choose a new or empty folder")
-
-
-def _is_model(folder: Path) -> bool:
-    return (folder / MANIFEST).is_file() and b'"aligncombo-model"' in (
-        folder / MANIFEST
-    ).read_bytes()
-
-
 def save(model: Model, folder: PathLike) -> None:
-    check_replaceable(folder)
-    with replacing(folder) as fresh:
-        fresh.mkdir()
-        manifest = {
-            "format": "aligncombo-model",
-            "format_version": FORMAT_VERSION,
+    with writing_model(folder, "alignment") as (fresh, manifest):
+        manifest |= {
             "lang": model.lang,
             "aligners": [_save_part(a, fresh / "aligners", model) for a in model.aligners],
             "feature_groups": [_save_part(g, fresh / "features", model) for g in model.groups],
@@ -68,15 +47,9 @@ def save(model: Model, folder: PathLike) -> None:
             "threshold": model.threshold,
             "training": model.training,
         }
-        (fresh / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
         if model.validator:
             seen = np.array(sorted(model.seen), np.uint32)
             np.savez_compressed(fresh / "validator.npz", seen=seen, **model.validator.arrays())
-        # Whatever else the user keeps in the folder, such as a model card, stays.
-        for path in Path(folder).glob("*"):
-            if path.name not in (MANIFEST, "validator.npz", "aligners", "features"):
-                copy = shutil.copytree if path.is_dir() else shutil.copy2
-                copy(path, fresh / path.name)
 
 
 def _save_part(part: Component, parent: Path, model: Model) -> dict[str, Any]:
@@ -102,17 +75,7 @@ def _save_part(part: Component, parent: Path, model: Model) -> dict[str, Any]:
 
 
 def read(folder: Path) -> Stored:
-    if not (folder / MANIFEST).is_file():
-        raise AligncomboError(
-            f"{folder} is not a model folder, as it has no {MANIFEST}; `aligncombo train` makes one"
-        )
-    try:
-        manifest = json.loads((folder / MANIFEST).read_text("utf-8"))
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise AligncomboError(
-                f"{folder}: the model has format version {manifest['format_version']}, and this "
-                f"release reads up to {FORMAT_VERSION}; upgrade aligncombo"
-            )
+    with reading_model(folder, "alignment") as manifest:
         validator, seen = None, frozenset[int]()
         if manifest["features"] is not None:
             with np.load(folder / "validator.npz") as arrays:
@@ -123,11 +86,6 @@ def read(folder: Path) -> Stored:
         return Stored(
             manifest["lang"], aligners, groups, validator, threshold, manifest["training"], seen
         )
-    except (ValueError, KeyError, TypeError, OSError, EOFError, zipfile.BadZipFile) as error:
-        raise AligncomboError(
-            f"{folder}: the model is damaged ({type(error).__name__}: {error}); "
-            "copy it again, or train it again"
-        ) from None
 
 
 def _parts(entries: list[dict[str, Any]], parent: Path) -> dict[str, Part]:

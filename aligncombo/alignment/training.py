@@ -1,24 +1,22 @@
 """Trains a model on gold: its supervised aligners, its validator and its threshold."""
 
-import hashlib
-import json
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from aligncombo.alignment.adapting import fit_on_text
 from aligncombo.alignment.candidates import fit_on_gold, out_of_fold, propose_all
 from aligncombo.alignment.model import Model
-from aligncombo.alignment.pipeline import Pairs, Pipeline, fit_on_text
+from aligncombo.alignment.pipeline import Pairs, Pipeline
 from aligncombo.alignment.plan import DEFAULT_PRESET, AlignerChoice, GroupChoice, Plan, build, plan
 from aligncombo.alignment.proposing import Proposed
 from aligncombo.alignment.spool import Spool
 from aligncombo.alignment.union import unite
 from aligncombo.core.errors import AligncomboError, AligncomboWarning, warn
-from aligncombo.core.records import Record, as_records, fingerprint
+from aligncombo.core.records import Record, as_records, checksum, fingerprint
 from aligncombo.core.results import as_record
 from aligncombo.core.sentences import Pair
 from aligncombo.evaluation.folds import assign_folds
@@ -86,8 +84,8 @@ def train(
     trained.seen = frozenset(fingerprint(r.source, r.target) for r in records)
     trained.seen |= made.base.seen if prior else frozenset()
     trained.training = {
-        "gold": _checksum(records),
-        "dev": dev_records and _checksum(dev_records),
+        "gold": checksum(records),
+        "dev": dev_records and checksum(dev_records),
         "validator_pairs": len(examples.gold),
         "tagger": trained.annotator.tagger and trained.annotator.tagger.revision,
         "adapted": prior is not None,
@@ -117,15 +115,7 @@ def learn_from_text(model: Model, gold: list[Record], text: Pairs | None, adapt:
         for part in learners:
             own = gold if adapt or not part.pretrained else []
             if own or len(extra):
-                fit_on_text(model, [part], _Joined(own, extra), False, False)
-
-
-class _Joined:
-    def __init__(self, *parts: Iterable[Record]) -> None:
-        self._parts = parts
-
-    def __iter__(self) -> Iterator[Record]:
-        return chain(*self._parts)
+                fit_on_text(model, part, [own, extra])
 
 
 def examples_of(model: Model, gold: Sequence[Record]) -> Examples:
@@ -209,8 +199,3 @@ def _against_start(made: Plan, gold: Sequence[Record], counts: Counts) -> dict[s
 def _summary(counts: Counts) -> dict[str, float]:
     found = {measure: round(f1(counts, measure), 2) for measure in ("phrase", "link_macro")}
     return {"pairs": len(counts), **found}
-
-
-def _checksum(records: Sequence[Record]) -> dict[str, Any]:
-    content = json.dumps([(r.source, r.target, sorted(r.links or ())) for r in records])
-    return {"pairs": len(records), "sha256": hashlib.sha256(content.encode()).hexdigest()}

@@ -1,37 +1,40 @@
-"""Runs batches in worker processes, each of which rebuilds the model by name from its folder."""
+"""Runs batches here, or in worker processes that each rebuild the model for themselves."""
 
 import os
 import signal
-import tempfile
 import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-import loky
-
-from aligncombo.alignment import store
-from aligncombo.alignment.model import Model, Notes
-from aligncombo.alignment.plan import build, plan
+from aligncombo.core.batches import Notes, T, reporting
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
-from aligncombo.core.records import Record
-from aligncombo.core.results import Result
-from aligncombo.plugin.registry import Extra
 
+Run = Callable[..., tuple[list[T], Notes]]
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
-Recipe = tuple[Path, Sequence[Extra]]
-_recipe: Recipe
-_model: Model | None = None
+_rebuild: Callable[[], Run[Any]]
+_rebuilt: Run[Any] | None = None
+
+
+def run_batches(
+    run: Run[T], rebuild: Callable[[], Run[T]], batches: Iterable[Any], jobs: int, *how: Any
+) -> Iterator[T]:
+    """The results of `run(batch, *how)`, in order. A worker gets its own `run` from `rebuild`."""
+    if jobs < 1:
+        raise AligncomboError(f"--jobs must be at least 1, not {jobs}")
+    here = (run(batch, *how) for batch in batches)
+    return reporting(here if jobs == 1 else _in_workers(rebuild, batches, jobs, how))
 
 
 @contextmanager
-def process_pool(jobs: int, recipe: Recipe | None = None) -> Iterator[Any]:
+def process_pool(jobs: int, rebuild: Callable[[], Run[Any]] | None = None) -> Iterator[Any]:
     """Workers that are killed as soon as the work fails or is abandoned."""
-    pool = loky.ProcessPoolExecutor(jobs, initializer=_start, initargs=(recipe,), env=_ONE_THREAD)
+    import loky
+
+    pool = loky.ProcessPoolExecutor(jobs, initializer=_start, initargs=(rebuild,), env=_ONE_THREAD)
     finished = False
     try:
         yield pool
@@ -45,25 +48,23 @@ def process_pool(jobs: int, recipe: Recipe | None = None) -> Iterator[Any]:
             pool.shutdown(kill_workers=not finished)
 
 
-def run_in_workers(
-    model: Model, batches: Iterable[list[Record]], jobs: int, tokenized: bool, skip: bool
-) -> Iterator[tuple[list[Result], Notes]]:
-    """Each batch's outcome, in order, with only a few batches in flight."""
-    with tempfile.TemporaryDirectory(prefix="aligncombo-") as scratch:
-        store.save(model, folder := Path(scratch, "model"))
-        with process_pool(jobs, (folder, model.extras)) as pool:
-            waiting: deque[Any] = deque()
-            for batch in batches:
-                waiting.append(pool.submit(_run, batch, tokenized, skip))
-                if len(waiting) > 3 * jobs:
-                    yield waiting.popleft().result()
-            while waiting:
+def _in_workers(
+    rebuild: Callable[[], Run[T]], batches: Iterable[Any], jobs: int, how: tuple[Any, ...]
+) -> Iterator[tuple[list[T], Notes]]:
+    """Only a few batches are in flight at a time."""
+    with process_pool(jobs, rebuild) as pool:
+        waiting: deque[Any] = deque()
+        for batch in batches:
+            waiting.append(pool.submit(_run, batch, *how))
+            if len(waiting) > 3 * jobs:
                 yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
 
 
-def _start(recipe: Recipe) -> None:
-    global _recipe
-    _recipe = recipe
+def _start(rebuild: Callable[[], Run[Any]]) -> None:
+    global _rebuild
+    _rebuild = rebuild
     # The parent answers Ctrl-C, and has already given the model's warnings.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore", AligncomboWarning)
@@ -77,8 +78,8 @@ def _end_with_parent(parent: int) -> None:
     os._exit(1)
 
 
-def _run(batch: list[Record], tokenized: bool, skip: bool) -> tuple[list[Result], Notes]:
-    global _model
-    if _model is None:  # here, and not in _start, so that an error reaches the user
-        _model = build(plan(_recipe[0], None, plugins=_recipe[1]), validate=True)
-    return _model.run(batch, tokenized, skip)
+def _run(*arguments: Any) -> tuple[list[Any], Notes]:
+    global _rebuilt
+    if _rebuilt is None:  # here, and not in _start, so that an error reaches the user
+        _rebuilt = _rebuild()
+    return _rebuilt(*arguments)

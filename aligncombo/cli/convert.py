@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from aligncombo.cli import options as o
 from aligncombo.cli import table_options as t
+from aligncombo.cli.file_options import LinkFiles
 from aligncombo.core.errors import AligncomboError
 
 
@@ -15,6 +16,8 @@ def convert(
     paths: Annotated[
         list[str], Argument(metavar="IN... OUT", help="The inputs, then the output; - is standard.")
     ],
+    files: LinkFiles,
+    filtering: t.Filtering,
     output_format: Annotated[
         str | None,
         Option(
@@ -23,20 +26,8 @@ def convert(
             help="The output's format, as for `align` or `table`. By default, its suffix says.",
         ),
     ] = None,
-    input_format: o.InputFormat = None,
-    encoding: o.Encoding = None,
-    columns: o.Columns = None,
-    sentences: o.Sentences = None,
-    one_based: o.OneBased = False,
     swap: Annotated[bool, Option("--swap", help="Exchange the pairs' source and target.")] = False,
     lang: o.Lang = None,
-    min_count: t.MinCount = None,
-    min_groups: t.MinGroups = None,
-    min_score: t.MinScore = None,
-    keep: t.Keep = None,
-    drop: t.Drop = None,
-    stopwords: t.Stopwords = None,
-    review: t.Review = None,
 ) -> None:
     """Convert alignments, or paraphrase tables, from any format to any. Several tables merge."""
     from aligncombo.formats import writing
@@ -46,37 +37,20 @@ def convert(
     *inputs, output = paths
     if not inputs:
         raise AligncomboError("give an input and an output, as in: convert gold.json gold.tsv")
-    how = o.reading(input_format, encoding, columns, sentences, one_based)
-    entries, pairs = open_inputs(inputs, how, is_for_tables(output_format, output))
+    entries, pairs = open_inputs(inputs, files.reading(), is_for_tables(output_format, output))
     if entries is not None:
         from aligncombo.report.progress import progress
         from aligncombo.tables.building import table_from_tables
 
-        o.refuse("on a table", columns=columns, sentences=sentences, one_based=one_based, swap=swap)
-        export = t.export(
-            Path(output),
-            output_format,
-            keep,
-            drop,
-            min_count,
-            min_groups,
-            min_score,
-            stopwords,
-            review,
-        )
+        files.refuse("on a table", "encoding", "input_format")
+        o.refuse("on a table", swap=swap)
+        export = filtering.export(Path(output), output_format)
         entries = progress(entries, "Reading", unit="entries")
         summary = table_from_tables(entries, len(inputs) > 1, language_of(inputs, lang), export)
         print(summary.describe(output), file=sys.stderr)
         return
-    filters = {
-        "min_count": min_count,
-        "min_groups": min_groups,
-        "min_score": min_score,
-        "keep": keep,
-    }
-    o.refuse(
-        "on sentence pairs", **filters, drop=drop, stopwords=stopwords, review=review, lang=lang
-    )
+    filtering.refuse("on sentence pairs")
+    o.refuse("on sentence pairs", lang=lang)
     chosen = writing.output_format(output_format, output) or (output == "-" and "jsonl")
     if not chosen:
         formats = ", ".join(writing.OUTPUT_FORMATS)

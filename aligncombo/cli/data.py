@@ -17,13 +17,13 @@ def _default(context: typer.Context) -> None:
 def list_sets() -> None:
     """List the gold sets. A name serves wherever a file does."""
     from aligncombo.evaluation.datasets import datasets
-    from aligncombo.report.grid import show_grid
+    from aligncombo.report.grid import grid
 
     rows = [
         (name, d.lang, f"{d.pairs:,}", d.labelled_by, d.terms, "yes" if d.local() else "no")
         for name, d in datasets().items()
     ]
-    show_grid(("name", "lang", "pairs", "labelled by", "terms", "on disk"), rows)
+    print(grid(("name", "lang", "pairs", "labelled by", "terms", "on disk"), rows))
 
 
 @app.command()

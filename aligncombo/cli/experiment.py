@@ -6,30 +6,23 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli.file_options import LinkFiles
+from aligncombo.cli.model_options import Choice
 
 
 def experiment(
     train: Annotated[str, Argument(help="Gold to train on: a file, or a name from `data list`.")],
     test: Annotated[str, Argument(help="Gold to measure on.")],
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The report's folder.")],
-    preset: o.Preset = None,
-    model: o.ModelFolder = None,
-    lang: o.Lang = None,
-    aligners: o.Aligners = None,
+    choice: Choice,
+    files: LinkFiles,
     features: o.FeatureGroups = None,
     adapt: o.Adapt = False,
-    plugins: o.Plugins = None,
-    externals: o.Externals = None,
-    settings: o.Settings = None,
     folds: o.Folds = 5,
     seed: o.Seed = 0,
     balance: o.Balance = False,
     ids: o.Ids = None,
-    one_based: o.OneBased = False,
     tokenized: o.Tokenized = False,
-    encoding: o.Encoding = None,
-    input_format: o.InputFormat = None,
-    columns: o.Columns = None,
 ) -> None:
     """Run the 2012 paper's experiment: each aligner, their complementarity, and validation.
 
@@ -38,19 +31,24 @@ def experiment(
     """
     from aligncombo.alignment.evaluating import Evaluation
     from aligncombo.alignment.plan import plan
-    from aligncombo.evaluation.gold import gold_records
     from aligncombo.experiment.running import run_experiment
     from aligncombo.report.experiment import scores_table, write_findings
-    from aligncombo.report.grid import show_grid
+    from aligncombo.report.grid import grid
     from aligncombo.report.progress import working
     from aligncombo.validation.maxent import MaxEnt
 
-    how = o.reading(input_format, encoding, columns, None, one_based)
-    training, testing = gold_records(train, how), Evaluation(gold_records(test, how), ids=ids)
-    extras = o.extras(plugins, externals, [training, list(testing.gold)], encoding)
-    start = o.chosen_model(preset, model) or "paper"
+    o.refuse(
+        "with two gold sets; join each with its sentences by `convert`", sentences=files.sentences
+    )
+    training, testing = files.gold(train), Evaluation(files.gold(test), ids=ids)
     made = plan(
-        start, lang, o.names(aligners), o.names(features), extras, o.settings(settings), join=True
+        choice.start or "paper",
+        choice.lang,
+        o.names(choice.aligners),
+        o.names(features),
+        choice.extras([training, testing.gold], files.encoding),
+        o.settings(choice.set),
+        join=True,
     )
     output.mkdir(parents=True, exist_ok=True)
     with working("Training and measuring"):
@@ -59,5 +57,5 @@ def experiment(
         )
     write_findings(findings, f"{Path(train).name} → {Path(test).name}", output)
     header, *rows = scores_table(findings)
-    show_grid(header, rows)
+    print(grid(header, rows))
     print(f"The report is {output / 'report.html'}")

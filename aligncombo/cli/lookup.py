@@ -19,7 +19,7 @@ def lookup(
 ) -> None:
     """List a phrase's paraphrases, best first: for reading on a terminal, or else as JSON Lines."""
     from aligncombo.formats.jsonl import line_of
-    from aligncombo.report.grid import show_grid
+    from aligncombo.report.grid import grid
     from aligncombo.tables.lookup import Table
 
     entries = Table(table, lang, input_format, encoding, once=True).lookup(" ".join(phrase))
@@ -34,7 +34,9 @@ def lookup(
             if getattr(entries[0], f) is not None
         ]
         values = ([getattr(entry, field) for field in fields] for entry in entries)
-        show_grid(
-            fields,
-            ([f"{v:.3f}" if isinstance(v, float) else str(v) for v in row] for row in values),
+        print(
+            grid(
+                fields,
+                ([f"{v:.3f}" if isinstance(v, float) else str(v) for v in row] for row in values),
+            )
         )

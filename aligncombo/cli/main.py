@@ -18,13 +18,16 @@ from aligncombo.cli import (
     evaluate,
     experiment,
     lookup,
+    paraphrase,
     pivot,
     plugins,
+    recognize,
     stats,
     table,
     train,
     view,
 )
+from aligncombo.cli.groups import flattened
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
 
 app = typer.Typer(
@@ -43,11 +46,14 @@ for command in (
     convert.convert,
     lookup.lookup,
     pivot.pivot,
+    recognize.recognize,
+    paraphrase.paraphrase,
+    paraphrase.rank,
     view.view,
     stats.stats,
     agreement.agreement,
 ):
-    app.command()(command)
+    app.command()(flattened(command))
 app.add_typer(data.app, name="data")
 app.add_typer(plugins.app, name="plugins")
 

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from aligncombo.cli import options as o
 from aligncombo.cli import table_options as t
+from aligncombo.cli.file_options import Files
 from aligncombo.core.errors import AligncomboError
 
 
@@ -17,6 +18,7 @@ def pivot(
         Argument(metavar="BITEXT...", help="Sentences with translations, or a Moses table."),
     ],
     output: Annotated[Path, Option("-o", "--output", metavar="TABLE", help="The table to write.")],
+    files: Files,
     lang: Annotated[str, Option(metavar="L", help="The language to find paraphrases in.")] = "en",
     pivot_lang: Annotated[
         str | None, Option(metavar="L", help="The other language: by default fr, or en for others.")
@@ -32,9 +34,6 @@ def pivot(
     output_format: t.Format = None,
     settings: o.Settings = None,
     tokenized: o.Tokenized = False,
-    encoding: o.Encoding = None,
-    input_format: o.InputFormat = None,
-    columns: o.Columns = None,
     on_error: o.OnError = o.Errors.fail,
     jobs: o.Jobs = 1,
 ) -> None:
@@ -53,10 +52,15 @@ def pivot(
     chosen = writing.table_format(output_format, output) or "parquet"
     lang = language(lang).code
     langs = (lang, pivot_lang or ("fr" if lang == "en" else "en"))[:: 1 if side == 1 else -1]
-    entries, pairs = open_inputs(bitext, o.reading(input_format, encoding, columns))
+    entries, pairs = open_inputs(bitext, files.reading())
     with database("2GB") as db:
         if entries is not None:
-            given = {"set": settings, "tokenized": tokenized, "max_length": max_length}
+            given = {
+                "columns": files.columns,
+                "set": settings,
+                "tokenized": tokenized,
+                "max_length": max_length,
+            }
             o.refuse("on a table", **given, jobs=jobs > 1, on_error=on_error == "skip")
             pivoting.load_translations(db, entries)
         else:

@@ -7,6 +7,9 @@ from typing import Annotated
 import typer
 
 from aligncombo.cli import options as o
+from aligncombo.cli.file_options import LinkFiles
+from aligncombo.cli.groups import flattened
+from aligncombo.cli.model_options import Choice
 
 app = typer.Typer(help="List, create, check and try plugins.")
 
@@ -21,7 +24,7 @@ def _default(context: typer.Context) -> None:
 def list_plugins(plugins: o.Plugins = None) -> None:
     """List each plugin with its version, languages and options, and those that are broken."""
     from aligncombo.plugin.registry import Registry
-    from aligncombo.report.grid import show_grid
+    from aligncombo.report.grid import grid
     from aligncombo.validation.features import GROUPS
 
     registry = Registry(plugins or (), GROUPS)
@@ -35,7 +38,7 @@ def list_plugins(plugins: o.Plugins = None) -> None:
             )
             for name, item in shelf.items.items()
         ]
-        show_grid((shelf.kind, "version", "languages", "options"), rows)
+        print(grid((shelf.kind, "version", "languages", "options"), rows))
     for owner, cause in registry.broken.items():
         print(f"broken: {owner}: {cause}")
 
@@ -74,45 +77,32 @@ def check(
 
 
 @app.command("try")
+@flattened
 def try_aligner(
     name: Name,
     gold: o.Gold,
-    preset: o.Preset = None,
-    model: o.ModelFolder = None,
-    lang: o.Lang = None,
-    aligners: o.Aligners = None,
+    choice: Choice,
+    files: LinkFiles,
     features: o.FeatureGroups = None,
-    plugins: o.Plugins = None,
-    externals: o.Externals = None,
-    settings: o.Settings = None,
     folds: o.Folds = 5,
     seed: o.Seed = 0,
     as_json: o.Json = False,
-    sentences: o.Sentences = None,
-    one_based: o.OneBased = False,
-    encoding: o.Encoding = None,
-    input_format: o.InputFormat = None,
-    columns: o.Columns = None,
 ) -> None:
     """Does this aligner help? Its score alone, its complementarity, and the change in validated F.
 
     It is added to a model's aligners, or to --aligners, and cross-validated on the gold.
     """
     from aligncombo.alignment.plan import DEFAULT_PRESET, plan
-    from aligncombo.evaluation.gold import gold_records
     from aligncombo.experiment.contribution import contribution
     from aligncombo.report.progress import working
     from aligncombo.report.scores import describe_contribution
 
-    records = gold_records(gold, o.reading(input_format, encoding, columns, sentences, one_based))
-    start, extras = (
-        o.chosen_model(preset, model) or DEFAULT_PRESET,
-        o.extras(plugins, externals, [records], encoding),
-    )
-    others = o.names(aligners) or [
+    records, start, lang = files.gold(gold), choice.start or DEFAULT_PRESET, choice.lang
+    extras = choice.extras([records], files.encoding)
+    others = o.names(choice.aligners) or [
         recipe.maker.name for recipe in plan(start, lang, plugins=extras).aligners
     ]
-    made = plan(start, lang, [name, *others], o.names(features), extras, o.settings(settings))
+    made = plan(start, lang, [name, *others], o.names(features), extras, o.settings(choice.set))
     own = next(r.maker.name for r in made.aligners if r.maker.name.lower() == name.lower())
     with working("Cross-validating"):
         found = contribution(made, own, records, folds, seed)

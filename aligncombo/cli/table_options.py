@@ -1,11 +1,13 @@
 """The options of the commands that write a paraphrase table."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from aligncombo.cli.options import names
+from aligncombo.cli import options as o
+from aligncombo.cli.groups import Group
 from aligncombo.core.errors import AligncomboError
 
 if TYPE_CHECKING:
@@ -13,65 +15,59 @@ if TYPE_CHECKING:
 
 Format = Annotated[
     str | None,
-    Option(
-        "--format",
-        metavar="F",
-        help="parquet, moses, ppdb, meteor, terp, solr (or synonyms), tsv, csv or jsonl. "
+    o.text(
+        "F",
+        "parquet, moses, ppdb, meteor, terp, solr (or synonyms), rules, tsv, csv or jsonl. "
         "By default, the file's suffix says.",
-    ),
-]
-MinCount = Annotated[int | None, Option(metavar="N", min=1, help="The least count of an entry.")]
-MinGroups = Annotated[
-    int | None, Option(metavar="N", min=1, help="The least number of sentence groups behind it.")
-]
-MinScore = Annotated[
-    float | None,
-    Option(metavar="S", min=0, max=1, help="The least score for being interchangeable."),
-]
-Keep = Annotated[
-    str | None,
-    Option(
-        metavar="KINDS",
-        help="Keep these, not the format's default: all, or any of synonym, inflection, "
-        "derivation, spelling, number, name, function-word, added-word, pronoun and contextual.",
-    ),
-]
-Drop = Annotated[str | None, Option(metavar="KINDS", help="Leave out these kinds too.")]
-Stopwords = Annotated[
-    Path | None, Option(metavar="FILE", help="Leave out entries with one of these words.")
-]
-Review = Annotated[
-    Path | None,
-    Option(
-        metavar="SHEET", help="Obey this .xlsx, .csv or .tsv sheet's marks, and write it afresh."
+        "--format",
     ),
 ]
 
 
-def export(
-    output: Path,
-    name: str | None,
-    keep: str | None = None,
-    drop: str | None = None,
-    min_count: int | None = None,
-    min_groups: int | None = None,
-    min_score: float | None = None,
-    stopwords: Path | None = None,
-    review: Path | None = None,
-) -> "Export":
-    from aligncombo.formats.tables.reading import TABLE_FORMATS
-    from aligncombo.formats.tables.writing import table_format
-    from aligncombo.tables.exporting import Export
-    from aligncombo.tables.filters import Filters
+@dataclass(frozen=True)
+class Filtering(Group):
+    min_count: Annotated[
+        int | None, Option(metavar="N", min=1, help="The least count of an entry.")
+    ] = None
+    min_groups: Annotated[
+        int | None, Option(metavar="N", min=1, help="The least number of groups behind it.")
+    ] = None
+    min_score: Annotated[
+        float | None,
+        Option(metavar="S", min=0, max=1, help="The least score for being interchangeable."),
+    ] = None
+    keep: Annotated[
+        str | None,
+        o.text(
+            "KINDS",
+            "Keep these, not the format's default: all, or any of synonym, inflection, derivation, "
+            "spelling, number, name, function-word, added-word, pronoun, contextual and slotted.",
+        ),
+    ] = None
+    drop: Annotated[str | None, o.text("KINDS", "Leave out these kinds too.")] = None
+    stopwords: Annotated[
+        Path | None, o.text("FILE", "Leave out entries with one of these words.")
+    ] = None
+    review: Annotated[
+        Path | None,
+        o.text("SHEET", "Obey this .xlsx, .csv or .tsv sheet's marks, and write it afresh."),
+    ] = None
 
-    chosen = table_format(name, output) or {"-": "jsonl", output.stem: "parquet"}.get(output.name)
-    if not chosen:
-        raise AligncomboError(
-            f"{output}: the suffix names no format; pass --format: {', '.join(TABLE_FORMATS)}"
-        )
-    if output.is_dir() or (review and review.resolve() == output.resolve()):
-        raise AligncomboError(
-            f"{output} is a folder or the review sheet; name another file to write"
-        )
-    filters = Filters(names(keep), names(drop), min_count, min_groups, min_score, stopwords)
-    return Export(output, chosen, filters, review)
+    def export(self, output: Path, name: str | None) -> "Export":
+        from aligncombo.formats.tables.reading import TABLE_FORMATS
+        from aligncombo.formats.tables.writing import table_format
+        from aligncombo.tables.exporting import Export
+        from aligncombo.tables.filters import Filters
+
+        without_suffix = {"-": "jsonl", output.stem: "parquet"}
+        if not (chosen := table_format(name, output) or without_suffix.get(output.name)):
+            raise AligncomboError(
+                f"{output}: the suffix names no format; pass --format: {', '.join(TABLE_FORMATS)}"
+            )
+        if output.is_dir() or (self.review and self.review.resolve() == output.resolve()):
+            raise AligncomboError(
+                f"{output} is a folder or the review sheet; name another file to write"
+            )
+        least = self.min_count, self.min_groups, self.min_score
+        filters = Filters(o.names(self.keep), o.names(self.drop), *least, self.stopwords)
+        return Export(output, chosen, filters, self.review)

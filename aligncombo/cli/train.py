@@ -1,79 +1,181 @@
 """`aligncombo train`"""
 
+from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli.file_options import Files, LinkFiles
+from aligncombo.cli.groups import Group
+from aligncombo.cli.model_options import Aligning
+from aligncombo.cli.task_options import Method, Task, TaskOption
+from aligncombo.formats.files import open_output
+
+
+class Direction(StrEnum):
+    forward = "forward"
+    backward = "backward"
+
+
+@dataclass(frozen=True)
+class Training(Group):
+    dev: Annotated[
+        str | None, o.text("GOLD", "Tune and measure on this, not across the folds.")
+    ] = None
+    folds: o.Folds = 5
+    seed: o.Seed = 0
+    features: o.FeatureGroups = None
+    text: Annotated[
+        list[str] | None, o.text("INPUT", "Unlabelled pairs, for plugins that learn from text.")
+    ] = None
+    balance: o.Balance = False
+    discretise: Annotated[
+        bool, Option("--discretise", help="Cut features into bins, as the paper does.")
+    ] = False
+    from_scratch: Annotated[
+        bool, Option("--from-scratch", help="Ignore the starting model's validator.")
+    ] = False
+    select: Annotated[
+        Direction | None,
+        Option(case_sensitive=False, help="For recognition: search for the best features."),
+    ] = None
+    beam: Annotated[
+        int, Option(metavar="K", min=1, help="The subsets that --select keeps; 1 is hill climbing.")
+    ] = 1
+    plot: o.Plot = None
 
 
 def train(
     gold: o.Gold,
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The model's folder.")],
-    dev: Annotated[
-        str | None, Option(metavar="GOLD", help="Tune the threshold on this, not across folds.")
-    ] = None,
-    folds: o.Folds = 5,
-    seed: o.Seed = 0,
-    features: o.FeatureGroups = None,
-    text: Annotated[
-        list[str] | None,
-        Option(metavar="INPUT", help="Unlabelled pairs, for the plugins that learn from text."),
-    ] = None,
-    balance: o.Balance = False,
-    discretise: Annotated[
-        bool, Option("--discretise", help="Cut features into bins, as the paper does.")
-    ] = False,
-    from_scratch: Annotated[
-        bool, Option("--from-scratch", help="Ignore the starting model's validator.")
-    ] = False,
-    preset: o.Preset = None,
-    model: o.ModelFolder = None,
-    lang: o.Lang = None,
-    aligners: o.Aligners = None,
-    adapt: o.Adapt = False,
-    plugins: o.Plugins = None,
-    externals: o.Externals = None,
-    settings: o.Settings = None,
-    threshold: o.Threshold = None,
-    sentences: o.Sentences = None,
-    one_based: o.OneBased = False,
-    tokenized: o.Tokenized = False,
-    encoding: o.Encoding = None,
-    input_format: o.InputFormat = None,
-    columns: o.Columns = None,
+    how: Training,
+    method: Method,
+    aligning: Aligning,
+    files: LinkFiles,
+    task: TaskOption = Task.alignment,
 ) -> None:
-    """Train a model on gold, starting from a preset or a model, and report the gain."""
-    from aligncombo.alignment import store, training
-    from aligncombo.evaluation.gold import gold_records
+    """Train a model on gold, and report how well it does on held-out pairs.
+
+    For alignment it starts from a preset or a model, and reports the gain.
+    """
+    from aligncombo.formats.folders import check_replaceable
     from aligncombo.report.progress import working
+
+    check_replaceable(output)
+    run = {Task.alignment: _aligner, Task.generation: _rankers}.get(task, _recognizer)
+    with working("Training"):
+        summary = run(gold, output, how, method, aligning, files, task)
+    print(f"{summary}\nSaved in {output}; use it with --model.")
+
+
+def _aligner(
+    gold: list[str],
+    output: Path,
+    how: Training,
+    method: Method,
+    aligning: Aligning,
+    files: LinkFiles,
+    task: Task,
+) -> str:
+    from aligncombo.alignment.training import train
     from aligncombo.report.scores import describe_training
 
-    store.check_replaceable(output)
-    how = o.reading(input_format, encoding, columns, sentences, one_based)
-    records = gold_records(gold, how)
-    tuning = gold_records(dev, o.reading(None, encoding, columns, None, one_based)) if dev else None
-    pairs = o.records(text, o.reading(None, encoding, None)) if text else None
-    with working("Training"):
-        pipeline = training.train(
-            records,
-            o.names(aligners),
-            model=o.chosen_model(preset, model),
-            lang=lang,
-            features=o.names(features),
-            dev=tuning,
-            text=(record.as_tokens() for record in pairs) if pairs and tokenized else pairs,
-            adapt=adapt,
-            folds=folds,
-            seed=seed,
-            threshold=threshold,
-            balance=balance,
-            discretise=discretise or None,
-            from_scratch=from_scratch,
-            options=o.settings(settings),
-            plugins=o.extras(plugins, externals, [records, *filter(None, [tuning])], encoding),
-        )
+    method.refuse("on alignment; pass --task")
+    o.refuse("on alignment; pass --task", select=how.select, beam=how.beam > 1, plot=how.plot)
+    o.refuse("in training", no_validate=aligning.no_validate)
+    records = files.gold(gold)
+    beside = LinkFiles(files.encoding, None, files.columns, None, files.one_based)
+    dev = beside.gold(how.dev) if how.dev else None
+    text = Files(files.encoding).records(how.text) if how.text else None
+    pipeline = train(
+        records,
+        o.names(aligning.aligners),
+        model=aligning.start,
+        lang=aligning.lang,
+        features=o.names(how.features),
+        dev=dev,
+        text=(record.as_tokens() for record in text) if text and aligning.tokenized else text,
+        adapt=aligning.adapt,
+        folds=how.folds,
+        seed=how.seed,
+        threshold=aligning.threshold,
+        balance=how.balance,
+        discretise=how.discretise or None,
+        from_scratch=how.from_scratch,
+        options=o.settings(aligning.set),
+        plugins=aligning.extras([records, *filter(None, [dev])], files.encoding),
+    )
     pipeline.save(output)
-    print(describe_training(pipeline.training))
-    print(f"Saved {pipeline.signature.partition('|')[2]} in {output}; use it with --model.")
+    return f"{describe_training(pipeline.training)}\n{pipeline.signature.partition('|')[2]}"
+
+
+def _recognizer(
+    gold: list[str],
+    output: Path,
+    how: Training,
+    method: Method,
+    aligning: Aligning,
+    files: LinkFiles,
+    task: Task,
+) -> str:
+    from aligncombo.recognition.training import train_recognizer
+    from aligncombo.report.plots import learning_curve
+    from aligncombo.report.scores import describe_recognizer
+
+    reason = f"with --task {task}"
+    how.refuse(reason, "dev", "folds", "seed", "select", "beam", "plot")
+    aligning.refuse(reason, "lang", "tokenized")
+    files.refuse_links(reason)
+    recognizer = train_recognizer(
+        files.labelled(gold),
+        task.value,
+        method.method or "best",
+        aligning.lang or "en",
+        classes=method.classes,
+        select=how.select and how.select.value,
+        beam=how.beam,
+        dev=files.labelled([how.dev]) if how.dev else None,
+        folds=how.folds,
+        seed=how.seed,
+        tokenized=aligning.tokenized,
+        encoder=method.encoder,
+    )
+    recognizer.save(output)
+    if how.plot:
+        with open_output(how.plot) as out:
+            out.write(learning_curve(recognizer.training["curve"]))
+    return f"{describe_recognizer(recognizer.training)}\n{recognizer.signature}"
+
+
+def _rankers(
+    gold: list[str],
+    output: Path,
+    how: Training,
+    method: Method,
+    aligning: Aligning,
+    files: LinkFiles,
+    task: Task,
+) -> str:
+    from aligncombo.formats.judgements import read_judgements
+    from aligncombo.generation.ranker import METHODS, method_of, served
+    from aligncombo.generation.training import train_rankers
+    from aligncombo.report.plots import radar
+    from aligncombo.report.scores import describe_rankers
+
+    reason = f"with --task {task}"
+    how.refuse(reason, "folds", "seed", "plot")
+    method.refuse(reason, "method")
+    aligning.refuse(reason, "lang")
+    files.refuse(reason, "encoding")
+    methods = [method_of(method.method)] if method.method else METHODS
+    judged = read_judgements(gold, files.encoding)
+    rankers = train_rankers(judged, served(aligning.lang or "en"), methods, how.folds, how.seed)
+    rankers.save(output)
+    if how.plot:
+        with open_output(how.plot) as out:
+            out.write(radar(rankers.training["rho_squared"]))
+    found = describe_rankers(rankers.training["rho_squared"])
+    return f"Cross-validated by source, in {rankers.training['folds']} folds:\n{found}"

@@ -8,6 +8,10 @@ class AligncomboError(Exception):
     """A mistake in the input, the options or a plugin. The message says how to mend it."""
 
 
+class BadRow(AligncomboError):
+    """A fault in one row, which `--on-error skip` passes over where a command has it."""
+
+
 class AligncomboWarning(UserWarning):
     """Something that the user should know, though the job goes on."""
 

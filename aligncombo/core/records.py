@@ -1,12 +1,14 @@
 """A sentence pair as it was read, with its links if it has any."""
 
+import hashlib
+import json
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from aligncombo.core.errors import AligncomboError
+from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.spans import Box, Link
 
 Text = str | Sequence[str]
@@ -47,6 +49,7 @@ class Record:
     verdicts: tuple[tuple[float | None, str], ...] = ()
     """For each of the `phrases`: its probability, and its aligners joined by `+`."""
     problem: str = ""
+    label: str | None = None
 
     @property
     def place(self) -> str:
@@ -97,6 +100,17 @@ class Record:
             f"{self.place}: link {i}-{j}: index {index} is out of range, as the {side} has "
             f"{size} tokens; " + ("; or ".join(fixes) or "check that only spaces split the tokens")
         )
+
+
+def checksum(records: Sequence[Record]) -> dict[str, Any]:
+    """What a model's manifest says of its training data."""
+    content = json.dumps([(r.source, r.target, r.label or sorted(r.links or ())) for r in records])
+    return {"pairs": len(records), "sha256": hashlib.sha256(content.encode()).hexdigest()}
+
+
+def warn_if_seen(records: Sequence[Record], seen: frozenset[int]) -> None:
+    if count := sum(fingerprint(record.source, record.target) in seen for record in records):
+        warn(f"the model was trained on {count:,} of these pairs, so its score is too high")
 
 
 def as_records(pairs: Iterable[Any]) -> Iterator[Record]:

@@ -17,8 +17,12 @@ Gold = PathLike | Iterable[Any]
 """A file, the name of a public set, or a list of those or of (source, target, links)."""
 
 
+def gold_items(gold: Gold) -> list[Any]:
+    return [gold] if isinstance(gold, str | os.PathLike) else list(gold)
+
+
 def gold_records(gold: Gold, how: Reading | None = None) -> list[Record]:
-    items = [gold] if isinstance(gold, str | os.PathLike) else list(gold)
+    items = gold_items(gold)
     if all(isinstance(item, str | os.PathLike) for item in items):
         found = read_records([locate(path) for path in items], how or Reading())
     else:

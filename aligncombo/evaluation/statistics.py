@@ -1,13 +1,15 @@
 """Indicators of how comparable a corpus's pairs are (Bouamor, Max & Vilnat 2012, Table 1)."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
+from aligncombo.core.batches import batches
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
-from aligncombo.language.languages import function_words, is_punctuation
+from aligncombo.language.annotator import Annotator
+from aligncombo.language.languages import function_words, is_punctuation, language
 
 LABELS = {
     "pairs": "pairs",
@@ -22,7 +24,17 @@ LABELS = {
 _LONGEST_FOR_TER = 150
 
 
-def indicators(pairs: Iterable[tuple[Record, Pair]], lang: str) -> dict[str, float | None]:
+def _annotated(
+    records: Iterable[Record], lang: str, tokenized: bool
+) -> Iterator[tuple[Record, Pair]]:
+    annotator = Annotator(lang, ["lemmas" if language(lang).spacy_model else "stems"])
+    for batch in batches(
+        record if record.links is None else record.checked() for record in records
+    ):
+        yield from zip(batch, annotator.annotate(batch, tokenized)[0], strict=True)
+
+
+def indicators(records: Iterable[Record], lang: str, tokenized: bool) -> dict[str, float | None]:
     """`aligned_tokens` needs links. TER and BLEU take the target as the reference."""
     from sacrebleu.metrics.bleu import BLEU
     from sacrebleu.metrics.lib_ter import translation_edit_rate
@@ -30,7 +42,7 @@ def indicators(pairs: Iterable[tuple[Record, Pair]], lang: str) -> dict[str, flo
     bleu = BLEU(tokenize="none", effective_order=True)
     sums: Counter[str] = Counter()
     right, total, vocabulary, small = [0] * 4, [0] * 4, set[str](), function_words(lang)
-    for record, pair in pairs:
+    for record, pair in _annotated(records, lang, tokenized):
         a, b = pair.source.words, pair.target.words
         vocabulary.update(a, b)
         sums.update(pairs=1, source=len(a), target=len(b), shared=_shared(a, b))

@@ -12,8 +12,7 @@ from aligncombo.alignment.plan import Plan
 from aligncombo.alignment.proposing import Proposed
 from aligncombo.alignment.training import learn_from_text, training_examples, untrained_model
 from aligncombo.alignment.union import unite
-from aligncombo.core.errors import warn
-from aligncombo.core.records import Record, fingerprint
+from aligncombo.core.records import Record, fingerprint, warn_if_seen
 from aligncombo.core.sentences import Pair
 from aligncombo.evaluation.measures import Counts, f1
 from aligncombo.evaluation.scores import compare
@@ -29,9 +28,7 @@ SHARES = (0.05, 0.1, 0.2, 0.4, 0.7, 1.0)
 def run_experiment(
     made: Plan, train: list[Record], test: Evaluation, maxent: MaxEnt, folds: int, adapt: bool
 ) -> Findings:
-    known = {fingerprint(record.source, record.target) for record in train}
-    if repeated := sum(fingerprint(r.source, r.target) in known for r in test.gold):
-        warn(f"{repeated:,} test pairs are also training pairs, so the scores are too high")
+    warn_if_seen(test.gold, frozenset(fingerprint(r.source, r.target) for r in train))
     model = untrained_model(made)
     learn_from_text(model, train, None, adapt)
     examples, assigned = training_examples(made, model, train, folds, maxent.seed)

@@ -2,22 +2,24 @@
 
 import csv
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, compress
 from typing import TextIO
 
-from aligncombo.core.errors import excerpt, warn
+from aligncombo.core.errors import AligncomboError, excerpt, warn
 from aligncombo.core.records import Record, split_tokens
 from aligncombo.formats.common import both_lines, format_links, parse_two_fields
 from aligncombo.formats.delimited import as_cell, is_quoted, rows
 from aligncombo.formats.files import Input
 from aligncombo.formats.layout import Layout
 
+_OPTIONAL = ("links", "possible", "label")
+
 
 def fields(source: Input, layout: Layout) -> Iterator[tuple[int, dict[str, str], str]]:
     """For each row: its line, its cells by role, and what is wrong with it, if anything."""
     for number in layout.titles:
         warn(f"{source.at(number)}: taken as a title, not as a pair")
-    needed = 1 + max(k for role, k in layout.roles.items() if role not in ("links", "possible"))
+    needed = 1 + max(k for role, k in layout.roles.items() if role not in _OPTIONAL)
     body = (line for line in source if line[0] > layout.skip)
     for number, cells in rows(body, layout.separator, is_quoted(source, layout.separator)):
         if len(cells) < needed or any(map(str.strip, cells[layout.width :])):
@@ -38,18 +40,23 @@ def read(source: Input, layout: Layout, base: int) -> Iterator[Record]:
         elif "links" in row:
             links = parse_two_fields(row["links"], row.get("possible", ""), where, base)
             tokens = split_tokens(row["source"]), split_tokens(row["target"])
-            yield Record(name, *tokens, *links, where)
+            yield Record(name, *tokens, *links, where, label=row.get("label"))
         else:
-            yield Record(name, row["source"], row["target"], where=where)
+            yield Record(name, row["source"], row["target"], where=where, label=row.get("label"))
 
 
 def write(records: Iterable[Record], out: TextIO, separator: str) -> None:
     records = iter(records)
     if (first := next(records, None)) is None:
         return
-    width = 3 if first.links is None else 4
+    present = [True, True, True, first.links is not None, first.label is not None]
     writer = csv.writer(out, delimiter=separator, lineterminator="\n")
-    writer.writerow(["id", "source", "target", "links"][:width])
+    writer.writerow(compress(["id", "source", "target", "links", "label"], present))
     for record in chain([first], records):
+        if (record.links is None) == present[3] or (record.label is not None and not present[4]):
+            raise AligncomboError(
+                f"{record.place}: only some pairs have links or a label; use --format jsonl"
+            )
         links = format_links(record.links or (), record.possible)
-        writer.writerow(map(as_cell, [record.id, *both_lines(record), links][:width]))
+        cells = [record.id, *both_lines(record), links, record.label or ""]
+        writer.writerow(map(as_cell, compress(cells, present)))

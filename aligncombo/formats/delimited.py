@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import chain
 
@@ -67,6 +67,16 @@ def rows(lines: Iterable[Line], separator: str, quoted: bool) -> Iterator[Row]:
 
 def head_rows(source: Input, separator: str) -> list[Row]:
     return list(rows(source.head, separator, is_quoted(source, separator)))
+
+
+def named_header(source: Input, wanted: Collection[str]) -> tuple[str, int, list[str]] | None:
+    """The separator, the line and the names of a header that has all the wanted ones."""
+    for separator in SEPARATORS[:3]:
+        for at, cells in rows(source.head[:12], separator, True):
+            names = ["_".join(cell.lower().split()) for cell in cells]
+            if set(wanted) <= set(names):
+                return separator, at, names
+    return None
 
 
 def guess_separator(source: Input) -> str | None:

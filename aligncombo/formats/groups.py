@@ -1,5 +1,6 @@
 """Groups of wordings, expanded to all their pairs."""
 
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -60,3 +61,13 @@ def _wordings(source: Input, layout: Layout) -> Iterator[tuple[str, str, str]]:
                 number, problem or "the id is empty; give each wording its group's id"
             )
         yield row["id"], row["text"], source.at(number)
+
+
+def by_source(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Each source's pairs, wherever they stand. In a group, the first wording is the source."""
+    found: dict[tuple[str | None, Text], list[Record]] = {}
+    for record in records:
+        name = re.fullmatch(r"(.*):(\d+)-\d+", record.id)
+        if not (name and name[1] == record.group and name[2] != "1"):
+            found.setdefault((record.group, record.source), []).append(record)
+    return iter(found.values())

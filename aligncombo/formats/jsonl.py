@@ -19,9 +19,12 @@ _SIDES = (
     ("src", "tgt"),
     ("left", "right"),
     ("premise", "hypothesis"),
+    ("text", "hypothesis"),
+    ("source", "candidate"),
 )
 GOLD_VERSION = 1
 """The format version of the editor's export."""
+_LABELS = ("label_text", "gold_label", "label", "quality")
 _GROUPS = ("sentences", "wordings", "texts")
 _EXAMPLE = 'write it as {"source": "She gave up.", "target": "She quit."}'
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -51,6 +54,9 @@ def from_object(item: Any, where: str, base: int, group: str) -> list[Record]:
     item = {key.lower(): value for key, value in item.items()}
     name = "" if item.get("id") is None else str(_text(str(item["id"])))
     sides = next((keys for keys in _SIDES if all(key in item for key in keys)), None)
+    if sides is None and "source" in item and isinstance(item.get("candidates"), list):
+        source = _text(item["source"])
+        return [Record(name, source, _text(c), where=where) for c in item["candidates"] or [source]]
     if sides is None:
         wordings = next((item[key] for key in _GROUPS if key in item), None)
         if not isinstance(wordings, list) or len(wordings) < 2:
@@ -66,7 +72,8 @@ def from_object(item: Any, where: str, base: int, group: str) -> list[Record]:
     if item.get("aligncombo_gold", GOLD_VERSION) != GOLD_VERSION:
         raise ValueError("a later release's editor wrote this; upgrade aligncombo")
     if sure is None or item.get("reviewed") is False:
-        return [Record(name, source, target, where=where, group=group_name)]
+        label = next((str(item[key]) for key in _LABELS if item.get(key) is not None), None)
+        return [Record(name, source, target, where=where, group=group_name, label=label)]
     possible = item.get("possible", item.get("possiblealign")) or ""
     links, only_possible = parse_two_fields(_links(sure), _links(possible), where, base)
     tokens = split_tokens(source), split_tokens(target)
@@ -139,6 +146,8 @@ def write(records: Iterable[Record], out: TextIO) -> None:
             item["possible"] = sorted(record.possible)
         if record.group is not None:
             item["group"] = record.group
+        if record.label is not None:
+            item["label"] = record.label
         if record.score is not None:
             item["score"] = record.score
         if record.phrases is not None:

@@ -43,3 +43,10 @@ def _row(sources: Sequence[Input], number: int, texts: list[str]) -> Iterator[Re
     else:
         places = [source.at(number) for source in sources]
         yield from expand(str(number), list(zip(texts, places, strict=True)))
+
+
+def read_sentences(sources: Sequence[Input]) -> Iterator[Record]:
+    """A sentence a line, as both sides of a record. Blank lines keep their rows."""
+    lines = ((source.at(number), line) for source in sources for number, line in source)
+    for count, (where, line) in enumerate(lines, 1):
+        yield Record(str(count), line, line, where=where)

@@ -16,6 +16,7 @@ from aligncombo.formats import (
     naacl,
     parallel,
     pharaoh,
+    rte,
     yawat,
 )
 from aligncombo.formats.files import Input, PathLike
@@ -25,6 +26,7 @@ from aligncombo.formats.layout import Layout, find_layout
 _DETECTED = {
     "yawat": yawat.detect,
     "giza": giza.detect,
+    "rte": rte.detect,
     "jacana": jacana.detect,
     "jsonl": jsonl.detect,
     "multimwa": multimwa.detect,
@@ -38,6 +40,7 @@ _WHOLE = {
     "jsonl": jsonl.read,
     "multimwa": multimwa.read,
     "bars": bars.read,
+    "rte": rte.read,
 }
 _LINKS_ONLY = {"naacl": naacl.read, "pharaoh": pharaoh.read}
 INPUT_FORMATS = ("tsv", "csv", "groups", "lines", *_DETECTED)
@@ -52,6 +55,7 @@ class Reading:
     columns: str | None = None
     one_based: bool = False
     sentences: Sequence[Record] | None = None
+    labelled: bool = False
 
 
 def read_records(paths: Sequence[PathLike | Input], how: Reading) -> Iterator[Record]:
@@ -104,9 +108,9 @@ def _identify(source: Input, how: Reading) -> tuple[str, Layout | None]:
         if how.columns:
             raise AligncomboError(f"--columns is for TSV and CSV files, not for {kind}")
         return kind, None
-    layout = find_layout(source, how.columns, "\t" if kind == "tsv" else None)
+    layout = find_layout(source, how.columns, "\t" if kind == "tsv" else None, how.labelled)
     if not layout and kind == "csv":
-        layout = find_layout(source, how.columns, ",")
+        layout = find_layout(source, how.columns, ",", how.labelled)
     return "lines" if not layout else "columns" if "target" in layout.roles else "groups", layout
 
 

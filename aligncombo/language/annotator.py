@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
-from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.core.errors import AligncomboError, BadRow, unknown
 from aligncombo.core.records import Record, Text
 from aligncombo.core.sentences import MAX_CHARACTERS, MAX_TOKENS, Pair, Sentence
 from aligncombo.language.languages import language
@@ -44,9 +44,7 @@ class Annotator:
                 target = self._sentence(record.target, tokenized, sentences)
             except AligncomboError as error:
                 if not skip:
-                    raise AligncomboError(
-                        f"{record.place}: {error}; or pass --on-error skip for an empty row"
-                    ) from None
+                    raise BadRow(f"{record.place}: {error}") from None
                 notes.append(("skipped", f"{record.place}: skipped: {error}"))
                 source = target = self._sentence((), True, sentences)
             else:
@@ -55,6 +53,12 @@ class Annotator:
             pairs.append(Pair(source, target, record.id, record.place))
         self._add_layers(list(sentences.values()))
         return pairs, notes
+
+    def sentences(self, texts: Sequence[Text]) -> list[Sentence]:
+        """Sentences that are known to be near the limits at most, such as rewordings."""
+        found = [tokenize(text, self._language) for text in texts]
+        self._add_layers(found)
+        return found
 
     def _sentence(self, text: Text, tokenized: bool, known: dict[Text, Sentence]) -> Sentence:
         if text not in known:
@@ -87,7 +91,10 @@ def _note(
 ) -> tuple[str, str] | None:
     if not source.tokens or not target.tokens:
         side = "target" if source.tokens else "source"
-        return "with an empty side", f"{record.place}: the {side} is empty, so it has no links"
+        return (
+            "with an empty side",
+            f"{record.place}: the {side} is empty, so nothing is found in it",
+        )
     for text in () if tokenized else (record.source, record.target):
         if isinstance(text, str) and not text.isascii() and _UNSPACED.search(text):
             return "without spaces", (

@@ -17,6 +17,10 @@ class Language:
     clitics: str = "(?!)"
     function_words: frozenset[str] = frozenset()
     spacy_model: str | None = None
+    negations: frozenset[str] = frozenset()
+    # Words that change before a vowel: their forms before others and before one; "" if unsure.
+    liaisons: tuple[tuple[str, str], ...] = ()
+    vowel: str = "(?!)"
     # The rest tells the kinds of a table's entries apart.
     pronouns: frozenset[str] = frozenset()
     number_words: frozenset[str] = frozenset()
@@ -52,6 +56,12 @@ ENGLISH = Language(
         """.split()
     ),
     spacy_model="en_core_web_sm",
+    negations=frozenset("not n't no never none nobody nothing nowhere neither nor cannot".split()),
+    liaisons=(("a", "an"),),
+    vowel=(
+        r"(?i:hour|hones|hono|heir|(?!eu|ewe|one\b|once|u[bcfgklrstv][aeiou]|uni[^dmn]|unani|ukr)"
+        r"(?-i:(?!U[A-Z.]))[aeiou])|[AEFHILMNORSX](?:[.-]|[A-Z]{0,2}\b)|8|1[18](?!\d)"
+    ),
     pronouns=frozenset(
         """i me my mine myself we us our ours ourselves you your yours yourself he him his himself
         she her hers herself it its itself they them their theirs themselves thou thee thy ye
@@ -91,6 +101,14 @@ FRENCH = Language(
         """.split()
     ),
     spacy_model="fr_core_news_md",
+    negations=frozenset("ne n' pas jamais aucun aucune rien ni nul nulle".split()),
+    liaisons=(
+        *((word, f"{word[:-1]}'") for word in "de que ne se je me te le la lorsque".split()),
+        *(("du", "de l'"), ("au", "à l'"), ("ce", "cet"), ("", "l'")),
+        *((word, "") for word in "ma ta sa beau nouveau vieux".split()),
+        *(("", word) for word in "bel nouvel vieil".split()),
+    ),
+    vowel="(?i:[aeiouàâéèêîôœ]|h(?!aut|auss|ors|aine|onte|asard|éros|all|ollan|uit))",
     pronouns=frozenset(
         """je j' me m' moi tu te t' toi il elle on nous vous ils elles lui eux se s' soi y cela ça
         celui-ci celle-ci ceux-ci celles-ci""".split()

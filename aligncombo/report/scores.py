@@ -2,31 +2,76 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
+from aligncombo.evaluation.labelled import Accuracy
 from aligncombo.evaluation.measures import MEASURES
 from aligncombo.evaluation.scores import Score
-from aligncombo.report.grid import show_grid
+from aligncombo.report.grid import grid
 
 if TYPE_CHECKING:
     from aligncombo.experiment.contribution import Contribution
 
 
-def show_scores(scores: Sequence[Score], out: TextIO) -> None:
+def describe_scores(scores: Sequence[Score]) -> str:
+    parts = []
     for score in scores:
-        print(
-            f"{score.name}: {score.pairs:,} pairs, AER {score.aer:.2f}\n{score.signature}\n",
-            file=out,
+        parts.append(
+            f"{score.name}: {score.pairs:,} pairs, AER {score.aer:.2f}\n{score.signature}\n"
         )
         measures = [(name, getattr(score, name)) for name in MEASURES]
         rows = [
             (name, *(f"{x:6.2f}" for x in (m.precision, m.recall, m.f1)), _range(*m.interval))
             for name, m in measures
         ]
-        show_grid(("measure", "     P", "     R", "     F", "95% interval of F"), rows, out)
+        parts.append(grid(("measure", "     P", "     R", "     F", "95% interval of F"), rows))
     for a, b in combinations(scores, 2):
         gap, p = b.phrase.f1 - a.phrase.f1, a.p_values[b.name]["phrase"]
-        print(f"{b.name} against {a.name}: phrase F {gap:+.2f}, p = {p:.4f}", file=out)
+        parts.append(f"{b.name} against {a.name}: phrase F {gap:+.2f}, p = {p:.4f}")
+    return "\n".join(parts).rstrip()
+
+
+def describe_accuracies(scores: Sequence[Accuracy]) -> str:
+    rows = [
+        (
+            s.name,
+            f"{s.accuracy:.2f}",
+            _range(*s.interval),
+            *(f"{x:.2f}" for x in (s.precision, s.recall, s.f1)),
+        )
+        for s in scores
+    ]
+    table = grid(("method", "accuracy", "95% interval", "P", "R", "F"), rows)
+    return "\n".join(
+        [f"{scores[0].pairs:,} pairs", *(s.signature for s in scores), "", table.rstrip()]
+    )
+
+
+def describe_rankers(rho_squared: Mapping[str, Sequence[float]]) -> str:
+    rows = [
+        (name, *(f"{x:.1f}" for x in (sum(own) / len(own), own[-1], own[5], own[0])))
+        for name, own in rho_squared.items()
+    ]
+    header = "ρ² in %", "mean of all weights", "grammaticality", "meaning", "diversity"
+    return grid(header, rows).rstrip()
+
+
+def describe_recognizer(training: Mapping[str, Any]) -> str:
+    features, folds = training["features"], training["folds"]
+    chosen = training["selection"] or len(features) == 1
+    return (
+        f"{_measured(folds)}: accuracy {training['accuracy']:.2f}, with {len(features)} features"
+        + (f": {', '.join(features)}" if chosen and len(features) < 30 else "")
+        + (
+            ". The same folds chose them, so it is too high."
+            if training["selection"] and folds
+            else "."
+        )
+    )
+
+
+def _measured(folds: int | None) -> str:
+    return f"Cross-validated in {folds} folds" if folds else "On dev"
 
 
 def _range(low: float, high: float) -> str:
@@ -36,7 +81,7 @@ def _range(low: float, high: float) -> str:
 def describe_training(training: Mapping[str, Any]) -> str:
     scores, folds = training["scores"], training["folds"]
     lines = [
-        f"{f'Cross-validated in {folds} folds' if folds else 'On dev'}, {scores['pairs']:,} pairs: "
+        f"{_measured(folds)}, {scores['pairs']:,} pairs: "
         f"phrase F {scores['phrase']:.2f}, link_macro F {scores['link_macro']:.2f}."
     ]
     if against := training["against_start"]:

@@ -18,7 +18,7 @@ _COLOURS = ("dodger_blue1", "dark_orange3", "dark_cyan", "orchid", "dark_goldenr
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
@@ -28,12 +28,12 @@ def show_results(results: Iterable[Result], out: TextIO) -> None:
         styled = list(zip(result.phrases, cycle(f"bold {colour}" for colour in _COLOURS)))
         sources = [(phrase.source_span, style) for phrase, style in styled]
         targets = [(phrase.target_span, style) for phrase, style in styled]
-        console.print(Text(f"{_printable(result.id)}  score {result.score:.2f}", "dim"))
+        console.print(Text(f"{printable(result.id)}  score {result.score:.2f}", "dim"))
         console.print(_sentence(result.source, {i for i, _ in result.links}, sources))
         console.print(_sentence(result.target, {j for _, j in result.links}, targets))
         table = Table.grid(padding=(0, 2))
         for phrase, style in styled:
-            words = Text(_printable(f"{phrase.source_text} = {phrase.target_text}"), style)
+            words = Text(printable(f"{phrase.source_text} = {phrase.target_text}"), style)
             probability = "" if phrase.probability is None else f"{phrase.probability:.2f}"
             table.add_row(" ", words, probability, Text(", ".join(phrase.aligners), "dim"))
         console.print(table)
@@ -43,4 +43,4 @@ def show_results(results: Iterable[Result], out: TextIO) -> None:
 def _sentence(tokens: Sequence[str], linked: set[int], spans: list[tuple[Span, str]]) -> Text:
     marks = by_token(len(tokens), spans)
     styles = [mark or ("" if k in linked else "dim") for k, mark in enumerate(marks)]
-    return Text(" ").join(Text(_printable(t), s) for t, s in zip(tokens, styles, strict=True))
+    return Text(" ").join(Text(printable(t), s) for t, s in zip(tokens, styles, strict=True))

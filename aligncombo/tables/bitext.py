@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from aligncombo.alignment.pipeline import OnError, load
+from aligncombo.alignment.adapting import adapt
+from aligncombo.alignment.pipeline import Pipeline
+from aligncombo.alignment.plan import load_model
 from aligncombo.alignment.spool import Spool
+from aligncombo.core.batches import OnError, skips
 from aligncombo.core.records import Record, Text
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import MAX_CHARACTERS
@@ -28,10 +31,10 @@ def count_bitext(
     watch: Callable[[Iterable[Result], int], Iterable[Result]] = lambda results, total: results,
 ) -> None:
     """Make the table `translations`. `langs` are the languages of the two sides."""
-    aligner = load(lang=NEUTRAL, aligners=["em"], validate=False, options=options)
+    model = load_model(None, NEUTRAL, ["em"], validate=False, options=options)
     with Spool(_tokenized(records, *map(language, langs), tokenized=tokenized)) as pairs:
-        aligner.adapt(pairs, on_error=on_error)
-        results = aligner.align_all(pairs, jobs, on_error=on_error)
+        adapt(model, pairs, False, skips(on_error))
+        results = Pipeline(model).align_all(pairs, jobs, on_error=on_error)
         count_translations(db, watch(results, len(pairs)), longest)
 
 

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from aligncombo.alignment.model import Model, Notes
-from aligncombo.alignment.pipeline import reporting
+from aligncombo.alignment.model import Model
+from aligncombo.core.batches import Notes, reporting
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record

@@ -11,7 +11,7 @@ from aligncombo.language.tokens import normal_form
 from aligncombo.tables.kinds import KINDS
 
 _FOR_METRICS = tuple(
-    kind for kind in KINDS if kind not in ("function word", "added word", "pronoun")
+    kind for kind in KINDS if kind not in ("function word", "added word", "pronoun", "slotted")
 )
 # METEOR ignores probabilities, and a search engine applies each synonym everywhere.
 _DEFAULTS: dict[str, tuple[Sequence[str], float]] = {

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from os.path import commonprefix
 
+from aligncombo.core.slots import SLOT
 from aligncombo.language.languages import is_punctuation, language
 from aligncombo.language.lexicons import lexicon
 from aligncombo.language.stems import stemmer
@@ -19,6 +20,7 @@ KINDS = (
     "added word",
     "pronoun",
     "contextual",
+    "slotted",
 )
 
 
@@ -31,6 +33,8 @@ class Kinds:
     def of(self, source: str, target: str, is_name: bool) -> str | None:
         """None for two different wordings: their score says whether they are synonyms."""
         entry, a, b = self._language, source.split(" "), target.split(" ")
+        if SLOT.search(source):
+            return "slotted"
         if any(word in entry.number_words or word[:1].isdigit() for word in a + b):
             return "number"
         if {*a} <= entry.pronouns or {*b} <= entry.pronouns:

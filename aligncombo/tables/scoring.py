@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from aligncombo.core.slots import SLOT
 from aligncombo.formats.database import Connection, load, stream
 from aligncombo.language.contexts import shipped_contexts
 from aligncombo.language.languages import function_words, is_punctuation, language
@@ -96,7 +97,7 @@ def _scored(db: Connection, query: str, lang: str) -> Iterator[tuple[int, str, f
     weights = json.loads((files("aligncombo") / "models/interchange.json").read_text())
     kinds, rows = Kinds(lang), stream(db, query)
     while chunk := list(islice(rows, 5000)):
-        evidence = [Evidence._make(row[2:]) for row in chunk]
+        evidence = [Evidence(*map(_without_slots, row[2:4]), *row[4:]) for row in chunk]
         logits = np.full(len(chunk), weights["bias"])
         for name, values in features(evidence, lang).items():
             logits += weights[name] * values
@@ -104,6 +105,11 @@ def _scored(db: Connection, query: str, lang: str) -> Iterator[tuple[int, str, f
             (row[:4] for row in chunk), logits, strict=True
         ):
             score = 1 / (1 + math.exp(-logit))
-            if kind := kinds.of(min(phrases), max(phrases), is_name):
+            kind = kinds.of(min(phrases), max(phrases), is_name)
+            if kind and kind != "slotted":
                 score = _SPELLING if kind == "spelling" else score * _OTHER_KINDS
             yield place, kind or ("synonym" if score >= SYNONYM else "contextual"), round(score, 4)
+
+
+def _without_slots(phrase: str) -> str:
+    return " ".join(filter(None, SLOT.sub("", phrase).split(" "))) or phrase

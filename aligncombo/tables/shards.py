@@ -10,16 +10,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from aligncombo.alignment.model import Model, batches
+from aligncombo.alignment.model import Model
 from aligncombo.alignment.outcome import results_of
 from aligncombo.alignment.plan import build, plan
 from aligncombo.alignment.proposing import as_arrays
 from aligncombo.alignment.spool import read_spooled
 from aligncombo.alignment.union import unite
+from aligncombo.core.batches import batches
 from aligncombo.core.candidates import candidates_from_links
 from aligncombo.core.errors import AligncomboWarning
 from aligncombo.core.records import Record, sentence_key
 from aligncombo.core.results import as_record
+from aligncombo.core.sentences import Pair
 from aligncombo.core.spans import Link
 from aligncombo.formats.common import format_links
 from aligncombo.formats.files import replacing
@@ -27,6 +29,7 @@ from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import is_punctuation
 from aligncombo.language.tokens import normal_form
 from aligncombo.plugin.registry import Extra
+from aligncombo.tables.slots import slotted_rules
 
 MAX_PHRASE = 6
 _LOCK = threading.Lock()
@@ -38,12 +41,13 @@ class Job:
     """What all shards share. `model` is a folder; without one, the pairs' own links are used."""
 
     lang: str
-    model: Path | None
-    extras: Sequence[Extra]
     tokenized: bool
     skip: bool
     least_score: float
-    digest: str
+    slots: bool
+    model: Path | None = None
+    extras: Sequence[Extra] = ()
+    digest: str = ""
 
 
 def run_shard(job: Job, pairs: Path, out: Path, first: int, model: Model | None = None) -> None:
@@ -58,8 +62,8 @@ def run_shard(job: Job, pairs: Path, out: Path, first: int, model: Model | None 
         aligned = (
             r for batch in batches(read_spooled(pairs)) for r in _aligned(job, model, batch, notes)
         )
-        for number, (record, texts) in enumerate(aligned, first):
-            counts.add(number, record, texts)
+        for number, (record, rules) in enumerate(aligned, first):
+            counts.add(number, record, rules)
         with replacing(out) as fresh:
             fresh.mkdir()
             words = ((*both, count) for both, count in counts.words.items())
@@ -91,8 +95,8 @@ def _model(job: Job) -> Model | None:
 
 def _aligned(
     job: Job, model: Model | None, records: list[Record], notes: list[tuple[str, str]]
-) -> Iterator[tuple[Record, list[str]]]:
-    """Each record with its phrases and score, and its two sentences for an example."""
+) -> Iterator[tuple[Record, Iterable[tuple[str, str]]]]:
+    """Each record with its phrases and score, and its rules with slots if those are wanted."""
     if model:
         results, new_notes = model.run(records, job.tokenized, job.skip)
     else:
@@ -111,7 +115,11 @@ def _aligned(
             found = replace(
                 found, phrases=phrases, score=found.score if record.score is None else record.score
             )
-        yield found, [" ".join(result.source), " ".join(result.target)]
+        if not job.slots:
+            yield found, ()
+            continue
+        sides = Annotator(job.lang, ["tags"]).sentences([result.source, result.target])
+        yield found, slotted_rules(Pair(sides[0], sides[1]), result.links)
 
 
 def _digest(text: str) -> int:
@@ -128,7 +136,7 @@ class _Counts:
         self.summary: Counter[str] = Counter()
         self._least_score = least_score
 
-    def add(self, number: int, record: Record, texts: list[str]) -> None:
+    def add(self, number: int, record: Record, rules: Iterable[tuple[str, str]]) -> None:
         self.summary["pairs"] += 1
         if (record.score or 0) < self._least_score:
             self.summary[f"pairs with a score under {self._least_score:g}"] += 1
@@ -139,6 +147,17 @@ class _Counts:
         self._add_words(a, b, links)
         keys = [_digest(sentence_key(side)) for side in tokens]
         group = min(keys) if record.group is None else _digest(record.group)
+        before = len(self.phrases)
+
+        def keep(first: str, second: str, inner: Sequence[Link] = (), name: bool = False) -> None:
+            ways = format_links(inner), format_links((j, i) for i, j in inner)
+            step, place = -1 if first > second else 1, 2 * number + (first > second)
+            self.phrases.append(
+                (*(first, second)[::step], *ways[::step], *keys[::step], group, name, place)
+            )
+
+        for rule in rules:
+            keep(*rule)
         for s0, s1, t0, t1 in record.phrases or ():
             if max(s1 - s0, t1 - t0) > MAX_PHRASE:
                 self.summary[f"phrase pairs of over {MAX_PHRASE} words"] += 1
@@ -146,15 +165,14 @@ class _Counts:
                 self.summary["phrase pairs with only punctuation on a side"] += 1
             elif (first := " ".join(a[s0:s1])) != (second := " ".join(b[t0:t1])):
                 inner = [(i - s0, j - t0) for i, j in links if s0 <= i < s1 and t0 <= j < t1]
-                ways = format_links(inner), format_links((j, i) for i, j in inner)
-                name = _is_name(tokens[0], s0, s1) and _is_name(tokens[1], t0, t1)
-                step = -1 if first > second else 1
-                place = 2 * number + (first > second)
-                self.phrases.append(
-                    (*(first, second)[::step], *ways[::step], *keys[::step], group, name, place)
+                keep(
+                    first,
+                    second,
+                    inner,
+                    _is_name(tokens[0], s0, s1) and _is_name(tokens[1], t0, t1),
                 )
-        if record.phrases:
-            self.pairs.append((number, *texts))
+        if len(self.phrases) > before:
+            self.pairs.append((number, *map(" ".join, tokens)))
 
     def _add_words(self, a: list[str], b: list[str], links: list[Link]) -> None:
         """Word links for the lexical weights. The empty string is the null word."""

@@ -43,14 +43,7 @@ class WorkFolder:
 
     def with_model(self, job: Job, model: Model | None) -> Job:
         """The job, with the model where workers can read it and the checksum of all settings."""
-        settings = (
-            FORMAT_VERSION,
-            version("aligncombo"),
-            job.lang,
-            job.tokenized,
-            job.skip,
-            job.least_score,
-        )
+        settings = FORMAT_VERSION, version("aligncombo"), job
         digest = hashlib.sha256(repr(settings).encode())
         if model is None:
             return replace(job, digest=digest.hexdigest())

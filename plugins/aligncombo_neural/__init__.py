@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 SHIPPED = Path(__file__).parent / "data" / "weights.npz"
+_ADVICE = "Pass it as --set neural.encoder=FOLDER; or use --preset fast, which needs no download"
 RIVAL_THRESHOLDS = (0.3, 0.6, 0.18, 0.75, 0.08, 0.9)
 
 
@@ -40,30 +41,28 @@ class Neural(Aligner):
         return bool(self.options["refit"])
 
     def prepare(self) -> None:
-        from aligncombo_neural import checkpoint
+        from aligncombo_neural.shape import TELLTALE, Shape
         from aligncombo_neural.state import State
 
         if self.options["refit"] not in ("", "head", "encoder") or self.options["epochs"] < 1:
             raise AligncomboError("neural.refit must be head or encoder, and neural.epochs above 0")
         if not 0 < self.options["threshold"] <= 1:
             raise AligncomboError("neural.threshold must be above 0, and at most 1")
-        self._folder = checkpoint.locate(self.options["encoder"], self.options["revision"])
-        self._weights, self._state = checkpoint.read_weights(self._folder), State.load(self._path)
-        if self._state.encoder != checkpoint.checksum(self._weights):
+        self._files = sdk.Checkpoint(self.options["encoder"], self.options["revision"], _ADVICE)
+        self._state = State.load(self._path)
+        if self._state.encoder != (checksum := self._files.checksum(TELLTALE)):
             if not self.supervised:
                 raise AligncomboError(
                     f"the heads were fitted on another encoder than {self.options['encoder']}; "
                     "fit new ones with `aligncombo train --set neural.refit=head`"
                 )
-            self._state = State(
-                checkpoint.checksum(self._weights), checkpoint.shape_of(self._folder)
-            )
+            self._state = State(checksum, Shape.fitting(self._files.config))
         self._start()
 
     def _start(self) -> None:
         from aligncombo_neural.runtime import Encoder, Heads
 
-        self._encode = Encoder(self._folder, self._weights, self._state, self.options["int8"])
+        self._encode = Encoder(self._files, self._state, self.options["int8"])
         if self._state.heads:
             self._heads = Heads(self._state)
 
@@ -81,7 +80,7 @@ class Neural(Aligner):
         with torch.random.fork_rng([]):
             torch.manual_seed(0)
             whole = self.options["refit"] == "encoder"
-            fitter = Fitter(self._state, self._encode, self._weights if whole else None)
+            fitter = Fitter(self._state, self._encode, self._files.weights if whole else None)
             heads = [fitter.head(weights) for weights in self._state.heads or [{}]]
             fitter.fit(heads, examples, self.options["epochs"], 5e-4 if self._state.heads else 3e-3)
         self._state, self._fitted = fitter.result(heads, examples), True

@@ -12,8 +12,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from aligncombo.sdk import Pair, candidates_from_links, fingerprint
 from aligncombo_neural import runtime
-from aligncombo_neural.checkpoint import Arrays
 from aligncombo_neural.network import Encoder, Head
+from aligncombo_neural.shape import Arrays
 from aligncombo_neural.state import State
 from aligncombo_neural.surface import SPELLING, surface
 

@@ -3,55 +3,13 @@
 from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
 
-from aligncombo_neural.checkpoint import Arrays
-from aligncombo_neural.shape import LINEARS, Shape
-
-_FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
+from aligncombo.sdk import Graph
+from aligncombo_neural.shape import LINEARS, Arrays, Shape
 
 
-class _Graph:
-    """`graph.Add(a, b)` adds that operator and gives its output. An array becomes a constant."""
-
-    def __init__(self) -> None:
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
-
-    def _name(self, value: Any) -> str:
-        if not isinstance(value, str):
-            name = f"c{len(self._constants)}"
-            self._constants.append(numpy_helper.from_array(np.array(value, order="C"), name))
-            return name
-        return value
-
-    def __getattr__(self, operator: str) -> Any:
-        def add(*inputs: Any, outputs: int = 1, **attributes: Any) -> Any:
-            names = [f"n{len(self._nodes)}.{k}" for k in range(outputs)]
-            domain = "com.microsoft" if operator in _FUSED else ""
-            given = list(map(self._name, inputs))
-            self._nodes.append(
-                helper.make_node(operator, given, names, domain=domain, **attributes)
-            )
-            return names if outputs > 1 else names[0]
-
-        return add
-
-    def finish(self, inputs: dict[str, list[Any]], output: str) -> bytes:
-        declared = [
-            helper.make_tensor_value_info(k, TensorProto.FLOAT, s) for k, s in inputs.items()
-        ]
-        result = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
-        graph = helper.make_graph(self._nodes, "aligncombo", declared, [result], self._constants)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return bytes(
-            helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
-        )
-
-
-def encoder_graph(weights: Arrays, adapters: Arrays, shape: Shape, int8: bool) -> bytes:
+def encoder_graph(g: Graph, weights: Arrays, adapters: Arrays, shape: Shape, int8: bool) -> str:
     """One sentence's piece vectors, and a matrix that pools them → words × (taps × width)."""
-    g = _Graph()
 
     def linear(x: str, layer: int, *parts: int) -> str:
         names = {layer * len(LINEARS) + k: f"encoder.layer.{layer}.{LINEARS[k]}" for k in parts}
@@ -60,20 +18,14 @@ def encoder_graph(weights: Arrays, adapters: Arrays, shape: Shape, int8: bool) -
             + (adapters[f"up.{k}"] @ adapters[f"down.{k}"] if adapters else 0)
             for k, name in names.items()
         ]
-        matrix = np.concatenate(matrices).T
         bias = np.concatenate([weights[f"{name}.bias"] for name in names.values()])
-        if not int8:
-            return str(g.Add(g.MatMul(x, matrix), bias))
-        # Seven bits: with eight, the 16-bit sums of processors without VNNI overflow.
-        scale = np.abs(matrix).max(0).clip(1e-8) / np.float32(63)
-        return str(
-            g.DynamicQuantizeMatMul(x, np.rint(matrix / scale).astype(np.int8), scale, "", bias)
-        )
+        return g.linear(x, np.concatenate(matrices), bias, int8)
 
     def norm(name: str) -> list[Any]:
         return [weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias")]
 
-    x = g.LayerNormalization("pieces", *norm("embeddings"), epsilon=1e-12)
+    x = g.input("pieces", [1, "pieces", len(norm("embeddings")[0])])
+    x = g.LayerNormalization(x, *norm("embeddings"), epsilon=1e-12)
     states = [x]
     for layer in range(shape.layers):
         name = f"encoder.layer.{layer}"
@@ -83,22 +35,21 @@ def encoder_graph(weights: Arrays, adapters: Arrays, shape: Shape, int8: bool) -
         inner = linear(g.Gelu(linear(x, layer, 4)), layer, 5)
         x = g.LayerNormalization(g.Add(inner, x), *norm(f"{name}.output"), epsilon=1e-12)
         states.append(x)
-    words = g.MatMul("pooling", g.Concat(*(states[tap] for tap in shape.taps), axis=2))
-    size = len(norm("embeddings")[0])
-    return g.finish({"pieces": [1, "pieces", size], "pooling": ["words", "pieces"]}, words)
+    tapped = g.Concat(*(states[tap] for tap in shape.taps), axis=2)
+    return str(g.MatMul(g.input("pooling", ["words", "pieces"]), tapped))
 
 
-def heads_graph(heads: list[Arrays], shape: Shape) -> bytes:
+def heads_graph(g: Graph, heads: list[Arrays], shape: Shape) -> str:
     """Two sentences' word vectors and their surface channels → the mean logits, n × m × 3.
 
     Every second head reads the pair the other way round.
     """
-    g = _Graph()
-    sides = "source", "target"
+    size = heads[0]["project.weight"].shape[1] // 2
+    sides = [g.input(side, [side, len(shape.taps), size]) for side in ("source", "target")]
     taps = [g.Transpose(g.LpNormalization(side), perm=[1, 0, 2]) for side in sides]
     cosines = g.MatMul(taps[0], g.Transpose(taps[1], perm=[0, 2, 1]))
     read = [g.Flatten(g.Gather(side, [len(shape.taps) // 2, -1], axis=1)) for side in sides]
-    grids = cosines, "surface"
+    grids = cosines, g.input("surface", ["channels", *sides])
     logits = []
     for k, head in enumerate(heads):
         if k % 2:
@@ -106,14 +57,12 @@ def heads_graph(heads: list[Arrays], shape: Shape) -> bytes:
             logits.append(g.Transpose(_head(g, head, shape, read[::-1], *turned), perm=[1, 0, 2]))
         else:
             logits.append(_head(g, head, shape, read, *grids))
-    size = heads[0]["project.weight"].shape[1] // 2
-    inputs: dict[str, list[Any]] = {s: [s, len(shape.taps), size] for s in sides}
-    return g.finish(inputs | {"surface": ["channels", *sides]}, g.Mean(*logits))
+    return str(g.Mean(*logits))
 
 
-def _head(g: _Graph, w: Arrays, shape: Shape, read: list[str], cosines: str, surface: str) -> Any:
+def _head(g: Graph, w: Arrays, shape: Shape, read: list[str], cosines: str, surface: str) -> Any:
     def linear(x: str, name: str) -> Any:
-        return g.Add(g.MatMul(x, w[f"{name}.weight"].T), w[f"{name}.bias"])
+        return g.linear(x, w[f"{name}.weight"], w[f"{name}.bias"])
 
     sizes = [shape.views * shape.view_size, *[shape.width] * 3]
     a, b = (g.Split(linear(x, "project"), sizes, axis=1, outputs=4) for x in read)

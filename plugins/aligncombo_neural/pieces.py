@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
 
-from tokenizers import Tokenizer
+from aligncombo.sdk import Checkpoint
 
 # A word's vector is the mean of its first pieces, so that one huge token cannot fill a window.
 MAX_WORD_PIECES = 8
 
 
 class Pieces:
-    def __init__(self, folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
+    def __init__(self, files: Checkpoint) -> None:
+        self._tokenizer = files.tokenizer
         self.first, self._unknown, self.last = self._frame()
         self._space = self._tokenizer.token_to_id("▁")
         self.of_word = lru_cache(maxsize=1 << 16)(self._split)

@@ -1,16 +1,12 @@
 """Runs the encoder and the heads on onnxruntime. Long sentences go through in windows."""
 
-import zlib
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
-from aligncombo.sdk import cached_file
-from aligncombo_neural.checkpoint import Arrays
+from aligncombo.sdk import Checkpoint, Network
+from aligncombo_neural.graphs import encoder_graph, heads_graph
 from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.state import State
 
@@ -21,43 +17,17 @@ WHOLE_CELLS, CORE_ROWS, WINDOW = 100 * 100, 32, 64
 ABSENT = -12.0
 
 
-def _session(
-    name: str, arrays: Sequence[Arrays], key: object, build: Callable[[Any], bytes]
-) -> Any:
-    """A graph is built once, and kept in the cache under a checksum of what it is made of."""
-    code = zlib.crc32(repr((GRAPH_VERSION, key)).encode())
-    for array in (array for part in arrays for array in part.values()):
-        code = zlib.crc32(array.tobytes(), code)
-
-    def write(path: Path) -> None:
-        from aligncombo_neural import graphs
-
-        path.write_bytes(build(graphs))
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False  # each sentence length would get a plan of its own
-    options.log_severity_level = 3
-    path = cached_file(f"neural/{name}-{code:08x}.onnx", write)
-    slower = ["SkipLayerNormFusion"]  # the fused kernel is not vectorised
-    return onnxruntime.InferenceSession(
-        path, options, ["CPUExecutionProvider"], disabled_optimizers=slower
-    )
-
-
 class Encoder:
-    def __init__(self, folder: Path, weights: Arrays, state: State, int8: bool) -> None:
-        self.pieces, self._taps = Pieces(folder), len(state.shape.taps)
+    def __init__(self, files: Checkpoint, state: State, int8: bool) -> None:
+        self.pieces, self._taps, weights = Pieces(files), len(state.shape.taps), files.weights
         self._table = weights["embeddings.word_embeddings.weight"]
         self._places = weights["embeddings.position_embeddings.weight"]
         self._places = self._places + weights["embeddings.token_type_embeddings.weight"][0]
-        self._session = _session(
+        own = *state.adapters.values(), *state.narrowing.values()
+        self._network = Network(
             "encoder",
-            [state.adapters, state.narrowing],
-            (state.encoder, state.shape, int8),
-            lambda graphs: graphs.encoder_graph(
-                state.narrowed(weights), state.adapters, state.shape, int8
-            ),
+            (GRAPH_VERSION, state.encoder, state.shape, int8, *own),
+            lambda g: encoder_graph(g, state.narrowed(weights), state.adapters, state.shape, int8),
         )
 
     def __call__(self, words: Sequence[str]) -> Floats:
@@ -78,17 +48,16 @@ class Encoder:
         pooling = np.zeros((len(words), len(ids)), np.float32)
         pooling[owners, np.arange(1, len(ids) - 1)] = (1 / np.array(sizes))[owners]
         pieces = self._table[ids] + self._places[: len(ids)]
-        vectors: Floats = self._session.run(None, {"pieces": pieces[None], "pooling": pooling})[0]
+        vectors = self._network(pieces=pieces[None], pooling=pooling)
         return vectors.reshape(len(words), self._taps, -1)
 
 
 class Heads:
     def __init__(self, state: State) -> None:
-        self._session = _session(
+        self._network = Network(
             "heads",
-            state.heads,
-            state.shape,
-            lambda graphs: graphs.heads_graph(state.heads, state.shape),
+            (GRAPH_VERSION, state.shape, *(a for head in state.heads for a in head.values())),
+            lambda g: heads_graph(g, state.heads, state.shape),
         )
 
     def __call__(
@@ -97,12 +66,8 @@ class Heads:
         """Source × target × the logits of a link, of an atom's start and of an atom's end."""
         logits = np.full((len(source), len(target), 3), ABSENT, np.float32)
         for core, rows, columns in _windows(source[:, -1], target[:, -1]):
-            inputs = {
-                "source": source[rows],
-                "target": target[columns],
-                "surface": surface(rows, columns),
-            }
-            found = self._session.run(None, inputs)[0]
+            cells = surface(rows, columns)
+            found = self._network(source=source[rows], target=target[columns], surface=cells)
             logits[core, columns] = found[core.start - rows.start : core.stop - rows.start]
         return logits
 

@@ -1,7 +1,14 @@
 """The sizes that the fitting code and the inference graphs share."""
 
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+Arrays = dict[str, NDArray[np.float32]]
+TELLTALE = "encoder.layer.0.attention.self.query.weight"
+"""The array whose checksum tells one encoder from another."""
 LINEARS = (
     "attention.self.query",
     "attention.self.key",
@@ -22,3 +29,10 @@ class Shape:
     view_size: int = 32
     width: int = 32
     dilations: tuple[int, ...] = (1, 1, 2, 1, 3, 1)
+
+    @classmethod
+    def fitting(cls, config: dict[str, Any]) -> "Shape":
+        """The usual shape, cut to fit an encoder that has fewer layers."""
+        layers = min(cls.layers, config["num_hidden_layers"])
+        taps = tuple(round(layers * k / 4) for k in range(5))
+        return cls(layers=layers, heads=config["num_attention_heads"], taps=taps)

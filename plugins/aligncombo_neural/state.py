@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from aligncombo.sdk import pack_strings, unpack_strings
-from aligncombo_neural.checkpoint import Arrays
-from aligncombo_neural.shape import LINEARS, Shape
+from aligncombo_neural.shape import LINEARS, Arrays, Shape
 
 
 @dataclass(frozen=True)

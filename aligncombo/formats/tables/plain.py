@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from aligncombo.core.entries import Entry
-from aligncombo.formats.delimited import as_cell, guess_separator, is_quoted, rows
+from aligncombo.formats.delimited import as_cell, guess_separator, is_quoted, named_header, rows
 from aligncombo.formats.files import Input
 from aligncombo.formats.jsonl import line_of
 from aligncombo.formats.tables.numbers import number, phrases, probability
@@ -54,13 +54,7 @@ def text(entry: Entry, mutual: bool) -> str | None:
 
 
 def find_header(source: Input) -> tuple[str, int, list[str]] | None:
-    """The separator, the line and the names of a header with source and target in it."""
-    for separator in "\t;,":
-        for at, cells in rows(source.head[:12], separator, True):
-            names = ["_".join(cell.lower().split()) for cell in cells]
-            if {"source", "target"} <= set(names):
-                return separator, at, names
-    return None
+    return named_header(source, ("source", "target"))
 
 
 def read_columns(source: Input, dropped: Counter[str]) -> Iterator[Entry]:

@@ -9,13 +9,14 @@ from typing import Any
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import excerpt, unknown, warn
 from aligncombo.formats.files import Input, PathLike, suffix_of
-from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, solr, terp
+from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, rules, solr, terp
 
 _BY_LINE: dict[str, Any] = {
     "moses": moses,
     "ppdb": ppdb,
     "terp": terp,
     "solr": solr,
+    "rules": rules,
     "jsonl": plain,
 }
 _DETECTED = {
@@ -24,7 +25,18 @@ _DETECTED = {
     "moses": moses.detect,
     "meteor": meteor.detect,
 }
-TABLE_FORMATS = ("parquet", "moses", "ppdb", "meteor", "terp", "solr", "tsv", "csv", "jsonl")
+TABLE_FORMATS = (
+    "parquet",
+    "moses",
+    "ppdb",
+    "meteor",
+    "terp",
+    "solr",
+    "rules",
+    "tsv",
+    "csv",
+    "jsonl",
+)
 
 
 def certain_format(source: Input) -> str | None:
@@ -41,6 +53,8 @@ def certain_format(source: Input) -> str | None:
 def _likely_format(source: Input) -> str:
     if source.sample and source.sample[0].lstrip().startswith('{"'):
         return "jsonl"
+    if any(map(rules.detect, source.sample[:5])) and not plain.find_header(source):
+        return "rules"
     tabs = any("\t" in line for line in source.sample)
     return (
         "tsv" if tabs or suffix_of(source.path) == ".csv" or plain.find_header(source) else "solr"

@@ -9,7 +9,7 @@ from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.formats.database import Connection, load, stream
 from aligncombo.formats.files import PathLike, open_output, suffix_of
-from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, solr, terp
+from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, rules, solr, terp
 from aligncombo.formats.tables.reading import TABLE_FORMATS
 
 _WRITERS: dict[str, Callable[[Entry, bool], str | None]] = {
@@ -18,6 +18,7 @@ _WRITERS: dict[str, Callable[[Entry, bool], str | None]] = {
     "meteor": meteor.text,
     "terp": terp.text,
     "solr": solr.text,
+    "rules": rules.text,
     "jsonl": plain.text,
     "tsv": partial(plain.columns_text, separator="\t"),
     "csv": partial(plain.columns_text, separator=","),

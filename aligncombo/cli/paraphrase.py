@@ -1,0 +1,91 @@
+"""`aligncombo paraphrase` and `aligncombo rank`"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from aligncombo.cli import options as o
+from aligncombo.cli.file_options import Files
+from aligncombo.cli.groups import Group
+
+if TYPE_CHECKING:
+    from aligncombo.generation.paraphraser import Paraphraser
+
+
+@dataclass(frozen=True)
+class Ranking(Group):
+    table: Annotated[Path | None, o.text("TABLE", "Use these rules, in any table format.")] = None
+    weights: Annotated[
+        str | None,
+        o.text("W", "low-div (default), eq, or grammaticality,meaning,diversity as numbers."),
+    ] = None
+    method: Annotated[
+        str | None, o.text("M", "svr-rec (default), svr-base or me-rec; in `rank`, also bleu.")
+    ] = None
+    model: o.ModelFolder = None
+    lang: o.Lang = None
+
+    def paraphraser(self, encoding: str | None) -> "Paraphraser":
+        from aligncombo.generation.paraphraser import load_paraphraser
+
+        if self.method and self.method.lower() == "bleu":
+            self.refuse("with --method bleu", "method", "lang")
+        return load_paraphraser(
+            self.lang,
+            table=self.table,
+            weights=self.weights or "low-div",
+            method=self.method,
+            model=self.model,
+            encoding=self.table and encoding,
+        )
+
+
+def paraphrase(
+    inputs: Annotated[
+        list[str],
+        Argument(metavar="INPUT...", help="One sentence a line. Use - for standard input."),
+    ],
+    ranking: Ranking,
+    top: Annotated[int, Option(metavar="N", min=1, help="The most paraphrases a sentence.")] = 5,
+    encoding: o.Encoding = None,
+    on_error: o.OnError = o.Errors.fail,
+    output_format: o.Shown = None,
+    jobs: o.Jobs = 1,
+    output: o.Output = None,
+) -> None:
+    """Reword each sentence by rules, and list the paraphrases, best first."""
+    from aligncombo.formats.files import Input
+    from aligncombo.formats.parallel import read_sentences
+    from aligncombo.report.lines import show_paraphrases, write_lines
+
+    sentences = read_sentences([Input(path, encoding) for path in inputs])
+    found = ranking.paraphraser(encoding).paraphrase_all(
+        sentences, jobs, top=top, on_error=on_error.value
+    )
+    write_lines(found, show_paraphrases, output, output_format, "Paraphrasing", "sentences")
+
+
+def rank(
+    inputs: Annotated[
+        list[str],
+        Argument(
+            metavar="INPUT...",
+            help="Pairs of a source and a candidate; or line-aligned files, the sources first.",
+        ),
+    ],
+    ranking: Ranking,
+    files: Files,
+    top: Annotated[int | None, Option(metavar="N", min=1, help="Keep only the best N.")] = None,
+    output_format: o.Shown = None,
+    output: o.Output = None,
+) -> None:
+    """Rank candidate paraphrases from anywhere, such as round trips through translators."""
+    from aligncombo.formats.groups import by_source
+    from aligncombo.generation.paraphraser import ranked_groups
+    from aligncombo.report.lines import show_paraphrases, write_lines
+
+    groups = by_source(files.records(inputs))
+    found = ranked_groups(ranking.paraphraser(files.encoding), groups, top)
+    write_lines(found, show_paraphrases, output, output_format, "Ranking", "sources")

@@ -1,0 +1,45 @@
+"""`aligncombo recognize`"""
+
+from typing import Annotated
+
+from aligncombo.cli import options as o
+from aligncombo.cli.file_options import Files
+from aligncombo.cli.task_options import Classes, Encoder
+
+
+def recognize(
+    inputs: o.Inputs,
+    files: Files,
+    task: Annotated[str | None, o.text("TASK", "paraphrase (default) or entailment.")] = None,
+    method: Annotated[
+        str | None, o.text("M", "best (default), init, init+wn, init+wn+dep, base1 or base2.")
+    ] = None,
+    classes: Classes = None,
+    model: o.ModelFolder = None,
+    lang: o.Lang = None,
+    threshold: Annotated[
+        float | None, o.text("T", "The least probability from which a pair holds, 0 to 1.")
+    ] = None,
+    encoder: Encoder = None,
+    tokenized: o.Tokenized = False,
+    on_error: o.OnError = o.Errors.fail,
+    output_format: o.Shown = None,
+    jobs: o.Jobs = 1,
+    output: o.Output = None,
+) -> None:
+    """Say whether each pair is a paraphrase, or whether its first sentence entails the second."""
+    from aligncombo.recognition.recognizer import load_recognizer
+    from aligncombo.report.lines import show_verdict, write_lines
+
+    pairs = files.records(inputs)
+    recognizer = load_recognizer(
+        task and task.lower(),
+        method,
+        lang,
+        classes=classes,
+        model=model,
+        threshold=threshold,
+        encoder=encoder,
+    )
+    verdicts = recognizer.recognize_all(pairs, jobs, tokenized=tokenized, on_error=on_error.value)
+    write_lines(verdicts, show_verdict, output, output_format, "Recognising", "pairs")

@@ -1,0 +1,80 @@
+"""Judged candidates, for training a ranker: in our own columns, or as ParaBank has them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from aligncombo.core.errors import AligncomboError, excerpt
+from aligncombo.core.records import Record
+from aligncombo.formats.delimited import is_quoted, named_header, rows
+from aligncombo.formats.files import Input, PathLike
+from aligncombo.formats.tables.numbers import number
+
+_OURS = ("source", "candidate", "grammaticality", "meaning")
+_PARABANK = ("ref_id", "candidate", "gm", "human_score")
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A source and a candidate, with the judges' mean marks from 0 to 1."""
+
+    record: Record
+    grammaticality: float
+    meaning: float
+
+
+def read_judgements(paths: Sequence[PathLike], encoding: str | None = None) -> list[Judged]:
+    marks: defaultdict[tuple[str, str], list[tuple[str, float, float]]] = defaultdict(list)
+    for path in paths:
+        source = Input(Path(path, "candidates.tsv") if Path(path).is_dir() else path, encoding)
+        for row in _marks(source):
+            marks[row[:2]].append(row[2:])
+    if not marks:
+        raise AligncomboError("the gold has no candidates")
+    return [
+        Judged(
+            Record(str(k), *both, where=own[0][0], group=both[0]),
+            fmean(mark[1] for mark in own),
+            fmean(mark[2] for mark in own),
+        )
+        for k, (both, own) in enumerate(marks.items(), 1)
+    ]
+
+
+def _marks(source: Input) -> Iterator[tuple[str, str, str, float, float]]:
+    if not named_header(source, _PARABANK):
+        for at, (first, second, grammar, meaning) in _cells(source, _OURS):
+            found = _mark(source, at, grammar, 1), _mark(source, at, meaning, 1)
+            yield first, second, source.at(at), *found
+        return
+    references = Input(Path(source.path).with_name("ref.tsv"), source.encoding)
+    sentences = {name: text for _, (name, text) in _cells(references, ("ref_id", "ref_sent"))}
+    for at, (name, candidate, grammar, meaning) in _cells(source, _PARABANK):
+        if name not in sentences:
+            raise source.error(at, f"the ref_id {excerpt(name)} is not in {references.name}")
+        # ParaBank's judges gave nonsense 0 for grammar, and no mark for meaning.
+        meaning = meaning or ("0" if grammar == "0" else "")
+        found = _mark(source, at, grammar, 2), _mark(source, at, meaning, 100)
+        yield sentences[name], candidate, source.at(at), *found
+
+
+def _cells(source: Input, wanted: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    if not (header := named_header(source, wanted)):
+        raise AligncomboError(f"{source.name}: add a header with the columns {', '.join(wanted)}")
+    separator, skip, names = header
+    body = (line for line in source if line[0] > skip)
+    for at, cells in rows(body, separator, is_quoted(source, separator)):
+        if len(cells) < len(names) or any(map(str.strip, cells[len(names) :])):
+            raise source.error(at, f"found {len(cells)} cells; the columns are {', '.join(names)}")
+        yield at, [cells[names.index(name)].strip() for name in wanted]
+
+
+def _mark(source: Input, at: int, text: str, top: int) -> float:
+    try:
+        if (value := number(text)) <= top:
+            return value / top
+    except ValueError:
+        pass
+    raise source.error(at, f"{excerpt(text)} is not a mark; give a number from 0 to {top}")

@@ -1,0 +1,182 @@
+"""The paraphraser that users hold: load it once, then generate or rank."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from aligncombo.alignment.workers import run_batches
+from aligncombo.core.batches import Notes, OnError, batches, skips
+from aligncombo.core.errors import AligncomboError
+from aligncombo.core.records import Record, as_records
+from aligncombo.core.sentences import Pair, Sentence
+from aligncombo.formats.files import PathLike
+from aligncombo.generation.consensus import consensus
+from aligncombo.generation.features import features, rule_matches
+from aligncombo.generation.ranker import Rankers, load_rankers, method_of
+from aligncombo.generation.rules import Rules
+from aligncombo.generation.search import Candidate, candidates
+from aligncombo.generation.source import Source
+from aligncombo.generation.weights import Weights, weights_of
+from aligncombo.language.annotator import Annotator
+from aligncombo.language.languages import language
+from aligncombo.recognition import thesis
+
+BEAM = 8
+MAX_CANDIDATES = 1000
+
+
+class Paraphrase(NamedTuple):
+    text: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Paraphrases:
+    """A sentence's paraphrases, best first."""
+
+    id: str
+    source: str
+    paraphrases: list[Paraphrase]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `aligncombo paraphrase` writes as one line of JSON."""
+        listed = [paraphrase._asdict() for paraphrase in self.paraphrases]
+        return {"id": self.id, "source": self.source, "paraphrases": listed}
+
+
+@dataclass(frozen=True)
+class Settings:
+    lang: str
+    method: str
+    weights: Weights
+    rankers: Rankers
+    table: PathLike | None
+    encoding: str | None
+
+
+class Paraphraser:
+    """Rules, and the ranker of their candidates. `load_paraphraser` makes one."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self.lang = settings, settings.lang
+        self._rules = Rules.load(settings.table, settings.lang, settings.encoding)
+
+    def paraphrase(self, sentence: str, top: int = 5) -> list[Paraphrase]:
+        """Up to `top` paraphrases, best first; none if no rule applies."""
+        (found,) = self.paraphrase_all([sentence], top=top)
+        return found.paraphrases
+
+    def paraphrase_all(
+        self,
+        sentences: Iterable[str | Record],
+        jobs: int = 1,
+        *,
+        top: int = 5,
+        on_error: OnError = "fail",
+    ) -> Iterator[Paraphrases]:
+        """A result for each sentence, lazily and in order."""
+        if not 1 <= top <= MAX_CANDIDATES or self._settings.method == "bleu":
+            raise AligncomboError(
+                f"--top is from 1 to {MAX_CANDIDATES:,}; and --method bleu is for `rank` only"
+            )
+        records = as_records(s if isinstance(s, Record) else (s, s) for s in sentences)
+        anew = partial(_rebuilt, self._settings)
+        return run_batches(self._generate, anew, batches(records), jobs, top, skips(on_error))
+
+    def rank(self, source: str, candidates: Iterable[str]) -> list[Paraphrase]:
+        """Candidates from anywhere, best first, without repeats or copies of the source."""
+        given = list(as_records((source, candidate) for candidate in candidates))
+        return self._rank(given) if given else []
+
+    @cached_property
+    def _annotator(self) -> Annotator:
+        return Annotator(self.lang, () if self._settings.method == "bleu" else thesis.LAYERS)
+
+    def _generate(
+        self, batch: list[Record], top: int, skip: bool
+    ) -> tuple[list[Paraphrases], Notes]:
+        pairs, notes = self._annotator.annotate(batch, False, skip)
+        found = []
+        for record, pair in zip(batch, pairs, strict=True):
+            source = Source(pair.source, language(self.lang))
+            made = candidates(source, self._rules, self._settings.weights, max(BEAM, top))
+            ranked = self._ranked(pair.source, made)[:top]
+            found.append(Paraphrases(record.id, _line(record), ranked))
+        return found, [note for note in notes if note[0] != "with an empty side"]
+
+    def _rank(self, pairs: Sequence[Record]) -> list[Paraphrase]:
+        if len(pairs) > MAX_CANDIDATES:
+            raise AligncomboError(
+                f"{pairs[0].place}: the source has {len(pairs):,} candidates, past the limit of "
+                f"{MAX_CANDIDATES:,}; give fewer"
+            )
+        Annotator(self.lang).annotate(pairs)  # names a bad row's place
+        (source,) = self._annotator.sentences([pairs[0].source])
+        return self._ranked(source, [Candidate(_line(pair.swapped())) for pair in pairs])
+
+    def _ranked(self, source: Sentence, made: Sequence[Candidate]) -> list[Paraphrase]:
+        settings = self._settings
+        sentences = self._annotator.sentences([candidate.text for candidate in made])
+        new = {
+            sentence.words: (sentence, candidate)
+            for sentence, candidate in zip(sentences[::-1], made[::-1], strict=True)
+            if sentence.words not in (source.words, ())
+        }
+        if settings.method == "bleu":
+            agreed = consensus(source.words, [s.words for s in sentences if s.words])
+            scores = [agreed[words] for words in new]
+        elif new:
+            matches = rule_matches(source, self._rules, self.lang)
+            x = np.array([features(Pair(source, s), matches, self.lang) for s, _ in new.values()])
+            qualities = settings.rankers.items[settings.method].predict(x).clip(0, 1).tolist()
+            risks = (candidate.risk for _, candidate in new.values())
+            scores = [
+                settings.weights.score(*q, risk) for q, risk in zip(qualities, risks, strict=True)
+            ]
+        else:
+            scores = []
+        found = (
+            Paraphrase(c.text, round(s, 4)) for (_, c), s in zip(new.values(), scores, strict=True)
+        )
+        return sorted(found, key=lambda paraphrase: (-paraphrase.score, paraphrase.text))
+
+
+def ranked_groups(
+    paraphraser: Paraphraser, groups: Iterable[list[Record]], top: int | None
+) -> Iterator[Paraphrases]:
+    """Each group holds the pairs of one source."""
+    for number, pairs in enumerate(groups, 1):
+        yield Paraphrases(
+            pairs[0].group or str(number), _line(pairs[0]), paraphraser._rank(pairs)[:top]
+        )
+
+
+def _line(record: Record) -> str:
+    return record.source if isinstance(record.source, str) else " ".join(record.source)
+
+
+def _rebuilt(settings: Settings) -> Callable[..., tuple[list[Paraphrases], Notes]]:
+    return Paraphraser(settings)._generate
+
+
+def load_paraphraser(
+    lang: str | None = None,
+    *,
+    table: PathLike | None = None,
+    weights: str | Sequence[float] = "low-div",
+    method: str | None = None,
+    model: PathLike | None = None,
+    encoding: str | None = None,
+) -> Paraphraser:
+    """Load the shipped rules, or those of `table`, which may have any format and `encoding`.
+
+    `weights` are `low-div`, `eq`, or three numbers for grammaticality, meaning and diversity.
+    `method` is `svr-rec`, `svr-base` or `me-rec`; or, for ranking only, `bleu`. `model` is a
+    folder from `aligncombo train --task generation`.
+    """
+    rankers, code = load_rankers(model, lang)
+    chosen = method_of(method or next(iter(rankers.items)), [*rankers.items, "bleu"])
+    return Paraphraser(Settings(code, chosen, weights_of(weights), rankers, table, encoding))

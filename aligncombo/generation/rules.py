@@ -1,0 +1,133 @@
+"""Paraphrasing rules, and the places in a sentence where they apply."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from aligncombo.core.entries import Entry
+from aligncombo.core.errors import AligncomboError
+from aligncombo.core.slots import SLOT, TAGGED, UNIVERSAL
+from aligncombo.core.spans import Span
+from aligncombo.formats.files import Input, PathLike
+from aligncombo.formats.tables import parquet
+from aligncombo.formats.tables.reading import read_table
+from aligncombo.generation.source import Source
+from aligncombo.language.languages import language
+from aligncombo.language.tokens import tokenize
+
+DATA = Path(__file__).parent / "data"
+UNSCORED = 0.9
+"""The score of a rule that has none: somebody chose it."""
+_PLAIN = re.compile("[a-z]+(?: [a-z]+)*")
+
+
+class Item(NamedTuple):
+    """A word, perhaps with the tag that it must have; or a slot, with its name and its tag."""
+
+    text: str
+    tag: str = ""
+    is_slot: bool = False
+
+
+class Rule(NamedTuple):
+    score: float
+    target: str
+    is_for_names: bool
+
+
+class Match(NamedTuple):
+    span: Span
+    rule: Rule
+    fillers: dict[str, Span]
+
+
+class Rules:
+    def __init__(self, entries: Iterable[Entry], lang: str, origin: str = "") -> None:
+        self._language, self._origin, self._longest = language(lang), origin, 0
+        self._plain: defaultdict[str, list[Rule]] = defaultdict(list)
+        # By their longest word, so that a sentence is tried against few of them.
+        self._patterns: defaultdict[str, list[tuple[list[Item], Rule]]] = defaultdict(list)
+        for entry in entries:
+            known = (s for s in (entry.score, entry.forward) if s is not None)
+            self._add(entry.source, entry.target, next(known, UNSCORED), entry.kind == "name")
+            if entry.backward and entry.score is None:
+                self._add(entry.target, entry.source, entry.backward, entry.kind == "name")
+
+    @classmethod
+    def load(cls, table: PathLike | None, lang: str, encoding: str | None = None) -> "Rules":
+        path = table or DATA / f"{lang}.rules.gz"
+        source = path if parquet.detect(path) else Input(path, encoding)
+        return cls(read_table(source), lang, str(path))
+
+    def _add(self, source: str, target: str, score: float, is_for_names: bool) -> None:
+        slots = [
+            sorted(m[0] for m in SLOT.finditer(side))
+            for side in (source, target)
+            if not side.islower()
+        ]
+        if any(slots) and (
+            len(slots) < 2 or slots[0] != slots[1] or len({*slots[0]}) < len(slots[0])
+        ):
+            raise AligncomboError(
+                f"{self._origin}: the rule {source!r} = {target!r} needs each slot once on each "
+                "side, as in 'a lot of NN1 = plenty of NN1'"
+            )
+        if _PLAIN.fullmatch(source):
+            key, rule = source, Rule(score, target, is_for_names)
+        else:
+            items = list(self._items(source))
+            words = [item.text for item in items if not item.is_slot]
+            spelt = TAGGED.sub(r"\1", SLOT.sub("", source))
+            rule = Rule(score, target, is_for_names or spelt != spelt.lower())
+            if any(item.tag for item in items):
+                self._patterns[max(words, key=len, default="")].append((items, rule))
+                return
+            key = " ".join(words)
+        self._plain[key].append(rule)
+        self._longest = max(self._longest, key.count(" ") + 1)
+
+    def _items(self, phrase: str) -> Iterator[Item]:
+        for part in re.sub(r"(?<=\d)(?=['’]s\b)", " ", phrase).split():
+            if slot := SLOT.fullmatch(part):
+                yield Item(part, UNIVERSAL[slot[1]], True)
+            elif tagged := TAGGED.fullmatch(part):
+                yield Item(tokenize([tagged[1]], self._language).words[0], UNIVERSAL[tagged[2]])
+            else:  # in its place in a sentence, where `'s` and `Mr.` are single tokens
+                yield from map(Item, tokenize(f"a {part} a", self._language).words[1:-1])
+
+    def matches(self, source: Source) -> Iterator[Match]:
+        """Wherever a rule's left side is found, and would change no name or placeholder."""
+        words = source.sentence.words
+        for start in range(len(words)):
+            for end in range(start + 1, min(len(words), start + self._longest) + 1):
+                for rule in self._plain.get(" ".join(words[start:end]), ()):
+                    if all(source.may_change(k, rule.is_for_names) for k in range(start, end)):
+                        yield Match(Span(start, end), rule, {})
+        for items, rule in (
+            p for word in sorted({"", *words}) for p in self._patterns.get(word, ())
+        ):
+            for start in range(len(words)):
+                if match := _match(items, rule, source, start):
+                    yield match
+
+
+def _match(items: list[Item], rule: Rule, source: Source, start: int) -> Match | None:
+    """A slot takes a whole run of words with its tag, up to the rule's next word."""
+    words, at, fillers = source.sentence.words, start, {}
+    for item, following in zip(items, [*items[1:], Item("")], strict=True):
+        if at == len(words) or (item.tag and not source.has_tag(at, item.tag, item.is_slot)):
+            return None
+        first, at = at, at + 1
+        if item.is_slot:
+            if first == start and start and source.has_tag(start - 1, item.tag, True):
+                return None
+            while at < len(words) and source.has_tag(at, item.tag, True):
+                if words[at] == following.text or following[1:] == item[1:]:
+                    break
+                at += 1
+            fillers[item.text] = Span(first, at)
+        elif words[first] != item.text or not source.may_change(first, rule.is_for_names):
+            return None
+    return Match(Span(start, at), rule, fillers)

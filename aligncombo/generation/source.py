@@ -1,0 +1,75 @@
+"""A sentence that is to be reworded: what its capitals mean, and what must stay as it is."""
+
+import re
+from functools import cached_property
+from itertools import pairwise
+
+from aligncombo.core.sentences import Sentence
+from aligncombo.language.languages import Language
+
+_VARIABLE = re.compile(r"[B-HJ-Z]\d?")
+_VERBATIM = re.compile(
+    r"\{[^{}]*\}+|<[^<>]*>|\[[^\[\]]*\]|`[^`]+`|%\(\w+\)\w|(?<!\w)[$%#@]\w+|\S+@\S+|\w+(?:[./\\]\w+)+"
+)
+"""Placeholders, markup, code, tags and addresses."""
+_ENDS = frozenset(".!?:|…")
+
+
+class Source:
+    def __init__(self, sentence: Sentence, language: Language) -> None:
+        self.sentence, self.language = sentence, language
+        self.variables = {k for k, t in enumerate(sentence.tokens) if _VARIABLE.fullmatch(t)}
+        fixed = [match.span() for match in _VERBATIM.finditer(sentence.text)]
+        self._fixed = self.variables | {
+            k for k, (a, b) in enumerate(sentence.offsets) if any(c < b and a < d for c, d in fixed)
+        }
+
+    @cached_property
+    def openings(self) -> set[int]:
+        """The words that begin a sentence or a quotation, and so have a capital anyway."""
+        found, waiting, offsets = set(), True, self.sentence.offsets
+        for k, word in enumerate(self.sentence.words):
+            if waiting and word[:1].isalnum():
+                found.add(k)
+                waiting = False
+            opens = word in "\"'" and (not k or offsets[k - 1][1] < offsets[k][0])
+            waiting |= word in _ENDS or opens
+        return found
+
+    @cached_property
+    def titled(self) -> set[int]:
+        """The words of headings, in which all content words have a capital."""
+        tokens, words, found = self.sentence.tokens, self.sentence.words, set[int]()
+        for start, end in pairwise([*sorted(self.openings), len(tokens)]):
+            content = [
+                tokens[k]
+                for k in range(start, end)
+                if tokens[k][:1].isalpha() and k not in self.variables
+                if words[k] not in self.language.function_words
+            ]
+            # Prose has small verbs, even where all else is a name: `He is John Smith`.
+            prose = any(
+                tokens[k].islower() and self.sentence.tags[k] in ("AUX", "VERB", "PRON")
+                for k in range(start, end)
+            )
+            if len(content) > 1 and not prose and all(token[0].isupper() for token in content):
+                found.update(range(start, end))
+        return found
+
+    def is_name(self, k: int) -> bool:
+        token, tags = self.sentence.tokens[k], self.sentence.tags
+        if not token[:1].isupper() or k in self.titled or token == "I":
+            return False
+        following = "".join(self.sentence.tokens[k + 1 : k + 2])
+        joined = following[:1].isupper() and tags[k] in ("NOUN", "ADJ")
+        return k not in self.openings or tags[k] == "PROPN" or joined
+
+    def may_change(self, k: int, names_too: bool) -> bool:
+        return k not in self._fixed and (names_too or not self.is_name(k))
+
+    def has_tag(self, k: int, tag: str, as_slot: bool) -> bool:
+        if k in self._fixed and as_slot:
+            return k in self.variables and tag in ("NOUN", "PROPN")
+        own = self.sentence.tags[k]
+        # In a heading, the tagger takes most words for names.
+        return own == tag or (k in self.titled and own == "PROPN" and tag in ("NOUN", "ADJ"))

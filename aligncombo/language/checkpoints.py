@@ -1,0 +1,82 @@
+"""A pretrained encoder's files: from the model hub at a pinned revision, or from a folder."""
+
+import json
+import sys
+import zlib
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aligncombo.core.errors import AligncomboError
+
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+class Checkpoint:
+    """`name` is on the model hub, or a folder. `advice` ends the error if it cannot be fetched."""
+
+    def __init__(self, name: str, revision: str, advice: str = "") -> None:
+        self.folder = Path(name) if Path(name).is_dir() else _fetched(name, revision, advice)
+        for file in (file for file in _FILES if not (self.folder / file).is_file()):
+            raise AligncomboError(f"{name} has no {file}; an encoder needs {', '.join(_FILES)}")
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        return dict(json.loads((self.folder / _FILES[0]).read_text("utf-8")))
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        """A `tokenizers.Tokenizer` that neither pads nor cuts."""
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(str(self.folder / _FILES[1]))
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        return tokenizer
+
+    @cached_property
+    def weights(self) -> dict[str, NDArray[np.float32]]:
+        """The 32-bit arrays, mapped: of the piece vectors, only those in use are ever read."""
+        path, prefix = self.folder / _FILES[2], self.config.get("model_type", "").split("-")[0]
+        try:
+            data = np.memmap(path, np.uint8, "c").view(np.ndarray)
+            start = 8 + int(data[:8].view("<u8")[0])
+            weights = {}
+            for name, entry in json.loads(data[8:start].tobytes()).items():
+                if entry.get("dtype") == "F32":
+                    first, last = entry["data_offsets"]
+                    array = data[start + first : start + last].view("<f4").reshape(entry["shape"])
+                    weights[name.removeprefix(f"{prefix}.")] = array
+        except (ValueError, IndexError):
+            raise AligncomboError(f"{path} is cut short or damaged; fetch it again") from None
+        return weights
+
+    def checksum(self, array: str) -> int:
+        """Of one array, which is enough to tell one encoder from another."""
+        if array not in self.weights:
+            raise AligncomboError(
+                f"{self.folder} is another kind of encoder: it has no {array} in 32-bit floats"
+            )
+        return zlib.crc32(self.weights[array].tobytes())
+
+
+def _fetched(name: str, revision: str, advice: str) -> Path:
+    import huggingface_hub as hub
+
+    try:
+        cached = [hub.try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
+        if all(isinstance(path, str) for path in cached):
+            return Path(str(cached[0])).parent
+        # The hub's client writes to a temporary name, so a cut download leaves no broken file.
+        url = hub.hf_hub_url(name, _FILES[-1], revision=revision)
+        size = hub.get_hf_file_metadata(url, timeout=10).size or 0
+        print(f"Fetching the encoder {name} ({size / 1e6:.0f} MB), once", file=sys.stderr)
+        return [Path(hub.hf_hub_download(name, f, revision=revision)) for f in _FILES][0].parent
+    except Exception as error:
+        raise AligncomboError(
+            f"the encoder {name} is not in the cache and cannot be fetched "
+            f"({type(error).__name__}). A folder with {', '.join(_FILES)} can stand in. {advice}"
+        ) from None

@@ -1,0 +1,99 @@
+"""Small neural networks for onnxruntime, built from arrays, so that nothing needs torch."""
+
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aligncombo.formats.files import cached_file
+
+_FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
+Floats = NDArray[np.float32]
+
+
+class Graph:
+    """`graph.Add(a, b)` adds that ONNX operator and gives its output. An array is a constant."""
+
+    def __init__(self) -> None:
+        import onnx
+
+        self._onnx = onnx
+        self._inputs, self._nodes, self._constants = list[Any](), list[Any](), list[Any]()
+
+    def input(self, name: str, shape: Sequence[int | str], kind: str = "float32") -> str:
+        code = self._onnx.helper.np_dtype_to_tensor_dtype(np.dtype(kind))
+        self._inputs.append(self._onnx.helper.make_tensor_value_info(name, code, shape))
+        return name
+
+    def linear(self, x: str, weight: Floats, bias: Floats, int8: bool = False) -> str:
+        """`weight` is outputs × inputs. In int8, a result depends on all the rows of `x`."""
+        if not int8:
+            return str(self.Add(self.MatMul(x, weight.T), bias))
+        # Seven bits: with eight, the 16-bit sums of processors without VNNI overflow.
+        scale = np.abs(weight).max(1).clip(1e-8) / np.float32(63)
+        rounded = np.rint(weight.T / scale).astype(np.int8)
+        return str(self.DynamicQuantizeMatMul(x, rounded, scale, "", bias))
+
+    def __getattr__(self, operator: str) -> Any:
+        def add(*inputs: Any, outputs: int = 1, **attributes: Any) -> Any:
+            names = [f"n{len(self._nodes)}.{k}" for k in range(outputs)]
+            domain = "com.microsoft" if operator in _FUSED else ""
+            given = list(map(self._name, inputs))
+            self._nodes.append(
+                self._onnx.helper.make_node(operator, given, names, domain=domain, **attributes)
+            )
+            return names if outputs > 1 else names[0]
+
+        return add
+
+    def _name(self, value: Any) -> str:
+        if isinstance(value, str):
+            return value
+        name = f"c{len(self._constants)}"
+        self._constants.append(self._onnx.numpy_helper.from_array(np.array(value, order="C"), name))
+        return name
+
+    def _model(self, output: str) -> bytes:
+        helper = self._onnx.helper
+        result = helper.make_tensor_value_info(output, self._onnx.TensorProto.FLOAT, None)
+        graph = helper.make_graph(self._nodes, "main", self._inputs, [result], self._constants)
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        return bytes(model.SerializeToString())
+
+
+class Network:
+    """A graph that runs on one thread. Call it with its inputs, by name.
+
+    `build` adds the operators and gives the output. It runs only if the cache lacks a graph with
+    this name and `key`: the arrays and other values that the graph is made of.
+    """
+
+    def __init__(self, name: str, key: Iterable[object], build: Callable[[Graph], str]) -> None:
+        import onnxruntime
+
+        code = 0
+        for part in key:
+            data = part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode()
+            code = zlib.crc32(data, code)
+
+        def write(path: Path) -> None:
+            graph = Graph()
+            path.write_bytes(graph._model(build(graph)))
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # each sentence length would get a plan of its own
+        options.log_severity_level = 3
+        path = cached_file(f"networks/{name}-{code:08x}.onnx", write)
+        slower = ["SkipLayerNormFusion"]  # the fused kernel is not vectorised
+        self._session = onnxruntime.InferenceSession(
+            path, options, ["CPUExecutionProvider"], disabled_optimizers=slower
+        )
+
+    def __call__(self, **inputs: NDArray[Any]) -> Floats:
+        result: Floats = self._session.run(None, inputs)[0]
+        return result

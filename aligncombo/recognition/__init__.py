@@ -1,0 +1,1 @@
+"""Says whether a pair is a paraphrase or an entailment (Malakasiotis 2011, chapter 3)."""

@@ -1,0 +1,115 @@
+"""The methods of recognition, and how each measures a batch of pairs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from aligncombo.core.batches import Notes
+from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.core.records import Record
+from aligncombo.language.annotator import Annotator
+from aligncombo.recognition import thesis
+from aligncombo.recognition.entailment import EntailmentEncoder
+from aligncombo.recognition.evidence import Reason, evidence
+
+METHODS = ("best", "init", "init+wn", "init+wn+dep", "base1", "base2")
+
+
+class Measured(NamedTuple):
+    """A pair with an empty side has no features."""
+
+    id: str
+    features: dict[str, float] | None
+    reason: Reason | None = None
+
+
+class Measurer(Protocol):
+    seen: frozenset[int]
+    """Fingerprints of the gold pairs that its features were themselves trained on."""
+
+    def __call__(
+        self, records: Sequence[Record], tokenized: bool, skip: bool
+    ) -> tuple[list[Measured], Notes]: ...
+
+
+def method_of(name: str) -> str:
+    plain = name.lower().replace("-", "+").replace("_", "+")
+    plain = "best" if plain == "default" else plain
+    if plain not in METHODS:
+        raise unknown("method", name, METHODS)
+    return plain
+
+
+def measurer(method: str, task: str, lang: str, encoder: str | None = None) -> Measurer:
+    if lang not in ("en", "fr"):
+        raise AligncomboError(f"recognition serves en and fr only, not {lang!r}")
+    if method == "best":
+        return _Evidence(task, lang, encoder)
+    if encoder:
+        raise AligncomboError(f"--encoder has no effect on the method {method}")
+    return _Thesis(method, lang)
+
+
+class _Thesis:
+    seen: frozenset[int] = frozenset()
+
+    def __init__(self, method: str, lang: str) -> None:
+        size = {
+            "base1": 0,
+            "init": thesis.WITHOUT_DEPENDENCIES,
+            "init+wn": thesis.WITHOUT_DEPENDENCIES,
+        }
+        self._names = thesis.NAMES[: size.get(method)]
+        self._annotator = Annotator(lang, thesis.LAYERS if self._names else ())
+        self._lang, self._synonyms = lang, method != "init"
+
+    def __call__(
+        self, records: Sequence[Record], tokenized: bool, skip: bool
+    ) -> tuple[list[Measured], Notes]:
+        pairs, notes = self._annotator.annotate(records, tokenized, skip)
+        found = []
+        for pair in pairs:
+            if not (pair.source.tokens and pair.target.tokens):
+                found.append(Measured(pair.id, None))
+                continue
+            values = thesis.features(pair, self._lang, self._synonyms) if self._names else ()
+            found.append(Measured(pair.id, dict(zip(self._names, values, strict=False))))
+        return found, notes
+
+
+class _Evidence:
+    def __init__(self, task: str, lang: str, encoder: str | None) -> None:
+        from aligncombo.alignment.plan import load_model
+
+        self._encode = EntailmentEncoder(encoder, adapted=task == "paraphrase")
+        self._aligner, self._symmetric = load_model("best", lang), task == "paraphrase"
+        self.seen = self._encode.seen
+
+    def __call__(
+        self, records: Sequence[Record], tokenized: bool, skip: bool
+    ) -> tuple[list[Measured], Notes]:
+        pairs, notes = self._aligner.annotator.annotate(records, tokenized, skip)
+        # A paraphrase has no direction, so the shorter sentence always goes first.
+        turned = [
+            self._symmetric and (len(p.source), p.source.text) > (len(p.target), p.target.text)
+            for p in pairs
+        ]
+        for pair in (pair for pair, turn in zip(pairs, turned, strict=True) if turn):
+            pair.source, pair.target = pair.target, pair.source
+        found = []
+        for pair, result, turn in zip(
+            pairs, self._aligner.decide(pairs).results, turned, strict=True
+        ):
+            values, reason = evidence(pair, result, self._aligner.lang)
+            if turn:
+                reason = Reason(reason.target, reason.source, reason.changes)
+            if not (pair.source.tokens and pair.target.tokens):
+                found.append(Measured(pair.id, None, reason))
+                continue
+            entailed, neutral, opposed = self._encode(pair.source.text, pair.target.text).tolist()
+            values["encoder.holds"] = entailed - float(np.logaddexp(neutral, opposed))
+            if not self._symmetric:
+                values["encoder.contradiction"] = opposed - float(np.logaddexp(neutral, entailed))
+            found.append(Measured(pair.id, values, reason))
+        return found, notes

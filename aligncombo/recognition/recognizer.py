@@ -1,0 +1,159 @@
+"""The recogniser that users hold: load it once, then ask."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property, partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from aligncombo.alignment.workers import run_batches
+from aligncombo.core.batches import Notes, OnError, batches, skips
+from aligncombo.core.errors import AligncomboError
+from aligncombo.core.labels import labels_of
+from aligncombo.core.records import Record, Text, as_records, warn_if_seen
+from aligncombo.evaluation.gold import Gold
+from aligncombo.evaluation.labelled import Accuracy, accuracy, labelled_records
+from aligncombo.formats.files import PathLike
+from aligncombo.formats.folders import SHIPPED
+from aligncombo.language.languages import language
+from aligncombo.recognition.classifier import TASKS, Classifiers
+from aligncombo.recognition.methods import Measured, Measurer, measurer, method_of
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`probability` is that the relation holds. Only the method `best` gives the reasons.
+
+    `unaligned` has the `source` and the `target` words that were left without a partner.
+    `changes` names which of number, name, negation and order seem to have changed.
+    """
+
+    id: str
+    label: str
+    probability: float
+    unaligned: dict[str, tuple[str, ...]] | None = None
+    changes: tuple[str, ...] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `aligncombo recognize` writes as one line of JSON."""
+        return asdict(self)
+
+
+class Recognizer:
+    """Says whether pairs hold. `load_recognizer` and `train_recognizer` make one."""
+
+    def __init__(
+        self, model: Classifiers, name: str, encoder: str | None, threshold: float | None = None
+    ) -> None:
+        (((self.method, classes), self._classifier),) = model.items.items()
+        self.task, self.lang, self.labels = model.task, model.lang, labels_of(model.task, classes)
+        self._model, self._name, self._encoder, self._threshold = model, name, encoder, threshold
+
+    def __repr__(self) -> str:
+        return f"<Recognizer {self.signature}>"
+
+    @property
+    def signature(self) -> str:
+        """The settings that a score depends on."""
+        parts = {"task": self.task, "classes": len(self.labels), "method": self.method}
+        parts |= {"model": self._name, "lang": self.lang, "threshold": self._threshold}
+        return "|".join(f"{name}:{value}" for name, value in parts.items() if value is not None)
+
+    @property
+    def training(self) -> Mapping[str, Any]:
+        """What training recorded: the data's checksum, the accuracy, the curve, the features."""
+        return {**self._classifier.training, "features": self._classifier.features}
+
+    def recognize(self, source: Text, target: Text) -> Verdict:
+        """For entailment, `source` is the text and `target` the hypothesis."""
+        (verdict,) = self.recognize_all([(source, target)])
+        return verdict
+
+    def recognize_all(
+        self,
+        pairs: Iterable[Record | tuple[Text, Text]],
+        jobs: int = 1,
+        *,
+        tokenized: bool = False,
+        on_error: OnError = "fail",
+    ) -> Iterator[Verdict]:
+        """A verdict for each pair, lazily and in order. A pair with an empty side does not hold."""
+        how = tokenized, skips(on_error)
+        anew = partial(_rebuilt, self._model, self._name, self._encoder, self._threshold)
+        return run_batches(self._run, anew, batches(as_records(pairs)), jobs, *how)
+
+    def evaluate(self, gold: Gold, jobs: int = 1, *, tokenized: bool = False) -> Accuracy:
+        """Score on files, or on a list of (source, target, label)."""
+        records = labelled_records(gold, self.task, len(self.labels))
+        warn_if_seen(records, self._classifier.seen | self._measure.seen)
+        answers = [v.label for v in self.recognize_all(records, jobs, tokenized=tokenized)]
+        signature = f"{self.signature}|version:{version('aligncombo')}"
+        return accuracy(self.method, signature, [r.label for r in records], answers, self.task)
+
+    def save(self, folder: PathLike) -> None:
+        """Write a model folder, which `load_recognizer` and `--model` read."""
+        self._model.save(folder)
+
+    @cached_property
+    def _measure(self) -> Measurer:
+        return measurer(self.method, self.task, self.lang, self._encoder)
+
+    def _run(self, batch: list[Record], tokenized: bool, skip: bool) -> tuple[list[Verdict], Notes]:
+        measured, notes = self._measure(batch, tokenized, skip)
+        return list(map(self._verdict, measured)), notes
+
+    def _verdict(self, pair: Measured) -> Verdict:
+        chances = np.eye(len(self.labels))[1]
+        if pair.features is not None:
+            x = [pair.features.get(name, 0.0) for name in self._classifier.features]
+            chances = self._classifier.probabilities(np.array([x]))[0]
+        best = int(chances.argmax())
+        if self._threshold is not None and pair.features is not None:
+            best = 0 if chances[0] >= self._threshold else 1 + int(chances[1:].argmax())
+        found = pair.id, self.labels[best], round(float(chances[0]), 4)
+        if pair.reason is None:
+            return Verdict(*found)
+        source, target, changes = pair.reason
+        return Verdict(*found, {"source": source, "target": target}, changes)
+
+
+def _rebuilt(*arguments: Any) -> Callable[..., tuple[list[Verdict], Notes]]:
+    return Recognizer(*arguments)._run
+
+
+def load_recognizer(
+    task: str | None = None,
+    method: str | None = None,
+    lang: str | None = None,
+    *,
+    classes: int | None = None,
+    model: PathLike | None = None,
+    threshold: float | None = None,
+    encoder: str | None = None,
+) -> Recognizer:
+    """Load a shipped recogniser, or the one in the folder `model`.
+
+    The defaults are the folder's; or else paraphrase, `best`, English and two classes. With a
+    `threshold`, a pair holds from that probability up. `encoder` is a local folder with the
+    entailment encoder's files.
+    """
+    labels_of(task or "entailment", classes or 2)
+    if not 0 <= (threshold or 0) <= 1:
+        raise AligncomboError("--threshold takes a number from 0 to 1")
+    code, method = lang and language(lang).code, method and method_of(method)
+    folder = Path(model) if model else SHIPPED / (task or TASKS[0]) / (code or "en")
+    if not model and not folder.exists():
+        raise AligncomboError(f"recognition serves en and fr only, not {lang!r}")
+    stored = Classifiers.read(folder, [task] if task else TASKS)
+    labels_of(stored.task, classes or 2)
+    fitting = [k for k in stored.items if method in (None, k[0]) and classes in (None, k[1])]
+    if not fitting or code not in (None, stored.lang):
+        held = ", ".join(f"{name} with {count} classes" for name, count in stored.items)
+        raise AligncomboError(
+            f"{folder} holds {held}, for {stored.lang!r}; leave out --method, --classes and --lang"
+        )
+    chosen = Classifiers(stored.task, stored.lang, {fitting[0]: stored.items[fitting[0]]})
+    return Recognizer(chosen, str(model or "shipped"), encoder, threshold)

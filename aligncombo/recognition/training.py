@@ -1,0 +1,158 @@
+"""Trains a recogniser on labelled pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from aligncombo.core.batches import batches, reporting
+from aligncombo.core.errors import AligncomboError, unknown, warn
+from aligncombo.core.labels import labels_of
+from aligncombo.core.records import Record, checksum, fingerprint
+from aligncombo.evaluation.folds import assign_folds
+from aligncombo.evaluation.gold import Gold
+from aligncombo.evaluation.labelled import labelled_records
+from aligncombo.language.languages import language
+from aligncombo.recognition import fitting, selection
+from aligncombo.recognition.classifier import Classifier, Classifiers
+from aligncombo.recognition.fitting import Fit, Ints
+from aligncombo.recognition.measures import Floats
+from aligncombo.recognition.methods import Measurer, measurer, method_of
+from aligncombo.recognition.recognizer import Recognizer
+
+Direction = Literal["forward", "backward"]
+_FITS: dict[str, Fit] = {
+    "base1": fitting.always_holds,
+    "base2": fitting.best_thresholds,
+    "best": partial(fitting.maxent, penalty=2.0),
+}
+
+
+@dataclass(frozen=True)
+class Examples:
+    records: list[Record]
+    names: Sequence[str]
+    x: Floats
+
+    @classmethod
+    def of(cls, records: Sequence[Record], measure: Measurer, tokenized: bool) -> "Examples":
+        fresh = [r for r in records if fingerprint(r.source, r.target) not in measure.seen]
+        if known := len(records) - len(fresh):
+            warn(f"{known:,} pairs that the encoder was itself trained on are left out")
+        found = reporting(measure(batch, tokenized, False) for batch in batches(fresh))
+        rows = [
+            (r, m.features) for r, m in zip(fresh, found, strict=True) if m.features is not None
+        ]
+        if len(rows) < 2:
+            raise AligncomboError("training needs at least two new pairs that have no empty side")
+        x = np.array([list(features.values()) for _, features in rows], float)
+        return cls([record for record, _ in rows], list(rows[0][1]), x)
+
+    def classes(self, labels: Sequence[str]) -> Ints:
+        return np.array([labels.index(str(record.label)) for record in self.records])
+
+
+def train_recognizer(
+    gold: Gold,
+    task: str = "paraphrase",
+    method: str = "best",
+    lang: str = "en",
+    *,
+    classes: int | None = None,
+    select: Direction | None = None,
+    beam: int = 1,
+    dev: Gold | None = None,
+    folds: int = 5,
+    seed: int = 0,
+    tokenized: bool = False,
+    encoder: str | None = None,
+) -> Recognizer:
+    """Train on files, or on a list of (source, target, label).
+
+    `classes` defaults to as many as the gold has. `select` searches for the features with the best
+    cross-validated accuracy, keeping `beam` subsets a step. The result's `training` holds the
+    accuracy and a learning curve, measured on `dev` or else across the folds.
+    """
+    labels_of(task, classes or 2)
+    method, lang = method_of(method), language(lang).code
+    if select not in (None, "forward", "backward"):
+        raise unknown("direction", select, ("forward", "backward"))
+    if (select and method.startswith("base")) or (beam != 1 and not select):
+        raise AligncomboError("--select has no effect on a baseline, nor --beam without --select")
+    if folds < 2 or seed < 0 or beam < 1:
+        raise AligncomboError("--folds must be at least 2, --seed at least 0, --beam at least 1")
+    records = labelled_records(gold, task, classes)
+    classes = classes or 2 + any(r.label in ("neutral", "contradiction") for r in records)
+    held = None if dev is None else labelled_records(dev, task, classes)
+    measure = measurer(method, task, lang, encoder)
+    examples = Examples.of(records, measure, tokenized)
+    tested = None if held is None else Examples.of(held, measure, tokenized)
+    labels = labels_of(task, classes)
+    classifier = fit(examples, method, labels, tested, select, beam, folds, seed)
+    return Recognizer(Classifiers(task, lang, {(method, classes): classifier}), "trained", encoder)
+
+
+def fit(
+    examples: Examples,
+    method: str,
+    labels: Sequence[str],
+    dev: Examples | None = None,
+    select: Direction | None = None,
+    beam: int = 1,
+    folds: int = 5,
+    seed: int = 0,
+) -> Classifier:
+    y, classes, fitter = examples.classes(labels), len(labels), _FITS.get(method, fitting.maxent)
+    assigned = assign_folds(examples.records, folds, seed)
+    if not assigned.any():
+        raise AligncomboError("training needs at least two pairs that share no sentence")
+
+    def merit(subset: selection.Subset) -> float:
+        x = examples.x[:, sorted(subset)]
+        return float((fitting.out_of_fold(fitter, x, y, classes, assigned) == y).mean())
+
+    columns = list(range(len(examples.names)))
+    if select:
+        columns = selection.select(len(columns), merit, select == "forward", beam)
+    x = examples.x[:, columns]
+    if dev:
+        splits = [(x, y, dev.x[:, columns], dev.classes(labels))]
+    else:
+        masks = (assigned == fold for fold in np.unique(assigned))
+        splits = [(x[~held], y[~held], x[held], y[held]) for held in masks]
+    curve = [_point(fitter, splits, classes, share / 10, seed) for share in range(1, 11)]
+    weights = fitter(x, y, classes)
+    used = weights[:-1].any(1) if method == "base2" else np.ones(len(columns), bool)
+    training = {
+        "gold": checksum(examples.records),
+        "dev": dev and checksum(dev.records),
+        "folds": None if dev else len(splits),
+        "seed": seed,
+        "selection": select and {"direction": select, "beam": beam},
+        "accuracy": round(100 - curve[-1][2], 2),
+        "curve": dict(
+            zip(("pairs", "train_error", "held_out_error"), zip(*curve, strict=True), strict=True)
+        ),
+    }
+    return Classifier(
+        [examples.names[k] for k in np.array(columns, int)[used]],
+        weights[np.append(used, True)],
+        frozenset(fingerprint(record.source, record.target) for record in examples.records),
+        training,
+    )
+
+
+def _point(
+    fitter: Fit, splits: Sequence[tuple[Any, ...]], classes: int, share: float, seed: int
+) -> tuple[int, float, float]:
+    """With that share of the pairs: their number, the error on them, and the held-out error."""
+    own, held = [], []
+    for x, y, other_x, other_y in splits:
+        rows = np.random.default_rng(seed).permutation(len(y))[: max(1, round(share * len(y)))]
+        weights = fitter(x[rows], y[rows], classes)
+        own.append(fitting.answers(weights, x[rows]) != y[rows])
+        held.append(fitting.answers(weights, other_x) != other_y)
+    errors = (round(100 * float(np.concatenate(wrong).mean()), 2) for wrong in (own, held))
+    return len(own[0]), next(errors), next(errors)
