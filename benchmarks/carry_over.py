@@ -1,15 +1,10 @@
-"""Whether `neural` carries over: a head that never saw Wiki, beside difflib, on Wiki dev."""
+"""Other kinds of text, beside difflib: entailments, which no aligner learned from, and Wiki."""
 
-import tempfile
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from pathlib import Path
 
 import aligncombo
 from aligncombo.sdk import Aligner, Candidate, Pair, Span
-from aligncombo_neural import SHIPPED, Neural
-from aligncombo_neural.state import State
-from training import neural
 
 
 class Difflib(Aligner):
@@ -25,23 +20,13 @@ class Difflib(Aligner):
 
 
 def main() -> None:
-    def train() -> State:
-        return neural.taught(
-            neural.fitter(neural.narrowed()), neural.training_set("wiki"), 3, 4, 3e-3
-        )
-
-    with tempfile.TemporaryDirectory() as folder:
-        neural.kept("without-wiki", train).save(Path(folder, SHIPPED.name))
-        unseen = Neural()
-        unseen.load(Path(folder), 1)
-        systems = {
-            "difflib": aligncombo.load(aligners=[Difflib], validate=False),
-            "neural alone, Wiki left out": aligncombo.load(aligners=[unseen], validate=False),
-            "best": aligncombo.load("best"),
-        }
-    for name, system in systems.items():
-        score = aligncombo.evaluate("wiki-dev", system)
-        print(f"{name}: phrase F {score.phrase.f1:.1f}, link_macro {score.link_macro.f1:.1f}")
+    systems = {"difflib": aligncombo.load(aligners=[Difflib], validate=False)}
+    systems |= {preset: aligncombo.load(preset) for preset in ("fast", "best")}
+    for gold in ("msr-rte-dev", "wiki-dev"):
+        for name, system in systems.items():
+            score = aligncombo.evaluate(gold, system)
+            phrase, links = score.phrase.f1, score.link_macro.f1
+            print(f"{gold}, {name}: phrase F {phrase:.1f}, link_macro {links:.1f}")
 
 
 if __name__ == "__main__":

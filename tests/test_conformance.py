@@ -56,8 +56,8 @@ FAULTS = {
 def test_each_fault_is_named(fault, monkeypatch):
     if "workers" not in fault:  # starting them is most of the suite's time
         monkeypatch.setattr(
-            "aligncombo.alignment.workers.run_in_workers",
-            lambda m, work, _, *how: (m.run(b, *how) for b in work),
+            "aligncombo.alignment.workers._in_workers",
+            lambda rebuild, work, _, how: (rebuild()(batch, *how) for batch in work),
         )
     with pytest.raises(AssertionError, match=fault):
         aligncombo.check_aligner(FAULTS[fault])

@@ -16,6 +16,7 @@ from conftest import cli, fails
 
 AWKWARD = 'a|b ||| [sic] </p> => #1 1,000 & &amp; =1+1 <script> nan NULL "q" it\'s \\ été'.split()
 CANNOT_HOLD = {"ppdb": {"|||"}, "terp": {"</p>"}, "solr": {"|||", "=>", "&", "\\"}}
+CANNOT_HOLD["rules"] = {"=>", "=1+1", "#1"}
 
 
 def as_jsonl(entries):
@@ -37,7 +38,7 @@ def test_round_trip_with_awkward_phrases(name, file, capsys):
     assert back.keys() == held
     if name in CANNOT_HOLD:
         assert f"{len(entries) - len(held)}  {name} cannot hold" in capsys.readouterr().err
-    fields = {"solr": 2, "meteor": 3, "terp": 3, "ppdb": 4}.get(name, 9)
+    fields = {"solr": 2, "rules": 2, "meteor": 3, "terp": 3, "ppdb": 4}.get(name, 9)
     for key in held:
         assert back[key][2:fields] == pytest.approx(entries[key][2:fields], rel=1e-4)
     if name == "moses":

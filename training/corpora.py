@@ -1,8 +1,11 @@
-"""Where the training data is, and the unlabelled corpora in it."""
+"""Where the training data is, and the corpora in it that have no links."""
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from aligncombo.core.records import Record
@@ -51,3 +54,43 @@ def bitext() -> Iterator[Record]:
     yield from news()
     yield from tatoeba()
     yield from europarl()
+
+
+def tatoeba_paraphrases(lang: str) -> list[Record]:
+    """Sentences that have the same translation."""
+    wordings = defaultdict(list)
+    for record in tatoeba():
+        own = record.swapped() if lang == "fr" else record
+        wordings[own.target].append(own.source)
+    return [Record("", a, b) for own in wordings.values() for a, b in pairwise(own)]
+
+
+def _labelled(path: str) -> list[Record]:
+    return list(read_records([data(f"recognition/{path}")], Reading(labelled=True)))
+
+
+def msrp(split: str) -> list[Record]:
+    return _labelled(f"msrp/msr_paraphrase_{split}.txt")
+
+
+def pawsx(lang: str) -> list[Record]:
+    return _labelled(f"pawsx/dev-{lang}.tsv")
+
+
+def rte(name: str) -> list[Record]:
+    return _labelled(f"rte/rte{name}.xml")
+
+
+def rte3(split: str, lang: str) -> list[Record]:
+    """In three classes. An English pair that is no entailment has the French pair's class."""
+    french = _labelled(
+        f"rte3-french/RTE3-FR-{split}-{'set' if split == 'dev' else 'gold'}-3class.tsv"
+    )
+    opposed = {record.id for record in french if record.label == "contradiction"}
+    english = [
+        r
+        if r.label == "YES"
+        else replace(r, label="contradiction" if r.id in opposed else "neutral")
+        for r in rte(f"3_{split}")
+    ]
+    return french if lang == "fr" else english

@@ -41,7 +41,7 @@ class _Layer:
 def prune(
     weights: Arrays, pieces: Pieces, sentences: Sequence[Sequence[str]], shape: Shape, width: int
 ) -> Arrays:
-    """For each layer: which neurons stay, and the output's new weight and bias."""
+    """The new weights and biases of the feed-forward layers."""
     split = [pieces.of_sentence(words)[0] for words in sentences]
     lengths = list(map(len, split))
     table = {
@@ -61,8 +61,10 @@ def prune(
         kept, weight, bias = _refit(active, whole - narrow, layer.get(LINEARS[5])[0], width)
         narrow = narrow + functional.linear(active[:, kept], weight, bias)
         whole, narrow = layer.norm(whole, "output"), layer.norm(narrow, "output")
-        for name, array in (("kept", kept), ("weight", weight), ("bias", bias)):
-            found[f"{name}.{number}"] = array.half().float().numpy()
+        first, second = (f"{layer.name}.{name}" for name in LINEARS[4:])
+        for part, refitted in (("weight", weight), ("bias", bias)):
+            found[f"{first}.{part}"] = weights[f"{first}.{part}"][kept.numpy()]
+            found[f"{second}.{part}"] = refitted.numpy()
     return found
 
 

@@ -51,17 +51,17 @@ def for_validators() -> list[Record]:
 
 
 def for_neural() -> dict[str, list[Record]]:
-    """With MTRef train, what the neural heads learn from."""
-    short = [r for r in wiki("train") if len(r.source) * len(r.target) < 1300]
+    """With MTRef train, what the teachers of `neural` learn from."""
+    short = [r for r in wiki("train")[:-400] if len(r.source) * len(r.target) < 1700]
     return {
         "edinburgh": edinburgh()[HELD_OUT["edinburgh"] :],
         "mtref": mtref("dev")[HELD_OUT["mtref"] :],
-        "wiki": short[:400],
+        "wiki": short[:700],
     }
 
 
 def held_out() -> dict[str, list[Record]]:
-    """English gold that neither the heads nor the edit costs saw, for the validator of `best`."""
+    """English gold that neither `neural` nor the edit costs saw, for the validator of `best`."""
     return {
         "edinburgh": edinburgh()[: HELD_OUT["edinburgh"]],
         "mtref": mtref("dev")[: HELD_OUT["mtref"]],

@@ -22,7 +22,7 @@ class Group:
 
 def flattened(command: Callable[..., None]) -> Callable[..., None]:
     """The command as Typer must see it, with each group's fields in the place of the group."""
-    groups, listed = {}, []
+    groups, listed = {}, list[inspect.Parameter]()
     for name, parameter in inspect.signature(command).parameters.items():
         if isinstance(kind := parameter.annotation, type) and issubclass(kind, Group):
             groups[name] = kind

@@ -38,7 +38,7 @@ class Ranking(Group):
             weights=self.weights or "low-div",
             method=self.method,
             model=self.model,
-            encoding=self.table and encoding,
+            encoding=encoding if self.table else None,
         )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 from typer import Option
 
@@ -135,7 +135,7 @@ def _recognizer(
         method.method or "best",
         aligning.lang or "en",
         classes=method.classes,
-        select=how.select and how.select.value,
+        select=cast(Any, how.select and how.select.value),
         beam=how.beam,
         dev=files.labelled([how.dev]) if how.dev else None,
         folds=how.folds,

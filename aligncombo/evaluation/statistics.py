@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from aligncombo.core.batches import batches
+from aligncombo.core.batches import Notes, batches, reporting
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
@@ -27,11 +27,18 @@ _LONGEST_FOR_TER = 150
 def _annotated(
     records: Iterable[Record], lang: str, tokenized: bool
 ) -> Iterator[tuple[Record, Pair]]:
-    annotator = Annotator(lang, ["lemmas" if language(lang).spacy_model else "stems"])
-    for batch in batches(
-        record if record.links is None else record.checked() for record in records
-    ):
-        yield from zip(batch, annotator.annotate(batch, tokenized)[0], strict=True)
+    annotator = Annotator(lang, [_layer(lang)])
+
+    def annotated(batch: list[Record]) -> tuple[list[tuple[Record, Pair]], Notes]:
+        pairs, notes = annotator.annotate(batch, tokenized)
+        return list(zip(batch, pairs, strict=True)), notes
+
+    checked = (record if record.links is None else record.checked() for record in records)
+    return reporting(map(annotated, batches(checked)))
+
+
+def _layer(lang: str) -> str:
+    return "lemmas" if language(lang).spacy_model else "stems"
 
 
 def indicators(records: Iterable[Record], lang: str, tokenized: bool) -> dict[str, float | None]:
@@ -49,7 +56,7 @@ def indicators(records: Iterable[Record], lang: str, tokenized: bool) -> dict[st
         lemmas = [
             [
                 x
-                for w, x in zip(s.words, s.layers.get("lemmas") or s.stems, strict=True)
+                for w, x in zip(s.words, s.layers[_layer(lang)], strict=True)
                 if w not in small and not is_punctuation(w)
             ]
             for s in (pair.source, pair.target)

@@ -46,7 +46,7 @@ def reading_model(folder: Path, *tasks: str) -> Iterator[dict[str, Any]]:
     """The manifest of a model for one of the tasks. A fault inside the block is called damage."""
     if not (folder / _MANIFEST).is_file():
         raise AligncomboError(
-            f"{folder} is not a model folder, as it has no {_MANIFEST}; `aligncombo train` makes one"
+            f"{folder} is not a model folder: it has no {_MANIFEST}; `aligncombo train` makes one"
         )
     try:
         manifest = {"task": "alignment", **json.loads((folder / _MANIFEST).read_text("utf-8"))}

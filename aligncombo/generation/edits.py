@@ -9,6 +9,8 @@ from aligncombo.formats.tables.solr import surface
 from aligncombo.generation.rules import Match
 from aligncombo.generation.source import Source
 
+_IN_SET_PHRASE = 0.8
+
 
 class Edit(NamedTuple):
     """The characters from `start` to `end` become `text`."""
@@ -58,7 +60,8 @@ def edit_of(match: Match, source: Source) -> Edit | None:
         text += " "
     text = text.replace("'", "’") if "’" in sentence.text and "'" not in sentence.text else text
     same = text.lower() == sentence.text[start:end].lower()
-    return None if same else Edit(start, end, text, match.rule.score)
+    confidence = match.rule.score * (_IN_SET_PHRASE if source.is_bound(first, last) else 1)
+    return None if same else Edit(start, end, text, confidence)
 
 
 def _is_clitic(word: str) -> bool:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from aligncombo.alignment.workers import run_batches
-from aligncombo.core.batches import Notes, OnError, batches, skips
+from aligncombo.core.batches import Notes, OnError, batches, reporting, skips
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, as_records
 from aligncombo.core.sentences import Pair, Sentence
@@ -89,7 +90,11 @@ class Paraphraser:
     def rank(self, source: str, candidates: Iterable[str]) -> list[Paraphrase]:
         """Candidates from anywhere, best first, without repeats or copies of the source."""
         given = list(as_records((source, candidate) for candidate in candidates))
-        return self._rank(given) if given else []
+        return [
+            p
+            for found in ranked_groups(self, filter(None, [given]), None)
+            for p in found.paraphrases
+        ]
 
     @cached_property
     def _annotator(self) -> Annotator:
@@ -107,15 +112,15 @@ class Paraphraser:
             found.append(Paraphrases(record.id, _line(record), ranked))
         return found, [note for note in notes if note[0] != "with an empty side"]
 
-    def _rank(self, pairs: Sequence[Record]) -> list[Paraphrase]:
+    def _rank(self, pairs: Sequence[Record]) -> tuple[list[Paraphrase], Notes]:
         if len(pairs) > MAX_CANDIDATES:
             raise AligncomboError(
                 f"{pairs[0].place}: the source has {len(pairs):,} candidates, past the limit of "
                 f"{MAX_CANDIDATES:,}; give fewer"
             )
-        Annotator(self.lang).annotate(pairs)  # names a bad row's place
+        _, notes = Annotator(self.lang).annotate(pairs)  # names a bad row's place
         (source,) = self._annotator.sentences([pairs[0].source])
-        return self._ranked(source, [Candidate(_line(pair.swapped())) for pair in pairs])
+        return self._ranked(source, [Candidate(_line(pair.swapped())) for pair in pairs]), notes
 
     def _ranked(self, source: Sentence, made: Sequence[Candidate]) -> list[Paraphrase]:
         settings = self._settings
@@ -134,7 +139,8 @@ class Paraphraser:
             qualities = settings.rankers.items[settings.method].predict(x).clip(0, 1).tolist()
             risks = (candidate.risk for _, candidate in new.values())
             scores = [
-                settings.weights.score(*q, risk) for q, risk in zip(qualities, risks, strict=True)
+                settings.weights.score(g, m, d, risk)
+                for (g, m, d), risk in zip(qualities, risks, strict=True)
             ]
         else:
             scores = []
@@ -148,10 +154,12 @@ def ranked_groups(
     paraphraser: Paraphraser, groups: Iterable[list[Record]], top: int | None
 ) -> Iterator[Paraphrases]:
     """Each group holds the pairs of one source."""
-    for number, pairs in enumerate(groups, 1):
-        yield Paraphrases(
-            pairs[0].group or str(number), _line(pairs[0]), paraphraser._rank(pairs)[:top]
-        )
+
+    def ranked(number: int, pairs: list[Record]) -> tuple[list[Paraphrases], Notes]:
+        found, notes = paraphraser._rank(pairs)
+        return [Paraphrases(pairs[0].group or str(number), _line(pairs[0]), found[:top])], notes
+
+    return reporting(starmap(ranked, enumerate(groups, 1)))
 
 
 def _line(record: Record) -> str:

@@ -55,7 +55,7 @@ class Rankers:
                 for method, ranker in self.items.items()
                 for field in fields(ranker)
             }
-            np.savez_compressed(fresh / "weights.npz", seen=np.uint32(sorted(self.seen)), **arrays)
+            np.savez_compressed(fresh / "weights.npz", seen=np.array(sorted(self.seen)), **arrays)
 
     @classmethod
     def read(cls, folder: Path) -> "Rankers":

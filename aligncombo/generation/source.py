@@ -67,6 +67,15 @@ class Source:
     def may_change(self, k: int, names_too: bool) -> bool:
         return k not in self._fixed and (names_too or not self.is_name(k))
 
+    def is_bound(self, first: int, last: int) -> bool:
+        """Whether those words are part of a set phrase, as in `home team` or `give up`."""
+        heads, relations = self.sentence.parses[0]
+        return any(
+            relation in ("compound", "prt", "fixed")
+            and (first <= k < last) != (first <= head < last)
+            for k, (head, relation) in enumerate(zip(heads, relations, strict=True))
+        )
+
     def has_tag(self, k: int, tag: str, as_slot: bool) -> bool:
         if k in self._fixed and as_slot:
             return k in self.variables and tag in ("NOUN", "PROPN")

@@ -47,7 +47,7 @@ class Classifiers:
                 labels, features = labels_of(self.task, classes), " ".join(own.features)
                 entry = {"method": method, "labels": labels, "features": features}
                 manifest["classifiers"].append(entry | {"training": own.training})
-                arrays |= {f"weights{k}": own.weights, f"seen{k}": np.uint32(sorted(own.seen))}
+                arrays |= {f"weights{k}": own.weights, f"seen{k}": np.array(sorted(own.seen))}
             np.savez_compressed(fresh / "weights.npz", **arrays)
 
     @classmethod

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from rapidfuzz.distance import JaroWinkler, Levenshtein
 
 Floats = NDArray[np.float64]
@@ -47,7 +47,7 @@ def _measures(long: Sequence[str], short: Sequence[str], size: int) -> tuple[Flo
     x, y = _counts([[word] for word in long], [[word] for word in short], size)
     a, b = _counts(list(map(_trigrams, long)), list(map(_trigrams, short)), size)
     shared, own, other = (x > 0) @ (y > 0).astype(int), (x > 0).sum(1), (y > 0).sum()
-    rows = (
+    rows: tuple[tuple[ArrayLike, ArrayLike], ...] = (
         ([Levenshtein.distance(window, theirs) for window in windows], max(size, len(short))),
         ([JaroWinkler.similarity(window, theirs) for window in windows], 1),
         (np.abs(x - y).sum(1), size + len(short)),

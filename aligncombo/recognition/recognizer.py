@@ -145,7 +145,7 @@ def load_recognizer(
         raise AligncomboError("--threshold takes a number from 0 to 1")
     code, method = lang and language(lang).code, method and method_of(method)
     folder = Path(model) if model else SHIPPED / (task or TASKS[0]) / (code or "en")
-    if not model and not folder.exists():
+    if not model and code not in (None, "", "en", "fr"):
         raise AligncomboError(f"recognition serves en and fr only, not {lang!r}")
     stored = Classifiers.read(folder, [task] if task else TASKS)
     labels_of(stored.task, classes or 2)

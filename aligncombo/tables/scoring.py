@@ -97,7 +97,7 @@ def _scored(db: Connection, query: str, lang: str) -> Iterator[tuple[int, str, f
     weights = json.loads((files("aligncombo") / "models/interchange.json").read_text())
     kinds, rows = Kinds(lang), stream(db, query)
     while chunk := list(islice(rows, 5000)):
-        evidence = [Evidence(*map(_without_slots, row[2:4]), *row[4:]) for row in chunk]
+        evidence = [Evidence(_without_slots(r[2]), _without_slots(r[3]), *r[4:]) for r in chunk]
         logits = np.full(len(chunk), weights["bias"])
         for name, values in features(evidence, lang).items():
             logits += weights[name] * values

@@ -1,7 +1,7 @@
 """Fits the heads, and with them the encoder's low-rank corrections if asked. Needs torch."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,20 +31,19 @@ class Example:
     source: Words
     target: Words
     cells: Tensor
-    style: int = 0
 
     def turned(self) -> "Example":
-        return Example(self.target, self.source, self.cells.transpose(0, 1), self.style)
+        return Example(self.target, self.source, self.cells.transpose(0, 1))
 
 
-def example(pair: Pair, lang: str, style: int = 0) -> Example:
+def example(pair: Pair, lang: str) -> Example:
     answers = np.zeros((3, len(pair.source), len(pair.target)), np.float32)
     for source, target, _, links in candidates_from_links(pair.gold or ()):
         answers[1, source.start, target.start] = answers[2, source.end - 1, target.end - 1] = 1
         for i, j in links or ():
             answers[0, i, j] = 1
     cells = torch.from_numpy(np.concatenate([surface(pair, lang), answers])).permute(1, 2, 0)
-    return Example(pair.source.words, pair.target.words, cells.half(), style)
+    return Example(pair.source.words, pair.target.words, cells.half())
 
 
 class Fitter:
@@ -57,7 +56,7 @@ class Fitter:
         self.encoder = None
         if weights is not None:
             self.encoder = Encoder(
-                {k: torch.from_numpy(v) for k, v in state.narrowed(weights).items()}, state.shape
+                {k: torch.from_numpy(v) for k, v in state.weights(weights).items()}, state.shape
             )
             if state.adapters:
                 self.encoder.load_state_dict(_tensors(state.adapters))
@@ -93,9 +92,7 @@ class Fitter:
         cells = torch.zeros(len(batch), source.shape[1], target.shape[1], batch[0].cells.shape[2])
         for k, each in enumerate(batch):
             cells[k, : len(each.source), : len(each.target)] = each.cells
-        return (source, target, cells[..., :-3], torch.tensor([e.style for e in batch])), cells[
-            ..., -3:
-        ]
+        return (source, target, cells[..., :-3], torch.zeros(len(batch)).long()), cells[..., -3:]
 
     def fit(
         self,
@@ -103,10 +100,8 @@ class Fitter:
         examples: Sequence[Example],
         epochs: int,
         rate: float,
-        seed: int = 0,
-        after_epoch: Callable[[int], None] = lambda epoch: None,
     ) -> None:
-        rng = random.Random(seed)
+        rng = random.Random(0)
         examples = [e for e in examples if max(len(e.source), len(e.target)) <= MAX_WORDS]
         own = [weight for head in heads for weight in head.parameters()]
         adapters = list(self.encoder.parameters()) if self.encoder else []
@@ -114,7 +109,7 @@ class Fitter:
         optimiser = torch.optim.AdamW(groups, weight_decay=0.25, betas=(0.9, 0.98), fused=True)
         steps = epochs * -(-len(examples) // BATCH)
         step = 0
-        for epoch in range(epochs):
+        for _ in range(epochs):
             for batch in _batches(examples, rng):
                 step += 1
                 ramp = min(step / (0.08 * steps), (steps - step + 1) / (0.92 * steps), 1)
@@ -132,12 +127,11 @@ class Fitter:
                 loss.backward()
                 torch.nn.utils.clip_grad_norm_(own + adapters, len(heads) ** 0.5)
                 optimiser.step()
-            after_epoch(epoch)
 
     def result(self, heads: Sequence[Head], examples: Sequence[Example]) -> State:
-        adapters = _arrays(self.encoder) if self.encoder else self.state.adapters
+        adapters = arrays_of(self.encoder) if self.encoder else self.state.adapters
         seen = self.state.seen | {fingerprint(e.source, e.target) for e in examples}
-        return replace(self.state, heads=list(map(_arrays, heads)), adapters=adapters, seen=seen)
+        return replace(self.state, heads=list(map(arrays_of, heads)), adapters=adapters, seen=seen)
 
 
 def _batches(examples: Sequence[Example], rng: random.Random) -> Iterator[list[Example]]:
@@ -155,6 +149,8 @@ def _tensors(arrays: Arrays) -> dict[str, Tensor]:
     return {name: torch.tensor(array) for name, array in arrays.items()}
 
 
-def _arrays(module: torch.nn.Module) -> Arrays:
+def arrays_of(module: torch.nn.Module) -> Arrays:
     """Rounded as saving rounds them, so that a model aligns the same before and after."""
-    return {name: weight.half().float().numpy() for name, weight in module.state_dict().items()}
+    return {
+        name: weight.half().float().cpu().numpy() for name, weight in module.state_dict().items()
+    }

@@ -85,9 +85,9 @@ class Block(nn.Module):
 class Head(nn.Module):
     """Word vectors → for each cell, the logits of a link, an atom's start and an atom's end."""
 
-    def __init__(self, size: int, shape: Shape) -> None:
+    def __init__(self, size: int, shape: Shape, dropout: float = DROPOUT) -> None:
         super().__init__()
-        self.shape = shape
+        self.shape, self._dropout = shape, dropout
         similarities = len(shape.taps) + shape.views
         self.project = nn.Linear(2 * size, shape.views * shape.view_size + 3 * shape.width)
         self.sharpness = nn.Parameter(torch.full((similarities,), math.log(10.0)))
@@ -100,7 +100,7 @@ class Head(nn.Module):
 
     def _words(self, vectors: Tensor) -> tuple[Tensor, Tensor, tuple[Tensor, ...]]:
         read = torch.cat([vectors[:, :, len(self.shape.taps) // 2], vectors[:, :, -1]], -1)
-        read = self.project(_dropout(read, DROPOUT, self.training))
+        read = self.project(_dropout(read, self._dropout, self.training))
         views, own = read.tensor_split([self.shape.views * self.shape.view_size], -1)
         views = views.unflatten(-1, (self.shape.views, -1))
         unit = functional.normalize

@@ -23,11 +23,11 @@ class Encoder:
         self._table = weights["embeddings.word_embeddings.weight"]
         self._places = weights["embeddings.position_embeddings.weight"]
         self._places = self._places + weights["embeddings.token_type_embeddings.weight"][0]
-        own = *state.adapters.values(), *state.narrowing.values()
+        own = *state.adapters.values(), *state.tuned.values()
         self._network = Network(
             "encoder",
             (GRAPH_VERSION, state.encoder, state.shape, int8, *own),
-            lambda g: encoder_graph(g, state.narrowed(weights), state.adapters, state.shape, int8),
+            lambda g: encoder_graph(g, state.weights(weights), state.adapters, state.shape, int8),
         )
 
     def __call__(self, words: Sequence[str]) -> Floats:

@@ -1,4 +1,4 @@
-"""What we train: the heads, a narrowing of the encoder and, after a refit, low-rank corrections."""
+"""What we train: the heads, the encoder's layers and, after a refit, low-rank corrections."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from aligncombo.sdk import pack_strings, unpack_strings
-from aligncombo_neural.shape import LINEARS, Arrays, Shape
+from aligncombo_neural.shape import Arrays, Shape
+
+_STORED = {"float32": np.float16, "int8": np.int8}
 
 
 @dataclass(frozen=True)
@@ -20,44 +23,49 @@ class State:
     heads: list[Arrays] = field(default_factory=list)
     adapters: Arrays = field(default_factory=dict)
     seen: frozenset[int] = frozenset()
-    narrowing: Arrays = field(default_factory=dict)
-    """For each feed-forward layer: the neurons that stay, and its output refitted to them."""
+    tuned: dict[str, NDArray[Any]] = field(default_factory=dict)
+    """Layers that replace the pretrained ones, as `rounded` gives them."""
 
-    def narrowed(self, weights: Arrays) -> Arrays:
-        """The pretrained weights, with each feed-forward layer cut down."""
-        weights = dict(weights)
-        for layer in range(len(self.narrowing) // 3):
-            kept = self.narrowing[f"kept.{layer}"].astype(int)
-            for part in ("weight", "bias"):
-                first, second = (f"encoder.layer.{layer}.{name}.{part}" for name in LINEARS[4:])
-                weights[first], weights[second] = (
-                    weights[first][kept],
-                    self.narrowing[f"{part}.{layer}"],
-                )
-        return weights
+    def weights(self, pretrained: Arrays) -> Arrays:
+        own = {name: a * self.tuned.get(f"{name}.scale", 1) for name, a in self.tuned.items()}
+        return pretrained | own
 
     def save(self, path: Path) -> None:
         about = {"encoder": self.encoder, "shape": asdict(self.shape), "heads": len(self.heads)}
-        parts = [*enumerate(self.heads), ("adapters", self.adapters), ("narrowing", self.narrowing)]
+        parts = [*enumerate(self.heads), ("adapters", self.adapters), ("tuned", self.tuned)]
         arrays: dict[str, Any] = {f"{k}/{n}": a for k, part in parts for n, a in part.items()}
-        # One flat array opens many times faster than hundreds of small ones.
-        about["arrays"] = {name: array.shape for name, array in arrays.items()}
-        numbers = np.concatenate([array.ravel() for array in arrays.values()]).astype(np.float16)
+        # One flat array of each type opens many times faster than hundreds of small ones.
+        flat: dict[str, Any] = {}
+        for kind, stored in _STORED.items():
+            own = {name: array for name, array in arrays.items() if array.dtype == kind}
+            about[kind] = {name: array.shape for name, array in own.items()}
+            flat[kind] = np.concatenate([[], *map(np.ravel, own.values())]).astype(stored)
         seen = np.array(sorted(self.seen), np.uint32)
-        np.savez(path, about=pack_strings([json.dumps(about)]), numbers=numbers, seen=seen)
+        np.savez(path, about=pack_strings([json.dumps(about)]), seen=seen, **flat)
 
     @classmethod
     def load(cls, path: Path) -> "State":
+        parts: dict[str, Arrays] = {"adapters": {}, "tuned": {}}
         with np.load(path) as stored:
             about = json.loads(unpack_strings(stored["about"])[0])
-            numbers, seen = stored["numbers"].astype(np.float32), frozenset(stored["seen"].tolist())
-        parts: dict[str, Arrays] = {"adapters": {}, "narrowing": {}}
-        for key, size in about["arrays"].items():
-            part, _, name = key.partition("/")
-            own, numbers = np.split(numbers, [np.prod(size)])
-            parts.setdefault(part, {})[name] = own.reshape(size)
+            seen = frozenset(stored["seen"].tolist())
+            for kind in _STORED:
+                numbers = stored[kind].astype(kind, copy=False)
+                for key, size in about[kind].items():
+                    part, _, name = key.partition("/")
+                    own, numbers = np.split(numbers, [np.prod(size)])
+                    parts.setdefault(part, {})[name] = own.reshape(size)
         sizes: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in about["shape"].items()}
         heads = [parts[str(k)] for k in range(about["heads"])]
-        return cls(
-            about["encoder"], Shape(**sizes), heads, parts["adapters"], seen, parts["narrowing"]
-        )
+        return cls(about["encoder"], Shape(**sizes), heads, parts["adapters"], seen, parts["tuned"])
+
+
+def rounded(weights: Arrays) -> dict[str, NDArray[Any]]:
+    """Each matrix as the seven bits that it runs in, with a scale for each row."""
+    found: dict[str, NDArray[Any]] = dict(weights)
+    for name, matrix in weights.items():
+        if matrix.ndim == 2:
+            scale = (np.abs(matrix).max(1, keepdims=True) / 63).astype(np.float16).clip(1e-7)
+            found[name] = np.rint(matrix / scale).clip(-63, 63).astype(np.int8)
+            found[f"{name}.scale"] = scale.astype(np.float32)
+    return found

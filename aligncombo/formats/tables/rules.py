@@ -31,7 +31,7 @@ def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
 
 def text(entry: Entry, mutual: bool) -> str | None:
     both = f"{entry.source} {entry.target}"
-    if _ARROW.search(both) or "\t" in both or "=>" in both or both.startswith("#"):
+    if _ARROW.search(both) or any(mark in both for mark in ("\t", "=>", "#")):
         return None
     score = chances(entry)[0] if entry.score is None else entry.score
     return f"{entry.source} -> {entry.target}\t{score:.4g}\n"

@@ -1,4 +1,4 @@
-"""Kinds of fault that users of other aligners report."""
+"""Kinds of fault that users of other aligners report, as `align` and `evaluate` meet them."""
 
 import gzip
 import json

@@ -1,0 +1,85 @@
+"""Low-rank corrections that turn the entailment encoder into a judge of paraphrases."""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils import parametrize, rnn
+from transformers import AutoModelForSequenceClassification
+
+from aligncombo.core.records import Record, fingerprint
+from aligncombo.language.checkpoints import Checkpoint
+from aligncombo.recognition.entailment import CORRECTIONS, ENCODER, REVISION
+from training.devices import DEVICE, mixed_precision, optimise
+from training.labelled import paraphrases
+
+RANK, EPOCHS, BATCH = 8, 4, 64
+
+
+class Correction(nn.Module):
+    def __init__(self, out: int, into: int) -> None:
+        super().__init__()
+        self.up = nn.Parameter(torch.zeros(out, RANK))
+        self.down = nn.Parameter(torch.randn(RANK, into) / into**0.5)
+
+    def forward(self, weight: Tensor) -> Tensor:
+        return weight + self.up @ self.down
+
+
+def main() -> None:
+    torch.manual_seed(0)
+    rng, files = random.Random(0), Checkpoint(ENCODER, REVISION)
+    model = AutoModelForSequenceClassification.from_pretrained(files.folder).requires_grad_(False)
+    corrections = {}
+    for name, module in list(model.named_modules()):
+        if isinstance(module, nn.Linear):
+            corrections[name.removeprefix("deberta.")] = own = Correction(*module.weight.shape)
+            parametrize.register_parametrization(module, "weight", own)
+    holds = torch.arange(3, device=DEVICE) == files.config["label2id"]["entailment"]
+    model.to(DEVICE)
+
+    def judged(records: Sequence[Record]) -> tuple[Tensor, Tensor]:
+        """Each pair's logit, read either way round, and its right answer."""
+        texts = (rng.sample([r.source, r.target], 2) for r in records)
+        pieces = [torch.tensor(files.tokenizer.encode(*both).ids) for both in texts]
+        ids = rnn.pad_sequence(pieces, batch_first=True).to(DEVICE)
+        with mixed_precision():
+            logits = model(ids, attention_mask=(ids > 0).long()).logits.float()
+        wanted = torch.tensor([float(r.label == "paraphrase") for r in records], device=DEVICE)
+        return logits @ holds.float() - (logits - 1e4 * holds).logsumexp(1), wanted
+
+    records = paraphrases("en", True) + paraphrases("fr", True)
+    records.sort(key=lambda r: (len(r.source) + len(r.target)) * rng.uniform(1, 1.3))
+    batches = [records[k : k + BATCH] for k in range(0, len(records), BATCH)]
+    held = {lang: paraphrases(lang, False) for lang in ("en", "fr")}
+
+    def losses() -> Iterator[Tensor]:
+        for epoch in range(EPOCHS):
+            model.train()
+            for batch in rng.sample(batches, len(batches)):
+                logits, wanted = judged(batch)
+                yield functional.binary_cross_entropy_with_logits(logits, 0.03 + 0.94 * wanted)
+            model.eval()
+            for lang, own in held.items():
+                with torch.no_grad():
+                    parts = [judged(own[k : k + BATCH]) for k in range(0, len(own), BATCH)]
+                right = torch.cat([(logits > 0) == wanted for logits, wanted in parts])
+                print(f"{epoch + 1}, {lang}: {right.float().mean():.1%}", flush=True)
+
+    optimise({model: 1.5e-3}, losses(), EPOCHS * len(batches))
+    arrays: dict[str, Any] = {
+        f"{name}.{part}": weight.half().cpu().numpy()
+        for name, correction in corrections.items()
+        for part, weight in correction.state_dict().items()
+    }
+    seen = np.array(sorted({fingerprint(record.source, record.target) for record in records}))
+    CORRECTIONS.parent.mkdir(exist_ok=True)
+    np.savez_compressed(CORRECTIONS, seen=seen, **arrays)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The shipped paraphrasing rules: `python -m training.rules`."""
