@@ -2,6 +2,7 @@ import functools
 import itertools
 import json
 import random
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from nltk.metrics.distance import edit_distance, jaccard_distance
 import aligncombo
 from aligncombo.recognition import fitting, measures, selection, thesis
 from aligncombo.recognition.entailment import CORRECTIONS, EntailmentEncoder
-from conftest import cli, fails, program
+from conftest import cli, fails, need, program
 
 recognizer = functools.cache(aligncombo.load_recognizer)
 RTE = """<?xml version="1.0"?>
@@ -80,8 +81,10 @@ def test_a_beam_finds_what_hill_climbing_misses():
 
 @pytest.mark.parametrize("adapted", [False, True])
 def test_the_encoder_gives_what_transformers_gives(adapted):
-    torch = pytest.importorskip("torch")
-    transformers = pytest.importorskip("transformers")
+    need(find_spec("transformers"), "needs torch and transformers")
+    import torch
+    import transformers
+
     ours = EntailmentEncoder(None, adapted)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(ours._files.folder)
     arrays = np.load(CORRECTIONS) if adapted else {}

@@ -14,7 +14,7 @@ from transformers import AutoModelForSequenceClassification
 from aligncombo.core.records import Record, fingerprint
 from aligncombo.language.checkpoints import Checkpoint
 from aligncombo.recognition.entailment import CORRECTIONS, ENCODER, REVISION
-from training.devices import DEVICE, mixed_precision, optimise
+from training.devices import DEVICE, mixed_precision, optimise, trim_distances
 from training.labelled import paraphrases
 
 RANK, EPOCHS, BATCH = 8, 4, 64
@@ -33,14 +33,16 @@ class Correction(nn.Module):
 def main() -> None:
     torch.manual_seed(0)
     rng, files = random.Random(0), Checkpoint(ENCODER, REVISION)
-    model = AutoModelForSequenceClassification.from_pretrained(files.folder).requires_grad_(False)
+    model = AutoModelForSequenceClassification.from_pretrained(
+        files.folder, attention_probs_dropout_prob=0.0
+    ).requires_grad_(False)
     corrections = {}
     for name, module in list(model.named_modules()):
         if isinstance(module, nn.Linear):
             corrections[name.removeprefix("deberta.")] = own = Correction(*module.weight.shape)
             parametrize.register_parametrization(module, "weight", own)
     holds = torch.arange(3, device=DEVICE) == files.config["label2id"]["entailment"]
-    model.to(DEVICE)
+    trim_distances(model.to(DEVICE))
 
     def judged(records: Sequence[Record]) -> tuple[Tensor, Tensor]:
         """Each pair's logit, read either way round, and its right answer."""

@@ -1,17 +1,21 @@
 """Gradient descent for whole encoders, on a GPU if there is one."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 torch.set_float32_matmul_precision("high")
+torch.set_flush_denormal(True)
 torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew for each size
 
 
 def mixed_precision() -> torch.autocast:
-    return torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda")
+    return torch.autocast(
+        DEVICE, torch.bfloat16, enabled=DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    )
 
 
 def optimise(rates: Mapping[nn.Module, float], losses: Iterable[Tensor], steps: int) -> None:
@@ -28,3 +32,18 @@ def optimise(rates: Mapping[nn.Module, float], losses: Iterable[Tensor], steps: 
         loss.backward()
         nn.utils.clip_grad_norm_([weight for own in groups for weight in own], 1.0)
         optimiser.step()
+
+
+def trim_distances(model: nn.Module) -> None:
+    """Spare a DeBERTa the work on relative places that are further apart than its input is long."""
+
+    def trim(attention: Any, given: Any, named: Any) -> tuple[Any, Any]:
+        middle = len(named["rel_embeddings"]) // 2
+        attention.pos_ebd_size = span = min(middle, given[0].shape[1])
+        return given, named | {
+            "rel_embeddings": named["rel_embeddings"][middle - span : middle + span]
+        }
+
+    for module in model.modules():
+        if hasattr(module, "pos_ebd_size"):
+            module.register_forward_pre_hook(trim, with_kwargs=True)

@@ -21,9 +21,10 @@ from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.shape import Shape
 from aligncombo_neural.surface import CHANNELS, SPELLING
 from training import splits
-from training.devices import DEVICE, mixed_precision, optimise
+from training.devices import DEVICE, mixed_precision, optimise, trim_distances
 
 MAX_WORDS = 72
+_STEP = 8 if DEVICE == "cuda" else 2
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def grouped(records: Sequence[Record], size: int, seed: int = 0) -> list[list[Re
     rng = random.Random(seed)
     own = [r if len(r.source) <= len(r.target) else r.swapped() for r in records]
     own = [r for r in own if r.source and len(r.target) <= MAX_WORDS]
-    own.sort(key=lambda r: ((len(r.source) - 1) // 8, len(r.target) + 2 * rng.random()))
+    own.sort(key=lambda r: ((len(r.source) - 1) // 4, len(r.target) + 2 * rng.random()))
     return [own[k : k + size] for k in range(0, len(own), size)]
 
 
@@ -52,7 +53,7 @@ def grids(records: Sequence[Record], lang: str, style: int = 0) -> Grids:
     pairs, _ = Annotator(lang, ["stems"]).annotate(records)
     found = [example(replace(p, gold=r.links), lang) for p, r in zip(pairs, records, strict=True)]
     # Each new size costs a GPU a search for its kernels.
-    n, m = (-(-max(e.cells.shape[side] for e in found) // 8) * 8 for side in (0, 1))
+    n, m = (-(-max(e.cells.shape[side] for e in found) // _STEP) * _STEP for side in (0, 1))
     cells = torch.zeros(len(found), n, m, CHANNELS + 3, dtype=torch.half)
     for own, each in zip(cells, found, strict=True):
         own[: len(each.source), : len(each.target)] = each.cells
@@ -79,7 +80,7 @@ class Reader(nn.Module):
                 owners = first + np.repeat(np.arange(len(words)), sizes)
                 sides.append(np.array([ids, np.r_[-1, owners, -1]]))
             rows += [np.hstack([sides[0], sides[1][:, 1:]])] if self._joint else sides
-        padded = np.full((2, len(rows), -(-max(row.shape[1] for row in rows) // 8) * 8), -1)
+        padded = np.full((2, len(rows), -(-max(row.shape[1] for row in rows) // _STEP) * _STEP), -1)
         for k, row in enumerate(rows):
             padded[:, k, : row.shape[1]] = row
         return torch.tensor(padded, device=DEVICE)
@@ -153,4 +154,7 @@ def _reporter() -> Callable[[Reader], str]:
 def pretrained(files: Checkpoint, shape: Shape, **changes: Any) -> Any:
     from transformers import AutoModel
 
-    return AutoModel.from_pretrained(files.folder, num_hidden_layers=shape.layers, **changes)
+    changes |= {"attention_probs_dropout_prob": 0.0, "attn_implementation": "eager"}
+    model = AutoModel.from_pretrained(files.folder, num_hidden_layers=shape.layers, **changes)
+    trim_distances(model)
+    return model

@@ -61,6 +61,8 @@ class Settings:
 class Paraphraser:
     """Rules, and the ranker of their candidates. `load_paraphraser` makes one."""
 
+    lang: str
+
     def __init__(self, settings: Settings) -> None:
         self._settings, self.lang = settings, settings.lang
         self._rules = Rules.load(settings.table, settings.lang, settings.encoding)

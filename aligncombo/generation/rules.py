@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from aligncombo.core.entries import Entry
@@ -15,9 +14,9 @@ from aligncombo.formats.tables import parquet
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.generation.source import Source
 from aligncombo.language.languages import language
+from aligncombo.language.lexicons import shipped_rules
 from aligncombo.language.tokens import tokenize
 
-DATA = Path(__file__).parent / "data"
 UNSCORED = 0.9
 """The score of a rule that has none: somebody chose it."""
 _PLAIN = re.compile("[a-z]+(?: [a-z]+)*")
@@ -57,7 +56,7 @@ class Rules:
 
     @classmethod
     def load(cls, table: PathLike | None, lang: str, encoding: str | None = None) -> "Rules":
-        path = table or DATA / f"{lang}.rules.gz"
+        path = table or shipped_rules(lang)
         source = path if parquet.detect(path) else Input(path, encoding)
         return cls(read_table(source), lang, str(path))
 

@@ -46,6 +46,10 @@ def _shipped(kind: str, lang: str) -> "PhraseIndex":
     return PhraseIndex.load(path) if path.exists() else PhraseIndex.build((), LAYER_OF[kind])
 
 
+def shipped_rules(lang: str) -> Path:
+    return DATA / f"rules.{lang}.gz"
+
+
 def index_key(phrase: str, kind: str, lang: str) -> str:
     """A phrase as the lexicon of that kind keys it."""
     words = tokenize(phrase, language(lang)).words

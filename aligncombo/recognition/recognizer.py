@@ -45,6 +45,12 @@ class Verdict:
 class Recognizer:
     """Says whether pairs hold. `load_recognizer` and `train_recognizer` make one."""
 
+    task: str
+    lang: str
+    method: str
+    labels: tuple[str, ...]
+    """The first is the one that holds."""
+
     def __init__(
         self, model: Classifiers, name: str, encoder: str | None, threshold: float | None = None
     ) -> None:

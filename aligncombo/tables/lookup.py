@@ -15,6 +15,8 @@ from aligncombo.language.tokens import tokenize
 class Table:
     """A paraphrase table that is open for look-ups. `load_table` makes one."""
 
+    lang: str
+
     def __init__(
         self,
         path: PathLike,

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from aligncombo.generation.rules import DATA
+from aligncombo.language.lexicons import shipped_rules
 from training.rules import inflection
 
 SAFE, LESS_SAFE = 0.95, 0.8
@@ -55,7 +55,7 @@ def main() -> None:
     for lang in ("en", "fr"):
         rules = {(a, b): score for a, b, score in sorted(written(lang), key=lambda r: r[2])}
         lines = (f"{a} -> {b}\t{score:.2f}\n" for (a, b), score in sorted(rules.items()))
-        (DATA / f"{lang}.rules.gz").write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
+        shipped_rules(lang).write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
         print(f"{lang}: {len(rules):,} rules")
 
 

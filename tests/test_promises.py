@@ -1,0 +1,80 @@
+"""What a release promises: its names stay, and what users stored with it still opens."""
+
+import shutil
+
+import pytest
+from surface import LISTED, REFERENCE, reference, surface
+
+import aligncombo
+from aligncombo import sdk
+from aligncombo_neural.state import State
+from conftest import ROOT, cli, texts
+
+STORED = ROOT / "tests/stored/v1"
+"""Written once, by the release that brought the format. Never write these again."""
+
+
+def test_the_public_surface_is_the_listed_one(tmp_path):
+    listed, found = set(LISTED.read_text("utf-8").splitlines()), surface(tmp_path)
+    assert not listed - found, "these were released, and must keep working"
+    assert not found - listed, "if these are meant to be public, run `python tests/surface.py`"
+
+
+def test_the_references_cover_it():
+    assert REFERENCE.read_text("utf-8") == reference(), "run `python tests/surface.py`"
+    page = (ROOT / "docs/python.md").read_text("utf-8")
+    assert not [name for name in (*aligncombo.__all__, *sdk.__all__) if f"`{name}" not in page]
+
+
+@pytest.mark.filterwarnings("error::aligncombo.AligncomboWarning")
+def test_an_alignment_model():
+    pipeline = aligncombo.load(STORED / "alignment")
+    assert pipeline.aligners == ("em", "edit") and pipeline.training["gold"]["pairs"] == 24
+    assert texts(pipeline.align("we bought a car", "we purchased a car")) == {
+        ("bought", "purchased")
+    }
+
+
+def test_a_refitted_neural_state():
+    state = State.load(STORED / "neural.npz")
+    assert (state.encoder, state.shape.taps, state.seen) == (7, (0, 2, 4, 6, 8), {1, 2})
+    assert (state.heads[0]["w"].tolist(), state.adapters["up.0"].tolist()) == ([0.5], [2])
+    assert state.weights({})["layer"].tolist() == [[63, -21]]
+
+
+def test_a_recognition_model():
+    recognizer = aligncombo.load_recognizer(model=STORED / "recognition")
+    same, other = (recognizer.recognize("cats eat fish", s) for s in ("fish eat cats", "old dogs"))
+    assert (same.label, other.label) == ("paraphrase", "not_paraphrase")
+
+
+def test_a_generation_model():
+    paraphraser = aligncombo.load_paraphraser(model=STORED / "generation")
+    ranked = paraphraser.rank("We bought a car.", ["Car a a of.", "We purchased a car."])
+    assert [found.text for found in ranked] == ["We purchased a car.", "Car a a of."]
+
+
+def test_a_table():
+    (entry,) = aligncombo.load_table(STORED / "table.parquet").lookup("car")
+    assert (entry.target, entry.count, entry.forward, entry.groups) == ("auto", 2, 1, 2)
+    assert list(entry.examples[0]) == ["a car", "a auto"]
+
+
+@pytest.mark.parametrize("sheet", ["review.xlsx", "review.csv"])
+def test_a_review_sheet(sheet, file):
+    shutil.copy(STORED / sheet, sheet)
+    rows = cli(
+        "convert", STORED / "table.parquet", "-", "--format", "jsonl", "--review", sheet
+    ).rows
+    assert {row["source"] for row in rows} == {"car", "auto"}
+
+
+def test_an_editors_export():
+    (row,) = cli("convert", STORED / "gold.jsonl", "-").rows
+    assert (row["links"], row["possible"]) == ([[0, 0], [1, 1], [2, 1]], [[2, 1]])
+
+
+def test_a_work_folder(file):
+    shutil.copytree(STORED / "work", "t.work")
+    cli("table", STORED / "pairs.tsv", "-o", "t")
+    assert aligncombo.load_table("t").lookup("car")[0].count == 2
