@@ -6,7 +6,7 @@ All is cross-validated on the English gold that the neural weights never saw.
 import numpy as np
 from matplotlib.figure import Figure
 
-from aligncombo.alignment.candidates import propose_all
+from aligncombo.alignment.held_out import propose_all
 from aligncombo.alignment.plan import plan
 from aligncombo.alignment.training import untrained_model
 from aligncombo.alignment.union import unite

@@ -20,7 +20,8 @@ PAIRS = [
     '{"aligncombo_gold": 1, "reviewed": true, "source": "a", "target": "b", "links": []}\n',
     '[{"id": "1", "source": "a b", "target": "c", "sureAlign": "0-0", "possibleAlign": "1-0"}]',
     "1\ta b\tN/A\tc d\tN/A\t1\t1\t0-0\t1-1\n",
-    "# Sentence pair (1) source length 1 target length 1 alignment score : 1\nb\nNULL ({ }) a ({ 1 })\n",
+    "# Sentence pair (1) source length 1 target length 1 alignment score : 1\n"
+    "b\nNULL ({ }) a ({ 1 })\n",
     "1 1 1 S 0.5\n1 2 2 P\n",
     "1\t0-0 1p1\n",
     "g\ta b c\ng\td e f\n",

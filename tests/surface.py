@@ -25,8 +25,9 @@ ONLY = {
 }
 PREAMBLE = """# Commands
 
-Results go to standard output, and progress and warnings to standard error. A mistake exits with status 2.
-An option means the same wherever it is listed, and is refused where it would have no effect.
+Results go to standard output, and progress and warnings to standard error.
+A mistake exits with status 2.
+An option is refused where it would have no effect.
 This page is made from `aligncombo COMMAND --help`.
 """
 

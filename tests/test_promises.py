@@ -3,12 +3,12 @@
 import shutil
 
 import pytest
-from surface import LISTED, REFERENCE, reference, surface
 
 import aligncombo
 from aligncombo import sdk
 from aligncombo_neural.state import State
 from conftest import ROOT, cli, texts
+from surface import LISTED, REFERENCE, reference, surface
 
 STORED = ROOT / "tests/stored/v1"
 """Written once, by the release that brought the format. Never write these again."""

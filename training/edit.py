@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import aligncombo_edit
-from aligncombo.alignment.candidates import fit_on_gold
+from aligncombo.alignment.held_out import fit_on_gold
 from aligncombo.alignment.plan import build, plan
 from training.splits import for_edit_costs
 

@@ -1,7 +1,7 @@
 """The weights of the score for being interchangeable out of context.
 
-The examples are 440 entries of the `fast` table of the WMT English references, drawn from four
-bands of a rough score and model-labelled: 1 where the two phrases share their main sense and
+The examples are 840 entries of the `fast` and `best` tables of the WMT English references, drawn
+from bands of a rough score and model-labelled: 1 where the two phrases share their main sense and
 their grammatical form, so that a search engine could treat them as synonyms anywhere.
 """
 
@@ -29,12 +29,12 @@ def main() -> None:
     evidence, labels = zip(*labelled(), strict=True)
     columns = {name: x for name, x in features(evidence, "en").items() if name not in FIXED}
     x, y = np.column_stack(list(columns.values())), np.array(labels)
-    regression = LogisticRegression(C=1.5).fit(x, y)
+    regression = LogisticRegression(C=3).fit(x, y)
     weights = dict(zip(columns, regression.coef_[0].round(3).tolist(), strict=True))
     weights |= FIXED | {"bias": round(float(regression.intercept_[0]), 3)}
     (SHIPPED / "interchange.json").write_text(json.dumps(weights, indent=2) + "\n")
     scores = cross_val_predict(regression, x, y, cv=10, method="predict_proba")[:, 1]
-    for least in (0.5, 0.6, 0.7):
+    for least in (0.5, 0.6, 0.7, 0.8):
         chosen = y[scores >= least]
         print(f"cross-validated, score {least} or more: {chosen.sum()} of {len(chosen)} are right")
 

@@ -4,29 +4,21 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from aligncombo.alignment.adapting import fit_on_text
-from aligncombo.alignment.candidates import fit_on_gold, out_of_fold, propose_all
+from aligncombo.alignment.held_out import examples_of, training_examples
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.pipeline import Pairs, Pipeline
 from aligncombo.alignment.plan import DEFAULT_PRESET, AlignerChoice, GroupChoice, Plan, build, plan
-from aligncombo.alignment.proposing import Proposed
 from aligncombo.alignment.spool import Spool
-from aligncombo.alignment.union import unite
-from aligncombo.core.errors import AligncomboError, AligncomboWarning, warn
+from aligncombo.core.errors import AligncomboError, AligncomboWarning
 from aligncombo.core.records import Record, as_records, checksum, fingerprint
 from aligncombo.core.results import as_record
-from aligncombo.core.sentences import Pair
-from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.evaluation.measures import Counts, Judge, f1
 from aligncombo.evaluation.significance import p_values
 from aligncombo.formats.files import PathLike
-from aligncombo.plugin.building import can_learn, learns_from_text
+from aligncombo.plugin.building import learns_from_text
 from aligncombo.plugin.registry import Extra
-from aligncombo.validation.examples import Examples
 from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.validator import Validator
 
@@ -116,60 +108,6 @@ def learn_from_text(model: Model, gold: list[Record], text: Pairs | None, adapt:
             own = gold if adapt or not part.pretrained else []
             if own or len(extra):
                 fit_on_text(model, part, [own, extra])
-
-
-def examples_of(model: Model, gold: Sequence[Record]) -> Examples:
-    pairs, _ = model.annotator.annotate(gold)
-    proposed = {aligner.name: propose_all(aligner, pairs) for aligner in model.aligners}
-    return Examples(gold, unite(pairs, proposed), model.groups)
-
-
-def training_examples(
-    made: Plan, model: Model, gold: Sequence[Record], folds: int, seed: int
-) -> tuple[Examples, NDArray[np.int64]]:
-    """Fit the supervised aligners, and give the validator's examples with each pair's fold."""
-    pairs, used, proposed, assigned = held_out_candidates(made, model, gold, folds, seed)
-    if not len(batch := unite(pairs, proposed)):
-        raise AligncomboError(
-            "the aligners proposed nothing for the gold, so nothing can be learned"
-        )
-    return Examples(used, batch, model.groups), assigned
-
-
-def held_out_candidates(
-    made: Plan, model: Model, gold: Sequence[Record], folds: int, seed: int
-) -> tuple[list[Pair], list[Record], dict[str, Proposed], NDArray[np.int64]]:
-    """The pairs that the aligners can propose for unseen, with their gold, candidates and folds."""
-    pairs, notes = model.annotator.annotate(gold)
-    for _, message in notes[:5]:
-        warn(message)
-    assigned = assign_folds(gold, folds, seed)
-    if not assigned.any():
-        raise AligncomboError("training needs at least two gold pairs that share no sentence")
-    fresh = np.array([not any(a.was_fitted_on(pair) for a in model.aligners) for pair in pairs])
-    if not fresh.all():
-        warn(f"the validator skips {(~fresh).sum():,} pairs that an aligner was itself trained on")
-    slow = [a for a in model.aligners if a.supervised and a.slow_to_fit]
-    for aligner in slow:
-        rest = np.flatnonzero(assigned != 0).tolist()
-        fit_on_gold(aligner, [pairs[k] for k in rest], [gold[k] for k in rest])
-    rows = np.flatnonzero(fresh & (assigned == 0) if slow else fresh).tolist()
-    if len(rows) < 2:
-        raise AligncomboError(
-            "too few pairs are left for the validator; give gold that the aligners were not "
-            "trained on, or use --preset fast"
-        )
-    own_pairs, own_gold = [pairs[k] for k in rows], [gold[k] for k in rows]
-    own_folds = assign_folds(own_gold, folds, seed)
-    proposed = {}
-    for recipe, aligner in zip(made.aligners, model.aligners, strict=True):
-        if aligner.supervised and not aligner.slow_to_fit:
-            proposed[aligner.name] = out_of_fold(recipe, made.lang, own_pairs, own_gold, own_folds)
-            fit_on_gold(aligner, pairs, gold)
-        else:
-            proposed[aligner.name] = propose_all(aligner, own_pairs)
-    model.fitted.update(a.name for a in model.aligners if a.supervised and can_learn(a))
-    return own_pairs, own_gold, proposed, own_folds
 
 
 def _usable_prior(made: Plan, model: Model) -> Validator | None:

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from aligncombo.alignment.candidates import fit_on_gold
+from aligncombo.alignment.held_out import fit_on_gold
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.plan import AlignerChoice, build, plan

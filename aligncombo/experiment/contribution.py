@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from aligncombo.alignment.evaluating import Evaluation
+from aligncombo.alignment.held_out import held_out_candidates
 from aligncombo.alignment.plan import Plan
-from aligncombo.alignment.training import held_out_candidates, learn_from_text, untrained_model
+from aligncombo.alignment.training import learn_from_text, untrained_model
 from aligncombo.alignment.union import unite
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.alignment.candidates import fit_on_gold, propose_all
 from aligncombo.alignment.evaluating import Evaluation
+from aligncombo.alignment.held_out import fit_on_gold, propose_all, training_examples
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.plan import Plan
 from aligncombo.alignment.proposing import Proposed
-from aligncombo.alignment.training import learn_from_text, training_examples, untrained_model
+from aligncombo.alignment.training import learn_from_text, untrained_model
 from aligncombo.alignment.union import unite
 from aligncombo.core.records import Record, fingerprint, warn_if_seen
 from aligncombo.core.sentences import Pair

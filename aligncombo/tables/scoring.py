@@ -7,6 +7,7 @@ fitted by `training/interchange.py`.
 import json
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib.resources import files
 from itertools import islice
 from typing import NamedTuple
@@ -14,11 +15,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.core.slots import SLOT
+from aligncombo.core.slots import SLOT, TAGGED
 from aligncombo.formats.database import Connection, load, stream
-from aligncombo.language.contexts import shipped_contexts
+from aligncombo.formats.tables.reading import read_table
 from aligncombo.language.languages import function_words, is_punctuation, language
-from aligncombo.language.lexicons import lexicon
+from aligncombo.language.lexicons import lexicon, shipped_rules
 from aligncombo.language.stems import stemmer
 from aligncombo.tables.kinds import Kinds
 
@@ -45,6 +46,7 @@ def features(rows: Sequence[Evidence], lang: str) -> dict[str, NDArray[np.float6
         1 + np.log10(lexicon("paraphrases", lang).scores([row[:2] for row in rows]).clip(1e-4)) / 4
     )
     senses = lexicon("synonyms", lang).scores(stems)
+    written = _written(lang)
     groups = np.array([row.groups for row in rows])
     shares = np.sort([row[3:] for row in rows])
 
@@ -55,25 +57,30 @@ def features(rows: Sequence[Evidence], lang: str) -> dict[str, NDArray[np.float6
         "weaker_share": np.sqrt(shares[:, 0]),
         "stronger_share": np.sqrt(shares[:, 1]),
         "repeated_share": np.sqrt(shares[:, 0]) * (1 - 1 / groups.clip(1)),
-        "weaker_pivot": pivot.min(1),
         "stronger_pivot": pivot.max(1),
         "likely_pivot": (2 * pivot.min(1) - 0.8).clip(0),
+        "written": [written.get(row[:2], 0) + written.get(row[1::-1], 0) for row in rows],
         "listed": senses.any(1),
         "weaker_sense": senses.min(1),
         "stronger_sense": senses.max(1),
-        "contexts": shipped_contexts(lang).cosines(words, lang).clip(0),
         "antonyms": lexicon("antonyms", lang).scores(stems).any(1),
         "same_form": [
             bool({*map(form, a)} & {*map(form, b)} - {""}) or not any(map(form, a + b))
             for a, b in words
         ],
-        "words": [min(len(a) + len(b) - 2, 2) / 3 for a, b in words],
         "long": [len(a) + len(b) > 5 or bool({*a} & {*b} - small) for a, b in words],
         "loose_start": [loose(a[0]) != loose(b[0]) for a, b in words],
         "loose_end": [loose(a[-1]) != loose(b[-1]) for a, b in words],
         "short": [1 / min(len(row.source), len(row.target)) * 3 for row in rows],
     }
     return {name: np.array(values, float) for name, values in found.items()}
+
+
+@cache
+def _written(lang: str) -> dict[tuple[str, str], float]:
+    """The shipped rules without their tags: 0.5 for a safe one, and 0.2 for a less safe one."""
+    rules = read_table(path) if (path := shipped_rules(lang)).exists() else ()
+    return {(TAGGED.sub(r"\1", r.source), r.target): 2 * (r.score or 0) - 1.4 for r in rules}
 
 
 def score_entries(db: Connection, lang: str, where: str = "true") -> None:
