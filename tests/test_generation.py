@@ -44,6 +44,7 @@ def reword(file):
         ("name = title", "Dear {name}, see name.txt or <name>.", None),
         ("do n't = do not", "We don’t know.", "We do not know."),
         ("do n't = do not", "We do not know.", "We don't know."),
+        ("said : -> stated :", "She said: go.", "She stated: go."),
         ("plan/NN -> scheme", "We plan to follow the plan.", "We plan to follow the scheme."),
     ],
 )

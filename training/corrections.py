@@ -14,10 +14,10 @@ from transformers import AutoModelForSequenceClassification
 from aligncombo.core.records import Record, fingerprint
 from aligncombo.language.checkpoints import Checkpoint
 from aligncombo.recognition.entailment import CORRECTIONS, ENCODER, REVISION
-from training.devices import DEVICE, mixed_precision, optimise, trim_distances
+from training.descent import mixed_precision, optimise, trim_distances
 from training.labelled import paraphrases
 
-RANK, EPOCHS, BATCH = 8, 4, 64
+RANK, EPOCHS, BATCH = 8, 2, 24
 
 
 class Correction(nn.Module):
@@ -41,20 +41,22 @@ def main() -> None:
         if isinstance(module, nn.Linear):
             corrections[name.removeprefix("deberta.")] = own = Correction(*module.weight.shape)
             parametrize.register_parametrization(module, "weight", own)
-    holds = torch.arange(3, device=DEVICE) == files.config["label2id"]["entailment"]
-    trim_distances(model.to(DEVICE))
+    holds = torch.arange(3) == files.config["label2id"]["entailment"]
+    trim_distances(model)
 
     def judged(records: Sequence[Record]) -> tuple[Tensor, Tensor]:
         """Each pair's logit, read either way round, and its right answer."""
         texts = (rng.sample([r.source, r.target], 2) for r in records)
         pieces = [torch.tensor(files.tokenizer.encode(*both).ids) for both in texts]
-        ids = rnn.pad_sequence(pieces, batch_first=True).to(DEVICE)
+        ids = rnn.pad_sequence(pieces, batch_first=True)
         with mixed_precision():
             logits = model(ids, attention_mask=(ids > 0).long()).logits.float()
-        wanted = torch.tensor([float(r.label == "paraphrase") for r in records], device=DEVICE)
+        wanted = torch.tensor([float(r.label == "paraphrase") for r in records])
         return logits @ holds.float() - (logits - 1e4 * holds).logsumexp(1), wanted
 
-    records = paraphrases("en", True) + paraphrases("fr", True)
+    # Of the derived pairs, which have no place in a file, a third are enough.
+    both = (enumerate(paraphrases(lang, for_encoder=True)) for lang in ("en", "fr"))
+    records = [record for rows in both for k, record in rows if record.where or k % 3 == 0]
     records.sort(key=lambda r: (len(r.source) + len(r.target)) * rng.uniform(1, 1.3))
     batches = [records[k : k + BATCH] for k in range(0, len(records), BATCH)]
     held = {lang: paraphrases(lang, False) for lang in ("en", "fr")}
@@ -74,7 +76,7 @@ def main() -> None:
 
     optimise({model: 1.5e-3}, losses(), EPOCHS * len(batches))
     arrays: dict[str, Any] = {
-        f"{name}.{part}": weight.half().cpu().numpy()
+        f"{name}.{part}": weight.half().numpy()
         for name, correction in corrections.items()
         for part, weight in correction.state_dict().items()
     }

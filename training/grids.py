@@ -1,4 +1,4 @@
-"""An encoder and a head that learn together from large batches: the teachers, and their student."""
+"""An encoder and a head that learn together for `neural`: the teacher, and its student."""
 
 import random
 import time
@@ -21,10 +21,9 @@ from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.shape import Shape
 from aligncombo_neural.surface import CHANNELS, SPELLING
 from training import splits
-from training.devices import DEVICE, mixed_precision, optimise, trim_distances
+from training.descent import mixed_precision, optimise, trim_distances
 
 MAX_WORDS = 72
-_STEP = 8 if DEVICE == "cuda" else 2
 
 
 @dataclass(frozen=True)
@@ -52,8 +51,7 @@ def grouped(records: Sequence[Record], size: int, seed: int = 0) -> list[list[Re
 def grids(records: Sequence[Record], lang: str, style: int = 0) -> Grids:
     pairs, _ = Annotator(lang, ["stems"]).annotate(records)
     found = [example(replace(p, gold=r.links), lang) for p, r in zip(pairs, records, strict=True)]
-    # Each new size costs a GPU a search for its kernels.
-    n, m = (-(-max(e.cells.shape[side] for e in found) // _STEP) * _STEP for side in (0, 1))
+    n, m = (max(e.cells.shape[side] for e in found) for side in (0, 1))
     cells = torch.zeros(len(found), n, m, CHANNELS + 3, dtype=torch.half)
     for own, each in zip(cells, found, strict=True):
         own[: len(each.source), : len(each.target)] = each.cells
@@ -66,9 +64,7 @@ class Reader(nn.Module):
     def __init__(self, encoder: Any, files: Checkpoint, head: Head, joint: bool) -> None:
         super().__init__()
         self.encoder, self.head, self._joint, self._pieces = encoder, head, joint, Pieces(files)
-        self._known: dict[tuple[int, int], Tensor] = {}
         encoder.embeddings.requires_grad_(False)
-        self.to(DEVICE)
 
     def _ids(self, batch: Grids) -> Tensor:
         """The pieces, and each one's word; the target's words follow the padded source's."""
@@ -80,51 +76,44 @@ class Reader(nn.Module):
                 owners = first + np.repeat(np.arange(len(words)), sizes)
                 sides.append(np.array([ids, np.r_[-1, owners, -1]]))
             rows += [np.hstack([sides[0], sides[1][:, 1:]])] if self._joint else sides
-        padded = np.full((2, len(rows), -(-max(row.shape[1] for row in rows) // _STEP) * _STEP), -1)
+        padded = np.full((2, len(rows), max(row.shape[1] for row in rows)), -1)
         for k, row in enumerate(rows):
             padded[:, k, : row.shape[1]] = row
-        return torch.tensor(padded, device=DEVICE)
+        return torch.tensor(padded)
 
     def forward(self, batch: Grids) -> Tensor:
-        key = id(batch.sources), id(batch.targets)
-        if self._joint or key not in self._known:
-            self._known[key] = self._ids(batch)
-        ids, owners = self._known[key]
+        ids, owners = self._ids(batch)
         size, n, m, _ = batch.cells.shape
         with mixed_precision():
             states = self.encoder(
                 ids.clamp(min=0), attention_mask=(ids >= 0).long(), output_hidden_states=True
             ).hidden_states
             tapped = torch.cat([states[tap] for tap in self.head.shape.taps], -1)
-            pooling = (
-                owners.view(size, 1, -1) == torch.arange(n + m, device=DEVICE)[:, None]
-            ) * 1.0
+            pooling = (owners.view(size, 1, -1) == torch.arange(n + m)[:, None]) * 1.0
             pooling /= pooling.sum(-1, keepdim=True).clamp(min=1)
             words = pooling @ tapped.view(size, -1, tapped.shape[-1])
         source, target = (
             words.float().unflatten(-1, (len(self.head.shape.taps), -1)).split([n, m], 1)
         )
-        surface = batch.cells[..., :CHANNELS].to(DEVICE).float()
+        surface = batch.cells[..., :CHANNELS].float()
         if self.training:  # now and then the lexicons are silent, as they are for other languages
-            surface[..., SPELLING:-1] *= torch.rand(size, 1, 1, 1, device=DEVICE) > 0.15
-        return self.head(source, target, surface, torch.full((size,), batch.style, device=DEVICE))
+            surface[..., SPELLING:-1] *= torch.rand(size, 1, 1, 1) > 0.15
+        return self.head(source, target, surface, torch.full((size,), batch.style))
 
     @torch.no_grad()
     def opinion(self, batch: Grids) -> Tensor:
-        """The logits. A teacher gives the mean of both directions."""
-        there = self.eval()(batch)
-        return (there + self(batch.turned()).transpose(1, 2)) / 2 if self._joint else there
+        return self.eval()(batch)
 
     def learn(self, batches: Sequence[Grids], epochs: int, rate: float, head_rate: float) -> None:
         rng, start, report = random.Random(0), time.monotonic(), _reporter()
-        weights = LOSS_WEIGHTS.to(DEVICE) / (20 * len(batches[0].sources))
+        weights = LOSS_WEIGHTS / (20 * len(batches[0].sources))
 
         def losses() -> Iterator[Tensor]:
             for epoch in range(epochs):
                 self.train()
                 for batch in rng.sample(batches, len(batches)):
                     batch = batch.turned() if rng.random() < 0.5 else batch
-                    mask, answers = batch.cells[..., -4:].to(DEVICE).float().split([1, 3], -1)
+                    mask, answers = batch.cells[..., -4:].float().split([1, 3], -1)
                     yield functional.binary_cross_entropy_with_logits(
                         self(batch), answers, mask * weights, reduction="sum"
                     )
@@ -142,7 +131,7 @@ def _reporter() -> Callable[[Reader], str]:
     def report(reader: Reader) -> str:
         parts = []
         for name, (judge, gold, batch) in corpora.items():
-            linked = (reader.opinion(batch)[..., 0].cpu() > -0.3) & (batch.cells[..., -4] > 0)
+            linked = (reader.opinion(batch)[..., 0] > -0.3) & (batch.cells[..., -4] > 0)
             links = (frozenset(map(tuple, grid.nonzero().tolist())) for grid in linked)
             counts = judge.counts([replace(r, links=s) for r, s in zip(gold, links, strict=True)])
             parts.append(f"{name} {f1(counts):.1f} {f1(counts, 'link_macro'):.1f}")

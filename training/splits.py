@@ -51,12 +51,12 @@ def for_validators() -> list[Record]:
 
 
 def for_neural() -> dict[str, list[Record]]:
-    """With MTRef train, what the teachers of `neural` learn from."""
+    """With MTRef train, what `neural` and its teacher learn from."""
     short = [r for r in wiki("train")[:-400] if len(r.source) * len(r.target) < 1700]
     return {
         "edinburgh": edinburgh()[HELD_OUT["edinburgh"] :],
         "mtref": mtref("dev")[HELD_OUT["mtref"] :],
-        "wiki": short[:700],
+        "wiki": short[:400],
     }
 
 

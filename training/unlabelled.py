@@ -1,4 +1,4 @@
-"""The text that the teachers label for `neural`. None of it is in a test set or held-out gold."""
+"""The text that is labelled for `neural`. None of it is in a test set or in held-out gold."""
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +10,8 @@ from aligncombo.language.languages import language
 from aligncombo.language.tokens import tokenize
 from training import corpora, splits
 
+LONGEST = 52
+
 
 def unrelated(records: Sequence[Record], count: int) -> list[Record]:
     """Sentences from different pairs, with no links: the gold itself has no such pairs."""
@@ -19,35 +21,23 @@ def unrelated(records: Sequence[Record], count: int) -> list[Record]:
     return [Record("", a, b, frozenset()) for a, b in cut if not {*a} & {*b}]
 
 
-def english() -> list[Record]:
+def text(lang: str) -> list[Record]:
     rng = random.Random(0)
-    gold = splits.for_neural()
-    own = [*gold["edinburgh"] * 4, *gold["mtref"] * 2, *gold["wiki"], *splits.mtref("train")]
-    judged = read_judgements([corpora.data("ranking/parabank")])
-    modern = [*corpora.wmt_references(), *corpora.msrp("train"), *(j.record for j in judged)]
-    modern = _unseen(_tokenised([*modern, *corpora.rte("1_dev"), *corpora.rte("3_dev")], "en"))
-    other = rng.sample(list(corpora.bibles("en")), 25_000)
-    other += corpora.tatoeba_paraphrases("en")
-    near = own + modern
-    crops = list(_cropped(near * 2, rng))
-    return [*near, *modern, *crops, *_tokenised(other, "en"), *unrelated(near, 3000)]
+    pairs = rng.sample(corpora.tatoeba_paraphrases(lang), 1000)
+    pairs += rng.sample(list(corpora.bibles(lang)), 1000)
+    if lang == "fr":
+        return _tokenised(pairs, lang)
+    judged = rng.sample(read_judgements([corpora.data("ranking/parabank")]), 1500)
+    pairs += [*corpora.wmt_references(), *corpora.msrp("train"), *(j.record for j in judged)]
+    own = _unseen(_tokenised(pairs, lang))
+    # Without its own habits, MTRef train is more text of the kind that the gold has.
+    near = splits.for_neural()["edinburgh"] + splits.mtref("train")[::2]
+    return [*own, *_cropped(near, rng), *unrelated(own, 400)]
 
 
-def french() -> list[Record]:
-    """With news beside its translation, since there are no French paraphrases of news."""
-    rng = random.Random(0)
-    pairs = rng.sample(list(corpora.bibles("fr")), 25_000)
-    own = _tokenised(pairs + rng.sample(corpora.tatoeba_paraphrases("fr"), 18_000), "fr")
-    news = _tokenised(rng.sample(list(corpora.news()), 9000), "en", "fr")
-    return [*own, *news, *_cropped(own[:4000], rng), *unrelated(own, 1500)]
-
-
-def _tokenised(records: Iterable[Record], lang: str, other: str = "") -> list[Record]:
-    first, second = language(lang), language(other or lang)
-    return [
-        Record("", tokenize(r.source, first).words, tokenize(r.target, second).words)
-        for r in records
-    ]
+def _tokenised(records: Iterable[Record], lang: str) -> list[Record]:
+    sides = ([tokenize(s, language(lang)).words for s in (r.source, r.target)] for r in records)
+    return [Record("", a, b) for a, b in sides if a != b and max(len(a), len(b)) <= LONGEST]
 
 
 def _unseen(records: Sequence[Record]) -> list[Record]:

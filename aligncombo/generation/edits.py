@@ -50,7 +50,8 @@ def edit_of(match: Match, source: Source) -> Edit | None:
     for k, word in enumerate([*parts[1:], following]):
         parts[k] = (word and _liaison(parts[k], word, source)) or parts[k]
     text = surface(" ".join(parts))
-    text = re.sub(r" (?=[,.)](?: |$))|(?<=\() ", "", re.sub("(?<=\\w’) ", "", text))
+    marks = ",.)" if source.language.code == "fr" else ",.):;!?%"
+    text = re.sub(rf" (?=[{marks}](?: |$))|(?<=\() ", "", re.sub("(?<=\\w’) ", "", text))
     # An elided word takes the space after it, and any other word needs one.
     if following and text.endswith(("'", "’")) and source.language.code == "fr":
         end = sentence.offsets[last][0]

@@ -1,4 +1,4 @@
-"""`neural`: a pretrained multilingual encoder under small heads that read the grid of words."""
+"""`neural`: a fine-tuned multilingual encoder under small heads that read the grid of words."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial

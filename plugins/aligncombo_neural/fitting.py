@@ -151,6 +151,4 @@ def _tensors(arrays: Arrays) -> dict[str, Tensor]:
 
 def arrays_of(module: torch.nn.Module) -> Arrays:
     """Rounded as saving rounds them, so that a model aligns the same before and after."""
-    return {
-        name: weight.half().float().cpu().numpy() for name, weight in module.state_dict().items()
-    }
+    return {name: weight.half().float().numpy() for name, weight in module.state_dict().items()}

@@ -16,7 +16,7 @@ DROPOUT = 0.5
 
 def _dropout(x: Tensor, share: float, training: bool) -> Tensor:
     # Several times faster on a CPU than torch's own.
-    return x * ((torch.rand_like(x) >= share) / (1 - share)) if training else x
+    return x * ((torch.rand_like(x) >= share) / (1 - share)) if training and share else x
 
 
 class Encoder(nn.Module):

@@ -1,4 +1,4 @@
-"""Gradient descent for whole encoders, on a GPU if there is one."""
+"""Gradient descent for whole encoders."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -6,16 +6,12 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-torch.set_float32_matmul_precision("high")
 torch.set_flush_denormal(True)
-torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew for each size
 
 
 def mixed_precision() -> torch.autocast:
-    return torch.autocast(
-        DEVICE, torch.bfloat16, enabled=DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    )
+    """Five times as fast, on a processor that has bfloat16."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
 
 def optimise(rates: Mapping[nn.Module, float], losses: Iterable[Tensor], steps: int) -> None:
