@@ -187,3 +187,8 @@ def test_standard_input_and_output():
         program("convert", "-", "-", "--format", "bars", "--swap", input="a b\tc\n").stdout
         == "c ||| a b\n"
     )
+
+
+def test_a_header_that_lacks_a_sentence_is_no_pair(file):
+    with fails("line 1: the header has 'target, label', but not both"):
+        cli("convert", file("a.tsv", "target\tlabel\nIt rained\t1\n"), "-")

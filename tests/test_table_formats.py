@@ -134,3 +134,14 @@ def test_a_newer_foreign_or_damaged_parquet_file(file):
     ):
         with fails(message):
             aligncombo.load_table(f"{name}.parquet")
+
+
+@pytest.mark.parametrize("count", ['"1,200"', "1.200", "1\u00a0200", "1200.0"])
+def test_a_count_with_a_thousands_mark(count, file):
+    (entry,) = read_table(file("t.csv", f"source,target,count\ncar,auto,{count}\n"))
+    assert entry.count == 1200
+
+
+def test_rules_pasted_from_a_page(file):
+    (entry,) = read_table(file("rules", "a lot of NN1 -> 5 000 NN1".replace(" ", "\u00a0")))
+    assert entry[:2] == ("a lot of NN1", "5\u00a0000 NN1")

@@ -119,7 +119,7 @@ def main() -> None:
     reader = student(State.load(cached_file("training/fine-tuned.npz", fine_tune)), 0.0)
     # The teacher knows no French, so there the student is held to its own answers.
     batches = labelled("fr", reader) + labelled("en", teacher(first)) + gold(24)
-    reader.learn(batches, 2, 2e-4, 1e-3)
+    reader.learn(batches + batches[::2], 1, 2e-4, 1e-3)
     state_of(reader).save(SHIPPED)
 
 

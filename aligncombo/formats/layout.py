@@ -63,6 +63,13 @@ def find_layout(
         return None
     width = widths.most_common(1)[0][0]
     titles = tuple(number for number, cells in rows[:1] if len(cells) == 1)
+    first, names = rows[len(titles)]
+    if not chosen and all(any(p.fullmatch(_plain(n)) for p in _ROLES.values()) for n in names):
+        raise source.error(
+            first,
+            f"the header has {excerpt(', '.join(names))}, but not both a source and a target; "
+            "add the missing column, or choose the two sentences, as in --columns 1,2",
+        )
     usual = [row for row in rows if len(row[1]) == width]
     roles = _numbered(chosen) if chosen else _from_cells(usual, source)
     return Layout(separator, roles, width, max(titles, default=0), titles)

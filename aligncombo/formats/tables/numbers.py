@@ -1,6 +1,7 @@
 """Numbers in table rows."""
 
 import math
+import re
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import excerpt
@@ -14,6 +15,12 @@ def number(text: str) -> float:
     if not 0 <= value < 1e18:
         raise ValueError(f"{excerpt(text)} is not a number of 0 or more")
     return value
+
+
+def count(value: object) -> int:
+    """A count is whole, so a spreadsheet's `1,200` and `1.200` are both twelve hundred."""
+    grouped = isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}([,.'\s]\d{3})+", value.strip())
+    return round(number(re.sub(r"\D", "", str(value)) if grouped else str(value)))
 
 
 def probability(text: str) -> float:

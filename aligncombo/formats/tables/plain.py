@@ -11,7 +11,7 @@ from aligncombo.core.entries import Entry
 from aligncombo.formats.delimited import as_cell, guess_separator, is_quoted, named_header, rows
 from aligncombo.formats.files import Input
 from aligncombo.formats.jsonl import line_of
-from aligncombo.formats.tables.numbers import number, phrases, probability
+from aligncombo.formats.tables.numbers import count, phrases, probability
 
 EXAMPLE = '{"source": "gave up", "target": "quit", "forward": 0.5}'
 MEASURED = {"forward", "backward", "count", "kind", "probability"}
@@ -24,7 +24,7 @@ def _examples(value: Any) -> list[list[str]]:
 
 _TYPES: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(Entry._fields[2:6], lambda value: probability(str(value))),
-    **dict.fromkeys(Entry._fields[6:10], lambda value: round(number(str(value)))),
+    **dict.fromkeys(Entry._fields[6:10], count),
     **dict.fromkeys(("links", "kind"), lambda value: str(value).strip()),
     "score": lambda value: probability(str(value)),
     "examples": _examples,

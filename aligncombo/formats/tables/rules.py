@@ -9,6 +9,7 @@ from aligncombo.formats.tables.numbers import chances, phrases, probability
 
 EXAMPLE = "a lot of NN1 = plenty of NN1"
 _ARROW = re.compile(r"(<->|↔|->|→|=(?!>))")
+_PASTED_SPACE = re.compile(r"(?<!\d)\xa0|\xa0(?!\d)")
 
 
 def detect(line: str) -> bool:
@@ -19,7 +20,7 @@ def detect(line: str) -> bool:
 def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
     if line.lstrip().startswith("#"):
         return
-    rule, _, number = line.strip().partition("\t")
+    rule, _, number = _PASTED_SPACE.sub(" ", line).strip().partition("\t")
     if len(parts := _ARROW.split(rule)) != 3:
         raise ValueError("expected two phrases around one = or ->")
     source, target = phrases(parts[0], parts[2])
