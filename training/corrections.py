@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils import parametrize, rnn
+from torch.nn.utils import rnn
 from transformers import AutoModelForSequenceClassification
 
 from aligncombo.core.records import Record, fingerprint
@@ -26,8 +26,8 @@ class Correction(nn.Module):
         self.up = nn.Parameter(torch.zeros(out, RANK))
         self.down = nn.Parameter(torch.randn(RANK, into) / into**0.5)
 
-    def forward(self, weight: Tensor) -> Tensor:
-        return weight + self.up @ self.down
+    def forward(self, _layer: nn.Module, given: tuple[Tensor], output: Tensor) -> Tensor:
+        return output + given[0] @ self.down.T @ self.up.T
 
 
 def main() -> None:
@@ -40,7 +40,7 @@ def main() -> None:
     for name, module in list(model.named_modules()):
         if isinstance(module, nn.Linear):
             corrections[name.removeprefix("deberta.")] = own = Correction(*module.weight.shape)
-            parametrize.register_parametrization(module, "weight", own)
+            module.register_forward_hook(own)
     holds = torch.arange(3) == files.config["label2id"]["entailment"]
     trim_distances(model)
 
@@ -74,7 +74,7 @@ def main() -> None:
                 right = torch.cat([(logits > 0) == wanted for logits, wanted in parts])
                 print(f"{epoch + 1}, {lang}: {right.float().mean():.1%}", flush=True)
 
-    optimise({model: 1.5e-3}, losses(), EPOCHS * len(batches))
+    optimise({nn.ModuleList(corrections.values()): 1.5e-3}, losses(), EPOCHS * len(batches))
     arrays: dict[str, Any] = {
         f"{name}.{part}": weight.half().numpy()
         for name, correction in corrections.items()
