@@ -20,8 +20,8 @@ def test_single_aligners(name, floor, data):
     [
         ("fast", "edinburgh-test", 48),
         ("paper", "edinburgh-test", 50),
-        ("best", "edinburgh-test", 60),
-        ("best", "mtref-test", 70),
+        ("best", "edinburgh-test", 63),
+        ("best", "mtref-test", 74),
     ],
 )
 def test_presets(preset, gold, floor, data):
