@@ -147,6 +147,8 @@ def test_lookup(file):
         ("en", "made", "making", "inflection"),
         ("en", "decide", "decision", "derivation"),
         ("en", "colour", "color", "spelling"),
+        ("en", "kilometres", "kilometers", "spelling"),
+        ("en", "timbre", "timber", None),
         ("en", "e-mail", "email", "spelling"),
         ("en", "3", "three", "number"),
         ("en", "a", "the", "function word"),

@@ -77,7 +77,8 @@ ENGLISH = Language(
     spellings=(
         (r"(?<=\w\w)our", "or"),
         (r"(?<=\w\w[iy])s(?=e|ing|ation)", "z"),
-        (r"(?<=[tb])re(?=s?\b)", "er"),
+        # By stem, since `timbre` is not `timber`.
+        (r"(cent|met|lit|theat|lust|spect|fib|calib|sab|somb|meag)re(?=s?\b)", r"\1er"),
         (r"(?<=\w\w\w)ll(?=ed|ing|er)", "l"),
         (r"ence(?=s?\b)", "ense"),
         (r"(?:(?<=gram)me|(?<=log)ue)(?=s?\b)", ""),
