@@ -110,6 +110,14 @@ def test_a_fault_names_the_plugin_and_the_pair(fault, message):
         list(pipeline.align_all([("a", "b")] * 3))
 
 
+def test_ctrl_c_inside_a_kernel_is_no_fault_of_the_plugin():
+    def kernel(pair):
+        raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
+
+    with pytest.raises(KeyboardInterrupt):
+        union(aligner("compiled", kernel)).align("a", "b")
+
+
 def test_a_fault_in_a_worker_ends_without_a_traceback(file):
     plugin = file("rhyme.py", RHYME.replace("a[-3:]", "a[5]"))
     flags = "--plugin", plugin, "--aligners", "rhyme", "--no-validate", "--jobs", 2

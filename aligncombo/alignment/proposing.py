@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aligncombo.core.candidates import Candidates
-from aligncombo.core.errors import AligncomboError
+from aligncombo.core.errors import AligncomboError, interrupted
 from aligncombo.core.sentences import Pair
 from aligncombo.core.spans import Candidate
 from aligncombo.plugin.base import Aligner
@@ -25,6 +25,8 @@ def propose(aligner: Aligner, pairs: Sequence[Pair]) -> Proposed:
     try:
         found = iter(_call(aligner, usable) if usable else ())
     except Exception as error:
+        if interrupted(error):
+            raise KeyboardInterrupt from None
         for pair in usable:  # find the pair that it fails on
             with blame(aligner, f"on {_name(pair)}"):
                 _call(aligner, [pair])

@@ -28,7 +28,7 @@ from aligncombo.cli import (
     view,
 )
 from aligncombo.cli.groups import flattened
-from aligncombo.core.errors import AligncomboError, AligncomboWarning
+from aligncombo.core.errors import AligncomboError, AligncomboWarning, interrupted
 
 app = typer.Typer(
     add_completion=False,
@@ -98,6 +98,10 @@ def main() -> None:
         print(f"error: {str(error) or 'out of memory'}", file=sys.stderr)
         _finish_output()
         sys.exit(2)
+    except SystemError as error:
+        if not interrupted(error):
+            raise
+        sys.exit(130)
     finally:
         gc.freeze()  # spares the last collection, a third of a second
 

@@ -20,6 +20,13 @@ def warn(message: str) -> None:
     warnings.warn(message, AligncomboWarning, stacklevel=2)
 
 
+def interrupted(error: BaseException | None) -> bool:
+    """Whether it stems from Ctrl-C, which comes out of a compiled kernel as a `SystemError`."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt) or interrupted(error.__cause__)
+    )
+
+
 def unknown(kind: str, name: object, valid: Iterable[str]) -> AligncomboError:
     """The error for a name that is not one of the valid ones."""
     return AligncomboError(f"unknown {kind} {name!r}; choose from: {', '.join(valid) or '(none)'}")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.core.errors import AligncomboError, interrupted, unknown
 from aligncombo.plugin.base import Aligner, Component
 
 C = TypeVar("C", bound=Component)
@@ -37,6 +37,8 @@ def blame(component: Component | type[Component], doing: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        if interrupted(error):
+            raise KeyboardInterrupt from None
         raise AligncomboError(f"{title(component)} failed {doing}: {describe(error)}") from error
 
 
