@@ -172,8 +172,10 @@ def test_train_select_save_and_load_in_a_new_process(file):
         aligncombo.load("model")
 
 
-def test_rte_xml(file):
-    rows = cli("recognize", file("a.xml", RTE), "--task", "entailment").rows
+@pytest.mark.parametrize("root", ["", "corpus", "DATA"])
+def test_rte_xml(root, file):
+    xml = RTE.split("\n", 1)[1].replace("entailment-corpus", root) if root else RTE
+    rows = cli("recognize", file("a.xml", xml), "--task", "entailment").rows
     assert [(r["id"], r["label"]) for r in rows] == [("7", "entailment"), ("8", "not_entailment")]
 
 

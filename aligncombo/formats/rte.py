@@ -9,7 +9,9 @@ from aligncombo.formats.files import Input
 
 
 def detect(source: Input) -> bool:
-    return bool(re.match(r"\s*<(?:\?xml|!DOCTYPE|entailment-corpus|pair\s)", source.sample[0]))
+    """By the declaration or, under a root of any name, by the first pair."""
+    start = r"\s*(?:<\?xml|<!DOCTYPE|<entailment-corpus|(?:<[^<>]*>\s*){0,9}<pair[\s>])"
+    return bool(re.match(start, "\n".join(source.sample[:10]), re.IGNORECASE))
 
 
 class _Pairs:
