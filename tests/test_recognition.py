@@ -172,6 +172,12 @@ def test_train_select_save_and_load_in_a_new_process(file):
         aligncombo.load("model")
 
 
+def test_pairs_that_all_share_sentences_train_with_a_warning():
+    gold = [("a b c", f"a b c {k}" if k % 2 else f"x {k}", k % 2) for k in range(20)]
+    with pytest.warns(aligncombo.AligncomboWarning, match="shared sentences link all"):
+        assert aligncombo.train_recognizer(gold, method="base2").training["accuracy"] == 100
+
+
 @pytest.mark.parametrize("root", ["", "corpus", "DATA"])
 def test_rte_xml(root, file):
     xml = RTE.split("\n", 1)[1].replace("entailment-corpus", root) if root else RTE

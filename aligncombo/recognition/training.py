@@ -107,7 +107,9 @@ def fit(
     y, classes, fitter = examples.classes(labels), len(labels), _FITS.get(method, fitting.maxent)
     assigned = assign_folds(examples.records, folds, seed)
     if not assigned.any():
-        raise AligncomboError("training needs at least two pairs that share no sentence")
+        # As where the wrong pairs were made by shifting the right ones by a row.
+        warn("shared sentences link all the pairs, so the cross-validated accuracy may be too high")
+        assigned = np.random.default_rng(seed).permutation(len(y)) % folds
 
     def merit(subset: selection.Subset) -> float:
         x = examples.x[:, sorted(subset)]
