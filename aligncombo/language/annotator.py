@@ -83,7 +83,7 @@ class Annotator:
             for sentence in sentences:
                 sentence.layers["stems"] = tuple(map(stem, sentence.words))
         if self.tagger:
-            self.tagger.annotate(sentences, parse="parses" in self._layers)
+            self.tagger.annotate(sentences, self._layers)
 
 
 def _note(

@@ -3,7 +3,7 @@
 import importlib.util
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,13 +32,13 @@ class Tagger:
         self._nlp = spacy.load(model, exclude=["ner", "senter"])
         self.revision = f"{name} {self._nlp.meta['version']}"
 
-    def annotate(self, sentences: Iterable[Sentence], parse: bool) -> None:
-        # One at a time: in a batch, a sentence's scores would depend slightly on the others.
-        for sentence in sentences:
-            with self._nlp.memory_zone():  # or the vocabulary grows with the corpus
-                sentence.layers.update(self._layers(sentence, parse))
+    def annotate(self, sentences: Iterable[Sentence], layers: Container[str]) -> None:
+        with self._nlp.memory_zone():  # or the vocabulary grows with the corpus
+            # One at a time: in a batch, a sentence's scores would depend slightly on the others.
+            for sentence in sentences:
+                sentence.layers.update(self._layers(sentence, layers))
 
-    def _layers(self, sentence: Sentence, parse: bool) -> dict[str, Any]:
+    def _layers(self, sentence: Sentence, layers: Container[str]) -> dict[str, Any]:
         from spacy.tokens import Doc
 
         if not sentence.tokens:
@@ -48,13 +48,14 @@ class Tagger:
         others: list[Parse] = []
         for name, component in self._nlp.pipeline:
             # The beam reads what tok2vec left, and must run before the parser fixes the tree.
-            if name == "parser" and parse and 1 < len(doc) <= _LONGEST_BEAMED:
+            if name == "parser" and "parses" in layers and 1 < len(doc) <= _LONGEST_BEAMED:
                 others = _beam(component, doc)
-            doc = component(doc)
+            if name != "lemmatizer" or "lemmas" in layers:
+                doc = component(doc)
         best = Parse(tuple(t.head.i for t in doc), tuple(t.dep_ for t in doc))
-        return {
+        lemmas = tuple(token.lemma_.lower() for token in doc)
+        return ({"lemmas": lemmas} if "lemmas" in layers else {}) | {
             "tags": tuple(token.pos_ for token in doc),
-            "lemmas": tuple(token.lemma_.lower() for token in doc),
             # The beam often lacks the ordinary parse, so that goes first.
             "parses": tuple(dict.fromkeys([best, *others])),
         }

@@ -1,6 +1,7 @@
 """The nine string measures of section 3.4.2, over tokens."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -64,6 +65,7 @@ def _measures(long: Sequence[str], short: Sequence[str], size: int) -> tuple[Flo
     return values, bounds
 
 
+@lru_cache(maxsize=1 << 14)
 def _trigrams(word: str) -> list[str]:
     padded = f" {word[:30]} "
     return [padded[k : k + 3] for k in range(len(padded) - 2)]
