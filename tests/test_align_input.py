@@ -149,6 +149,15 @@ def test_the_same_bytes_under_any_hash_seed_jobs_and_neighbours(preset, file):
     assert here.rows[-1] == json.loads(json.dumps(alone_result))
 
 
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_sentences_tagged_together_get_what_they_get_alone(lang):
+    from aligncombo.language.annotator import LAYERS, Annotator
+
+    tag = Annotator(lang, LAYERS).sentences
+    texts = ["", "a", *(record.source for record in gold_records(f"sample-{lang}"))]
+    assert [s.layers for s in tag(texts)] == [tag([text])[0].layers for text in texts]
+
+
 @every_preset
 def test_a_dropped_clause_stays_unaligned(preset):
     result = loaded(preset).align("the shop closed . it was raining", "the store shut .")

@@ -3,7 +3,7 @@
 import importlib.util
 import sys
 import unicodedata
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,8 @@ from aligncombo.language.languages import Language
 MODEL_VERSION = "3.8.0"
 BEAM = 4
 _LONGEST_BEAMED = 100
+_TOGETHER = 16
+"""Sentences a call. spaCy pads them apart, so each gets the scores that it would get alone."""
 
 
 class Tagger:
@@ -32,33 +34,40 @@ class Tagger:
         self._nlp = spacy.load(model, exclude=["ner", "senter"])
         self.revision = f"{name} {self._nlp.meta['version']}"
 
-    def annotate(self, sentences: Iterable[Sentence], layers: Container[str]) -> None:
+    def annotate(self, sentences: Sequence[Sentence], layers: Container[str]) -> None:
+        for sentence in sentences:
+            if not sentence.tokens:
+                sentence.layers.update(tags=(), lemmas=(), parses=())
+        full = [sentence for sentence in sentences if sentence.tokens]
         with self._nlp.memory_zone():  # or the vocabulary grows with the corpus
-            # One at a time: in a batch, a sentence's scores would depend slightly on the others.
-            for sentence in sentences:
-                sentence.layers.update(self._layers(sentence, layers))
+            for start in range(0, len(full), _TOGETHER):
+                self._annotate(full[start : start + _TOGETHER], layers)
 
-    def _layers(self, sentence: Sentence, layers: Container[str]) -> dict[str, Any]:
+    def _annotate(self, sentences: Sequence[Sentence], layers: Container[str]) -> None:
         from spacy.tokens import Doc
 
-        if not sentence.tokens:
-            return {"tags": (), "lemmas": (), "parses": ()}
-        words = list(map(_for_spacy, sentence.tokens, sentence.words))
-        doc = Doc(self._nlp.vocab, words, sent_starts=[True] + [False] * (len(words) - 1))
-        others: list[Parse] = []
+        docs = [
+            Doc(
+                self._nlp.vocab,
+                list(map(_for_spacy, s.tokens, s.words)),
+                sent_starts=[True] + [False] * (len(s) - 1),
+            )
+            for s in sentences
+        ]
+        beams: list[list[Parse]] = [[] for _ in docs]
         for name, component in self._nlp.pipeline:
             # The beam reads what tok2vec left, and must run before the parser fixes the tree.
-            if name == "parser" and "parses" in layers and 1 < len(doc) <= _LONGEST_BEAMED:
-                others = _beam(component, doc)
+            if name == "parser" and "parses" in layers:
+                beams = [_beam(component, doc) for doc in docs]
             if name != "lemmatizer" or "lemmas" in layers:
-                doc = component(doc)
-        best = Parse(tuple(t.head.i for t in doc), tuple(t.dep_ for t in doc))
-        lemmas = tuple(token.lemma_.lower() for token in doc)
-        return ({"lemmas": lemmas} if "lemmas" in layers else {}) | {
-            "tags": tuple(token.pos_ for token in doc),
+                docs = list(component.pipe(docs, batch_size=_TOGETHER))
+        for sentence, doc, beam in zip(sentences, docs, beams, strict=True):
+            best = Parse(tuple(t.head.i for t in doc), tuple(t.dep_ for t in doc))
             # The beam often lacks the ordinary parse, so that goes first.
-            "parses": tuple(dict.fromkeys([best, *others])),
-        }
+            sentence.layers["parses"] = tuple(dict.fromkeys([best, *beam]))
+            sentence.layers["tags"] = tuple(token.pos_ for token in doc)
+            if "lemmas" in layers:
+                sentence.layers["lemmas"] = tuple(token.lemma_.lower() for token in doc)
 
 
 def _for_spacy(token: str, word: str) -> str:
@@ -68,6 +77,8 @@ def _for_spacy(token: str, word: str) -> str:
 
 
 def _beam(parser: Any, doc: Any) -> list[Parse]:
+    if not 1 < len(doc) <= _LONGEST_BEAMED:
+        return []
     (beam,) = parser.beam_parse([doc], beam_width=BEAM, beam_density=1e-4)
     parses = []
     for _, arcs in parser.moves.get_beam_parses(beam):
