@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate, chain
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numba import njit
+from numpy.typing import NDArray
 from rapidfuzz.distance import JaroWinkler, Levenshtein
 
 Floats = NDArray[np.float64]
@@ -23,7 +25,7 @@ MEASURES = (
 
 def compare(first: Sequence[str], second: Sequence[str]) -> Floats:
     """The measures as the thesis defines them, four of which are distances."""
-    return _measures(first, second, len(first))[0][0]
+    return _measures(first, second, len(first))[0, 0]
 
 
 def best_window(first: Sequence[str], second: Sequence[str]) -> Floats:
@@ -40,29 +42,19 @@ def best_window(first: Sequence[str], second: Sequence[str]) -> Floats:
     return np.append(best, best.mean())
 
 
-def _measures(long: Sequence[str], short: Sequence[str], size: int) -> tuple[Floats, Floats]:
-    """A row for each window of `long`: the measures, and the greatest that each could be."""
-    ids: dict[str, int] = {}
-    ours, theirs = ([ids.setdefault(word, len(ids)) for word in s] for s in (long, short))
-    windows = [ours[k : k + size] for k in range(len(ours) - size + 1)]
-    x, y = _counts([[word] for word in long], [[word] for word in short], size)
-    a, b = _counts(list(map(_trigrams, long)), list(map(_trigrams, short)), size)
-    shared, own, other = (x > 0) @ (y > 0).astype(int), (x > 0).sum(1), (y > 0).sum()
-    rows: tuple[tuple[ArrayLike, ArrayLike], ...] = (
-        ([Levenshtein.distance(window, theirs) for window in windows], max(size, len(short))),
-        ([JaroWinkler.similarity(window, theirs) for window in windows], 1),
-        (np.abs(x - y).sum(1), size + len(short)),
-        (np.sqrt(((x - y) ** 2).sum(1)), np.sqrt((x * x).sum(1) + y @ y)),
-        (shared / np.sqrt(np.maximum(1, own * other)), 1),
-        (np.abs(a - b).sum(1), a.sum(1) + b.sum()),
-        (shared, other),
-        (2 * shared / np.maximum(1, own + other), 1),
-        (shared / np.maximum(1, own + other - shared), 1),
-    )
-    values, bounds = np.empty((2, len(windows), len(rows)))
-    for k, row in enumerate(rows):
-        values[:, k], bounds[:, k] = row
-    return values, bounds
+def _measures(long: Sequence[str], short: Sequence[str], size: int) -> Floats:
+    """A row for each window of `long`: the measures; and the greatest that each could be."""
+    words = _numbered([*long, *short])
+    found: Floats = _counted(words, np.arange(len(long) + 1), size)
+    trigrams = [*map(_trigrams, long), *map(_trigrams, short)]
+    ends = np.array([0, *accumulate(map(len, trigrams[: len(long)]))])
+    found[:, :, 5] = _counted(_numbered(list(chain(*trigrams))), ends, size)[:, :, 2]
+    ours, theirs = words[: len(long)].tolist(), words[len(long) :].tolist()
+    windows = [ours[k : k + size] for k in range(len(long) - size + 1)]
+    found[0, :, 0] = [Levenshtein.distance(window, theirs) for window in windows]
+    found[0, :, 1] = [JaroWinkler.similarity(window, theirs) for window in windows]
+    found[1, :, 0] = max(size, len(short))
+    return found
 
 
 @lru_cache(maxsize=1 << 14)
@@ -71,18 +63,36 @@ def _trigrams(word: str) -> list[str]:
     return [padded[k : k + 3] for k in range(len(padded) - 2)]
 
 
-def _counts(
-    long: list[list[str]], short: list[list[str]], size: int
-) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """Given each token's items: their counts in each window of `long`, and in `short`."""
-    ids: dict[str, int] = {}
-    cells = [(k, ids.setdefault(i, len(ids))) for k, own in enumerate(long, 1) for i in own]
-    others = [ids.setdefault(item, len(ids)) for own in short for item in own]
-    rows, columns = np.array(cells, int).reshape(-1, 2).T
-    wanted = np.bincount(np.array(others, int), minlength=len(ids)).astype(np.int32)
-    if size == len(long):
-        return np.bincount(columns, minlength=len(ids)).astype(np.int32)[None], wanted
-    sums = np.zeros((len(long) + 1, len(ids)), np.int32)
-    np.add.at(sums, (rows, columns), 1)
-    sums = sums.cumsum(0, np.int32)
-    return sums[size:] - sums[: len(sums) - size], wanted
+def _numbered(items: list[str]) -> NDArray[np.int64]:
+    places = dict(zip(items, range(len(items)), strict=True))
+    return np.fromiter(map(places.__getitem__, items), np.int64, len(items))
+
+
+@njit(cache=True)
+def _counted(items: NDArray[np.int64], ends: NDArray[np.int64], size: int) -> Floats:
+    """Fills the columns of the measures that only count items.
+
+    Token `k` of the long side has the items from `ends[k]`; the short side's follow the last.
+    """
+    found = np.ones((2, len(ends) - size, len(MEASURES)))
+    wanted = np.zeros(len(items), np.int64)
+    for item in items[ends[-1] :]:
+        wanted[item] += 1
+    for k in range(len(ends) - size):
+        counts = np.zeros(len(items), np.int64)
+        for item in items[ends[k] : ends[k + size]]:
+            counts[item] += 1
+        gaps = total = squared_gaps = squares = shared = own = other = 0
+        for item in range(len(items)):
+            x, y = counts[item], wanted[item]
+            gaps, total = gaps + abs(x - y), total + x + y
+            squared_gaps, squares = squared_gaps + (x - y) ** 2, squares + x * x + y * y
+            shared, own, other = shared + (x * y > 0), own + (x > 0), other + (y > 0)
+        values, bounds = found[0, k], found[1, k]
+        values[2], bounds[2] = gaps, total
+        values[3], bounds[3] = np.sqrt(squared_gaps), np.sqrt(squares)
+        values[4] = shared / np.sqrt(max(1, own * other))
+        values[6], bounds[6] = shared, other
+        values[7] = 2 * shared / max(1, own + other)
+        values[8] = shared / max(1, own + other - shared)
+    return found
