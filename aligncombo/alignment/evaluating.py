@@ -13,8 +13,8 @@ from aligncombo.core.results import Result, as_record
 from aligncombo.evaluation.gold import Gold, gold_records, matched, system_records
 from aligncombo.evaluation.measures import Counts, Judge, Unit
 from aligncombo.evaluation.scores import Score, compare
-from aligncombo.formats.files import PathLike
 from aligncombo.formats.reading import Reading
+from aligncombo.storage.files import PathLike
 
 System = Pipeline | PathLike | Iterable[Result]
 

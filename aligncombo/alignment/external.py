@@ -8,10 +8,10 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, split_tokens
 from aligncombo.core.sentences import Pair
 from aligncombo.core.spans import Candidate, Link
-from aligncombo.formats.files import PathLike
 from aligncombo.formats.reading import Reading, read_records
 from aligncombo.language.tokens import normal_form
 from aligncombo.plugin.base import Aligner
+from aligncombo.storage.files import PathLike
 
 
 class External(Aligner):

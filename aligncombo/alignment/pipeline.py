@@ -15,8 +15,8 @@ from aligncombo.alignment.workers import Run, run_batches
 from aligncombo.core.batches import OnError, batches, skips
 from aligncombo.core.records import Record, Text, as_records
 from aligncombo.core.results import Result
-from aligncombo.formats.files import PathLike
 from aligncombo.plugin.registry import Extra
+from aligncombo.storage.files import PathLike
 
 Pairs = Iterable[Record | tuple[Text, Text]]
 

@@ -16,9 +16,9 @@ from aligncombo.core.results import as_record
 from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.evaluation.measures import Counts, Judge, f1
 from aligncombo.evaluation.significance import p_values
-from aligncombo.formats.files import PathLike
 from aligncombo.plugin.building import learns_from_text
 from aligncombo.plugin.registry import Extra
+from aligncombo.storage.files import PathLike
 from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.validator import Validator
 

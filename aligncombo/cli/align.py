@@ -24,8 +24,8 @@ def align(
     """
     from aligncombo.alignment.pipeline import Pipeline
     from aligncombo.formats import writing
-    from aligncombo.formats.files import open_output
     from aligncombo.report.progress import progress
+    from aligncombo.storage.files import open_output
 
     on_terminal = output is None and sys.stdout.isatty()
     readable = output_format == "text" or (on_terminal and not output_format)

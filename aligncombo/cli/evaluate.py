@@ -13,7 +13,7 @@ from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.groups import Group
 from aligncombo.cli.model_options import Aligning
 from aligncombo.cli.task_options import Method, Task, TaskOption
-from aligncombo.formats.files import open_output
+from aligncombo.storage.files import open_output
 
 Outcome = tuple[list[dict[str, Any]], str]
 """The scores as JSON, and for reading."""

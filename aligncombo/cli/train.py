@@ -12,7 +12,7 @@ from aligncombo.cli.file_options import Files, LinkFiles
 from aligncombo.cli.groups import Group
 from aligncombo.cli.model_options import Aligning
 from aligncombo.cli.task_options import Method, Task, TaskOption
-from aligncombo.formats.files import open_output
+from aligncombo.storage.files import open_output
 
 
 class Direction(StrEnum):

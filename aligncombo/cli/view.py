@@ -32,9 +32,9 @@ def view(
     Pairs that have links are aligned afresh only if a preset, a model or aligners are named.
     """
     from aligncombo.alignment.inspection import as_stored, inspect
-    from aligncombo.formats.files import open_output
     from aligncombo.report.progress import progress
     from aligncombo.report.viewer import viewer_page
+    from aligncombo.storage.files import open_output
 
     records, skip = list(islice(files.records(inputs), MAX_PAIRS + 1)), on_error == "skip"
     if len(records) > MAX_PAIRS:

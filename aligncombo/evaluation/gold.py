@@ -9,9 +9,9 @@ from typing import Any
 from aligncombo.core.errors import AligncomboError, excerpt, warn
 from aligncombo.core.records import Record, as_records, split_tokens
 from aligncombo.evaluation.datasets import locate
-from aligncombo.formats.files import PathLike
 from aligncombo.formats.reading import Reading, read_records
 from aligncombo.language.tokens import normal_form
+from aligncombo.storage.files import PathLike
 
 Gold = PathLike | Iterable[Any]
 """A file, the name of a public set, or a list of those or of (source, target, links)."""

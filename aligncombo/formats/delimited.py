@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import chain
 
-from aligncombo.formats.files import MAX_LINE, Input, Line, suffix_of
+from aligncombo.formats.files import MAX_LINE, Input, Line
+from aligncombo.storage.files import suffix_of
 
 Row = tuple[int, list[str]]
 SEPARATORS = "\t;,|"

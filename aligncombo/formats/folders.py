@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from aligncombo.core.errors import AligncomboError
-from aligncombo.formats.files import PathLike, replacing
+from aligncombo.storage.files import PathLike, replacing
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "models"

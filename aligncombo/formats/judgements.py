@@ -9,8 +9,9 @@ from statistics import fmean
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.core.records import Record
 from aligncombo.formats.delimited import is_quoted, named_header, rows
-from aligncombo.formats.files import Input, PathLike
+from aligncombo.formats.files import Input
 from aligncombo.formats.tables.numbers import number
+from aligncombo.storage.files import PathLike
 
 _OURS = ("source", "candidate", "grammaticality", "meaning")
 _PARABANK = ("ref_id", "candidate", "gm", "human_score")

@@ -19,8 +19,9 @@ from aligncombo.formats import (
     rte,
     yawat,
 )
-from aligncombo.formats.files import Input, PathLike
+from aligncombo.formats.files import Input
 from aligncombo.formats.layout import Layout, find_layout
+from aligncombo.storage.files import PathLike
 
 # In the order in which they are tried; what is left is columns, or plain lines.
 _DETECTED = {

@@ -8,8 +8,9 @@ from typing import Any
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.delimited import Row, guess_separator, rows
-from aligncombo.formats.files import Input, open_output, replacing, suffix_of
+from aligncombo.formats.files import Input
 from aligncombo.formats.tables.plain import row_text
+from aligncombo.storage.files import open_output, replacing, suffix_of
 
 
 def read_sheet(path: Path) -> Iterator[Row]:

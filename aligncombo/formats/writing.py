@@ -8,7 +8,7 @@ from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result, as_record
 from aligncombo.formats import bars, columns, giza, jacana, jsonl, multimwa, naacl, pharaoh, yawat
-from aligncombo.formats.files import PathLike, open_output, suffix_of
+from aligncombo.storage.files import PathLike, open_output, suffix_of
 
 _WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
     "jsonl": jsonl.write,

@@ -9,7 +9,8 @@ from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.core.records import Record, split_tokens
 from aligncombo.core.spans import Link
 from aligncombo.formats.common import both_lines, plain_id
-from aligncombo.formats.files import Input, PathLike, open_output, suffix_of
+from aligncombo.formats.files import Input
+from aligncombo.storage.files import PathLike, open_output, suffix_of
 
 _POSITIONS = r"((?:[0-9]{1,9}(?:,[0-9]{1,9})*)?)"
 _GROUP = re.compile(rf"{_POSITIONS}:{_POSITIONS}(?::.*)?")

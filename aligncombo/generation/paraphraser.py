@@ -13,7 +13,6 @@ from aligncombo.core.batches import Notes, OnError, batches, reporting, skips
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, as_records
 from aligncombo.core.sentences import Pair, Sentence
-from aligncombo.formats.files import PathLike
 from aligncombo.generation.consensus import consensus
 from aligncombo.generation.features import features, rule_matches
 from aligncombo.generation.ranker import Rankers, load_rankers, method_of
@@ -24,6 +23,7 @@ from aligncombo.generation.weights import Weights, weights_of
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import language
 from aligncombo.recognition import thesis
+from aligncombo.storage.files import PathLike
 
 BEAM = 8
 MAX_CANDIDATES = 1000

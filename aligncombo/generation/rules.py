@@ -9,13 +9,14 @@ from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.slots import SLOT, TAGGED, UNIVERSAL
 from aligncombo.core.spans import Span
-from aligncombo.formats.files import Input, PathLike
+from aligncombo.formats.files import Input
 from aligncombo.formats.tables import parquet
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.generation.source import Source
 from aligncombo.language.languages import language
 from aligncombo.language.lexicons import shipped_rules
 from aligncombo.language.tokens import tokenize
+from aligncombo.storage.files import PathLike
 
 UNSCORED = 0.9
 """The score of a rule that has none: somebody chose it."""

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aligncombo.core.errors import unknown
-from aligncombo.formats.files import PathLike
 from aligncombo.language.languages import language
 from aligncombo.language.stems import stemmer
 from aligncombo.language.tokens import tokenize
+from aligncombo.storage.files import PathLike
 
 if TYPE_CHECKING:
     from aligncombo.language.phrase_index import PhraseIndex

@@ -16,11 +16,11 @@ from aligncombo.core.labels import labels_of
 from aligncombo.core.records import Record, Text, as_records, warn_if_seen
 from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.labelled import Accuracy, accuracy, labelled_records
-from aligncombo.formats.files import PathLike
 from aligncombo.formats.folders import SHIPPED
 from aligncombo.language.languages import language
 from aligncombo.recognition.classifier import TASKS, Classifiers
 from aligncombo.recognition.methods import Measured, Measurer, measurer, method_of
+from aligncombo.storage.files import PathLike
 
 
 @dataclass(frozen=True)

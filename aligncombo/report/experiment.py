@@ -11,8 +11,8 @@ from pathlib import Path
 
 from aligncombo.core.drawing import COLOURS
 from aligncombo.experiment.findings import ALL_FEATURES, ALL_OTHERS, Findings
-from aligncombo.formats.files import open_output
 from aligncombo.report.pages import Grid, render, svg
+from aligncombo.storage.files import open_output
 
 
 def scores_table(findings: Findings) -> Grid:

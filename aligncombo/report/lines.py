@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from aligncombo.formats.files import open_output
 from aligncombo.formats.jsonl import line_of
 from aligncombo.report.progress import progress
 from aligncombo.report.terminal import printable
+from aligncombo.storage.files import open_output
 
 if TYPE_CHECKING:
     from aligncombo.generation.paraphraser import Paraphrases

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from aligncombo.formats.database import Connection
-from aligncombo.formats.files import PathLike
 from aligncombo.formats.tables.parquet import FIELDS
 from aligncombo.formats.tables.writing import write_table
+from aligncombo.storage.files import PathLike
 from aligncombo.tables.filters import Filters, dropped
 from aligncombo.tables.review import KEY_SQL, Review
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from aligncombo.core.errors import unknown
 from aligncombo.formats.database import Connection, load
-from aligncombo.formats.files import PathLike, read_lines
+from aligncombo.formats.files import read_lines
 from aligncombo.language.tokens import normal_form
+from aligncombo.storage.files import PathLike
 from aligncombo.tables.kinds import KINDS
 
 _FOR_METRICS = tuple(

@@ -8,11 +8,12 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.evaluation.datasets import locate
 from aligncombo.formats.database import database
-from aligncombo.formats.files import Input, PathLike
+from aligncombo.formats.files import Input
 from aligncombo.formats.reading import INPUT_FORMATS, Reading, read_records
 from aligncombo.formats.tables import parquet
 from aligncombo.formats.tables.reading import TABLE_FORMATS, certain_format, read_table
 from aligncombo.language.languages import language
+from aligncombo.storage.files import PathLike
 
 
 def language_of(paths: Sequence[PathLike], lang: str | None) -> str:

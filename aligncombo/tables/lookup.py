@@ -5,11 +5,12 @@ from contextlib import ExitStack
 
 from aligncombo.core.entries import Entry
 from aligncombo.formats.database import database, load
-from aligncombo.formats.files import Input, PathLike
+from aligncombo.formats.files import Input
 from aligncombo.formats.tables import parquet
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.language.languages import language
 from aligncombo.language.tokens import tokenize
+from aligncombo.storage.files import PathLike
 
 
 class Table:

@@ -20,9 +20,9 @@ from aligncombo.core.errors import AligncomboWarning
 from aligncombo.core.records import Record
 from aligncombo.core.results import as_record
 from aligncombo.core.sentences import Pair
-from aligncombo.formats.files import replacing
 from aligncombo.language.annotator import Annotator
 from aligncombo.plugin.registry import Extra
+from aligncombo.storage.files import replacing
 from aligncombo.tables.slots import slotted_rules
 from aligncombo.tables.tally import Tally
 

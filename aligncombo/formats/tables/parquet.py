@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
-from aligncombo.formats.files import PathLike, replacing
+from aligncombo.storage.files import PathLike, replacing
 
 if TYPE_CHECKING:
     from aligncombo.formats.database import Connection

@@ -8,8 +8,9 @@ from typing import Any
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import excerpt, unknown, warn
-from aligncombo.formats.files import Input, PathLike, suffix_of
+from aligncombo.formats.files import Input
 from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, rules, solr, terp
+from aligncombo.storage.files import PathLike, suffix_of
 
 _BY_LINE: dict[str, Any] = {
     "moses": moses,

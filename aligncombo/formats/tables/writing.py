@@ -8,9 +8,9 @@ from functools import partial
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.formats.database import Connection, load, stream
-from aligncombo.formats.files import PathLike, open_output, suffix_of
 from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, rules, solr, terp
 from aligncombo.formats.tables.reading import TABLE_FORMATS
+from aligncombo.storage.files import PathLike, open_output, suffix_of
 
 _WRITERS: dict[str, Callable[[Entry, bool], str | None]] = {
     "moses": moses.text,

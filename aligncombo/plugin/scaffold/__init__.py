@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from aligncombo.core.errors import AligncomboError
-from aligncombo.formats.files import replacing
+from aligncombo.storage.files import replacing
 
 _FILES = {
     "pyproject.txt": "pyproject.toml",

@@ -1,0 +1,1 @@
+"""Whole-or-nothing writing, model folders, work folders and the cache."""
