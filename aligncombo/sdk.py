@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from aligncombo.language.phrase_index import PhraseIndex
     from aligncombo.plugin.batch import Batch
     from aligncombo.plugin.grids import candidates_from_grid
+    from aligncombo.runtime.kernels import kernel
 
 __all__ = [
     "AligncomboError",
@@ -49,6 +50,7 @@ __all__ = [
     "function_words",
     "hookimpl",
     "is_punctuation",
+    "kernel",
     "lexicon",
     "normal_form",
     "pack_strings",
@@ -65,6 +67,7 @@ _HOMES = {
     "Network": "language.networks",
     "PhraseIndex": "language.phrase_index",
     "candidates_from_grid": "plugin.grids",
+    "kernel": "runtime.kernels",
 }
 
 

@@ -12,10 +12,10 @@ import torch
 from torch import Tensor
 
 from aligncombo.core.records import fingerprint
-from aligncombo.formats.files import cached_file
 from aligncombo.language.checkpoints import Checkpoint
 from aligncombo.language.languages import ENGLISH, FRENCH
 from aligncombo.language.tokens import tokenize
+from aligncombo.storage.cache import cached_file
 from aligncombo_neural import SHIPPED, Neural
 from aligncombo_neural.fitting import arrays_of
 from aligncombo_neural.network import Head

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from aligncombo.core.errors import AligncomboError, unknown
-from aligncombo.formats.files import cache_folder
+from aligncombo.storage.cache import cache_folder
 from aligncombo.storage.files import PathLike
 
 

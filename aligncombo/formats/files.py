@@ -2,18 +2,16 @@
 
 import gzip
 import io
-import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from aligncombo.core.errors import AligncomboError
-from aligncombo.storage.files import PathLike, replacing
+from aligncombo.storage.files import PathLike
 
 Line = tuple[int, str]
 MAX_LINE = 50_000_000
@@ -111,19 +109,3 @@ class Input:
 
     def error(self, number: int, message: str) -> AligncomboError:
         return AligncomboError(f"{self.at(number)}: {message}")
-
-
-def cache_folder() -> Path:
-    """Where downloads, and what is built from them, are kept."""
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get("ALIGNCOMBO_CACHE") or user_cache_path("aligncombo"))
-
-
-def cached_file(name: str, write: Callable[[Path], None]) -> Path:
-    """A file or folder in the cache. `write` makes it the first time; a failure leaves nothing."""
-    path = cache_folder() / name
-    if not path.exists():
-        with replacing(path) as fresh:
-            write(fresh)
-    return path

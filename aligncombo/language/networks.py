@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.formats.files import cached_file
+from aligncombo.storage.cache import cached_file
 
 _FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
 Floats = NDArray[np.float32]

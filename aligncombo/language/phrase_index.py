@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from aligncombo.core.arrays import pack_strings, unpack_strings
 from aligncombo.core.sentences import Pair
+from aligncombo.runtime.kernels import kernel
 
 Ints = NDArray[np.int32]
 _STEPS = 16.0
@@ -114,7 +114,7 @@ def _numbered(phrases: list[str]) -> dict[str, int]:
     return dict(zip(phrases, range(len(phrases)), strict=True))
 
 
-@njit(cache=True)
+@kernel
 def _find(starts: Ints, partners: Ints, a: int, b: int) -> int:
     low, stop, wanted = starts[min(a, b)], starts[min(a, b) + 1], max(a, b)
     high = stop
@@ -127,7 +127,7 @@ def _find(starts: Ints, partners: Ints, a: int, b: int) -> int:
     return low if low < stop and partners[low] == wanted else -1
 
 
-@njit(cache=True)
+@kernel
 def _score(
     ids: NDArray[np.int64], starts: Ints, partners: Ints, codes: NDArray[np.uint8]
 ) -> NDArray[np.float64]:
@@ -140,7 +140,7 @@ def _score(
     return scores
 
 
-@njit(cache=True)
+@kernel
 def _match(
     source: NDArray[np.int64],
     target: NDArray[np.int64],

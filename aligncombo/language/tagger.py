@@ -10,8 +10,8 @@ from typing import Any
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.sentences import Parse, Sentence
-from aligncombo.formats.files import cached_file
 from aligncombo.language.languages import Language
+from aligncombo.storage.cache import cached_file
 
 MODEL_VERSION = "3.8.0"
 BEAM = 4

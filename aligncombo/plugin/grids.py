@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from aligncombo.core.candidates import Candidates
+from aligncombo.runtime.kernels import kernel
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -22,7 +22,7 @@ def candidates_from_grid(
     return Candidates(*_atoms(np.ascontiguousarray(grid, np.float32), np.array(thresholds, float)))
 
 
-@njit(cache=True)
+@kernel
 def _close(i: int, rows: Ints, columns: Ints) -> tuple[int, int, int, int]:
     """The smallest box around row i that no link leaves, given each word's span of partners."""
     s0, s1, t0, t1 = i, i + 1, rows[i, 0], rows[i, 1]
@@ -36,7 +36,7 @@ def _close(i: int, rows: Ints, columns: Ints) -> tuple[int, int, int, int]:
             return before
 
 
-@njit(cache=True)
+@kernel
 def _atoms(grid: NDArray[np.float32], thresholds: Floats) -> tuple[Ints, Floats, Ints]:
     n, m = grid.shape
     sources, targets = np.nonzero(grid >= thresholds.min())

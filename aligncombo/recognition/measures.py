@@ -5,9 +5,10 @@ from functools import lru_cache
 from itertools import accumulate, chain
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from rapidfuzz.distance import JaroWinkler, Levenshtein
+
+from aligncombo.runtime.kernels import kernel
 
 Floats = NDArray[np.float64]
 MEASURES = (
@@ -68,7 +69,7 @@ def _numbered(items: list[str]) -> NDArray[np.int64]:
     return np.fromiter(map(places.__getitem__, items), np.int64, len(items))
 
 
-@njit(cache=True)
+@kernel
 def _counted(items: NDArray[np.int64], ends: NDArray[np.int64], size: int) -> Floats:
     """Fills the columns of the measures that only count items.
 

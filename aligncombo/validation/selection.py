@@ -1,10 +1,10 @@
 """Keeps the likeliest proposals that do not link the same token."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from aligncombo.plugin.batch import Batch, Ints
+from aligncombo.runtime.kernels import kernel
 
 
 def select(batch: Batch, probabilities: NDArray[np.float64], threshold: float) -> NDArray[np.bool_]:
@@ -17,7 +17,7 @@ def select(batch: Batch, probabilities: NDArray[np.float64], threshold: float) -
     )
 
 
-@njit(cache=True)
+@kernel
 def _greedy(order: Ints, bounds: Ints, tokens: Ints, size: int) -> NDArray[np.bool_]:
     kept, taken = np.zeros(len(bounds) - 1, np.bool_), np.zeros(size, np.bool_)
     for row in order:

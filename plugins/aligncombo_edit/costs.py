@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from aligncombo.sdk import kernel
 from aligncombo_edit.kernels import Floats, Ints, align
 
 CONTENT, FUNCTION, PUNCTUATION = range(3)
@@ -39,7 +39,7 @@ class Evidence(NamedTuple):
     probabilities: Floats
 
 
-@njit(cache=True)
+@kernel
 def _word_costs(source: Ints, target: Ints, costs: Floats) -> tuple[Floats, Floats]:
     """The cost of linking each two words, and how sure that kind of link is."""
     cost, score = np.empty((len(source), len(target))), np.empty((len(source), len(target)))
@@ -58,7 +58,7 @@ def _word_costs(source: Ints, target: Ints, costs: Floats) -> tuple[Floats, Floa
     return cost, score
 
 
-@njit(cache=True)
+@kernel
 def best_edits(
     source: Ints,
     target: Ints,
@@ -98,7 +98,7 @@ def best_edits(
     return edits[:, :4].copy(), sure
 
 
-@njit(cache=True)
+@kernel
 def with_stretches(boxes: Ints, scores: Floats, n: int, m: int) -> tuple[Ints, Floats]:
     """The edits, and what lies between two matches on both sides as one more phrase pair."""
     more, size, i, j = np.empty((len(boxes) + 1, 4), np.int64), 0, 0, 0

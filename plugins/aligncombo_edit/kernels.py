@@ -5,8 +5,9 @@ linking two words, and a row of `phrases` is a span pair, sorted by the end of i
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from aligncombo.sdk import kernel
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -17,7 +18,7 @@ WORK = 4e8
 """The cells that the search for shifts may fill. Only sentences of hundreds of words reach it."""
 
 
-@njit(cache=True)
+@kernel
 def _fits(order: Ints, end: int, start: int, size: int) -> bool:
     """Whether a phrase's tokens still stand together, just before row `end`."""
     fits = size <= end
@@ -26,7 +27,7 @@ def _fits(order: Ints, end: int, start: int, size: int) -> bool:
     return fits
 
 
-@njit(cache=True)
+@kernel
 def fill(table: Floats, order: Ints, first: int, problem: Problem) -> float:
     """Fill the rows after `first`, and give the distance."""
     cost, deleting, inserting, phrases, prices, by_end = problem
@@ -46,7 +47,7 @@ def fill(table: Floats, order: Ints, first: int, problem: Problem) -> float:
     return table[len(order), m]
 
 
-@njit(cache=True)
+@kernel
 def _trace(table: Floats, order: Ints, problem: Problem) -> Ints:
     """The linking edits, left to right: rows, target span, and the phrase's number or -1."""
     cost, deleting, _, phrases, prices, by_end = problem
@@ -72,7 +73,7 @@ def _trace(table: Floats, order: Ints, problem: Problem) -> Ints:
     return edits[count:]
 
 
-@njit(cache=True)
+@kernel
 def _shifts(order: Ints, edits: Ints, alike: NDArray[np.bool_]) -> list[tuple[int, int, int]]:
     """Moves that would bring unmatched alike words together: -length, first row, new place."""
     n, m = alike.shape
@@ -113,7 +114,7 @@ def _shifts(order: Ints, edits: Ints, alike: NDArray[np.bool_]) -> list[tuple[in
     return sorted(moves)
 
 
-@njit(cache=True)
+@kernel
 def _move(order: Ints, start: int, size: int, place: int, out: Ints) -> None:
     for r in range(len(order)):
         if place <= r < start + size:
@@ -124,7 +125,7 @@ def _move(order: Ints, start: int, size: int, place: int, out: Ints) -> None:
             out[r] = order[r]
 
 
-@njit(cache=True)
+@kernel
 def align(problem: Problem, alike: NDArray[np.bool_], shift: float) -> tuple[Ints, float]:
     """The edits, at the source's original positions, and their cost. `shift` < 0 forbids shifts."""
     n, m = alike.shape

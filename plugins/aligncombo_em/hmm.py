@@ -6,8 +6,9 @@ uniform over the sentence. A step so costs time linear in the sentence's length.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from aligncombo.sdk import kernel
 
 Floats = NDArray[np.float64]
 BAND = 16
@@ -15,7 +16,7 @@ BACK = 7
 """`jumps[d]` is for the distance d - BACK, and `jumps[BAND]` is the uniform part."""
 
 
-@njit(cache=True, fastmath=True)
+@kernel(fastmath=True)
 def model1(weights: Floats, null: Floats) -> Floats:
     m, n = weights.shape
     posterior = np.empty((m, n))
@@ -26,7 +27,7 @@ def model1(weights: Floats, null: Floats) -> Floats:
     return posterior
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def hmm(weights: Floats, null: Floats, jumps: Floats, used: Floats) -> Floats:
     """Forward-backward. Adds the expected uses of each jump to `used`, unless that is empty.
 

@@ -6,9 +6,9 @@ an identical word a pseudo-count, which real counts soon outweigh on bilingual t
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from aligncombo.sdk import kernel
 from aligncombo_em.hmm import Floats, hmm, model1
 from aligncombo_em.table import Table, add, key_of, slot_of
 
@@ -19,7 +19,7 @@ SEEN, LINKED, UNALIGNED = 0, 1, 2
 IDENTICAL, BACKOFF, SMOOTHING, NULL = range(4)
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def _describe(sentence: Ids, stats: Floats, tokens: float, settings: Floats) -> Floats:
     """For each word: 1 / probability and 1 / mass at both levels, then its null weight."""
     out = np.empty((5, len(sentence)))
@@ -38,7 +38,7 @@ def _describe(sentence: Ids, stats: Floats, tokens: float, settings: Floats) -> 
     return out
 
 
-@njit(cache=True)
+@kernel
 def _look_up(source: Ids, target: Ids, table: Table, identical: float, counts: Floats) -> None:
     """Each cell's count at both levels. Unknown words have negative ids, and so no slot."""
     for i in range(len(source)):
@@ -53,7 +53,7 @@ def _look_up(source: Ids, target: Ids, table: Table, identical: float, counts: F
                 counts[WORD, i, j] = count + identical * (word == target[j, WORD])
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def posteriors(
     source: Ids,
     target: Ids,
@@ -86,7 +86,7 @@ def posteriors(
     return hmm(forward, b[4], jumps[0], used[0]).T.copy(), hmm(reverse, a[4], jumps[1], used[1])
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy")
 def expect(
     ids: Ids,
     bounds: NDArray[np.int64],

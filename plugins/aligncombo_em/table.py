@@ -1,21 +1,22 @@
 """A hash table from a pair of ids to a count, with linear probing, for the kernels."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from aligncombo.sdk import kernel
 
 # A key and its count sit side by side, so a look-up touches one cache line.
 SLOT = np.dtype([("key", np.int64), ("count", np.float32)])
 Table = NDArray[np.void]
 
 
-@njit(cache=True)
+@kernel
 def key_of(source: int, target: int) -> int:
     """Never 0, which marks a free slot."""
     return ((np.int64(source) + 1) << 32) | np.int64(target)  # type: ignore[return-value]
 
 
-@njit(cache=True)
+@kernel
 def slot_of(table: Table, key: int) -> int:
     """Where the key is, or the free slot where it belongs. A free slot's count is 0."""
     mask = len(table) - 1
@@ -25,7 +26,7 @@ def slot_of(table: Table, key: int) -> int:
     return at  # type: ignore[return-value]
 
 
-@njit(cache=True)
+@kernel
 def add(table: Table, key: int, count: float) -> bool:
     """Add to a count, and say whether the key is new. The caller keeps the table from filling."""
     slot = table[slot_of(table, key)]
@@ -35,7 +36,7 @@ def add(table: Table, key: int, count: float) -> bool:
     return new
 
 
-@njit(cache=True)
+@kernel
 def _fill(table: Table, keys: NDArray[np.int64], counts: NDArray[np.float32]) -> None:
     for k in range(len(keys)):
         add(table, keys[k], counts[k])

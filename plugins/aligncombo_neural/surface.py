@@ -1,12 +1,11 @@
 """What spelling, position and the lexicons say about each cell of the word grid."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cdist
 
-from aligncombo.sdk import Pair, lexicon
+from aligncombo.sdk import Pair, kernel, lexicon
 
 SPELLING, CHANNELS = 6, 12
 """The lexicons' channels come after those of spelling. The last one is 1, and 0 on padding."""
@@ -41,7 +40,7 @@ def surface(
     return grid
 
 
-@njit(cache=True)
+@kernel
 def _paint(
     grid: NDArray[np.float32],
     boxes: NDArray[np.int64],

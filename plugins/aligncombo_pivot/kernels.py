@@ -1,13 +1,14 @@
 """Chooses each phrase's partner among the table's matches."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from aligncombo.sdk import kernel
 
 Ints = NDArray[np.int64]
 
 
-@njit(cache=True)
+@kernel
 def _occurs(words: Ints, start: int, end: int, other: Ints) -> bool:
     for at in range(len(other) - (end - start) + 1):
         size = 0
@@ -18,7 +19,7 @@ def _occurs(words: Ints, start: int, end: int, other: Ints) -> bool:
     return False
 
 
-@njit(cache=True)
+@kernel
 def best_partners(
     boxes: Ints,
     probabilities: NDArray[np.float64],

@@ -5,8 +5,9 @@ from `starts[k]` to `starts[k + 1]`.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from aligncombo.runtime.kernels import kernel
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -38,13 +39,13 @@ NEAR_FEATURES = (
 )
 
 
-@njit(cache=True)
+@kernel
 def _logit(p: float) -> float:
     p = min(max(p, 1e-3), 1 - 1e-3)
     return np.log(p / (1 - p))
 
 
-@njit(cache=True)
+@kernel
 def _read_rows(grid: NDArray[np.float32], s0: int, s1: int, t0: int, t1: int) -> tuple[float, ...]:
     """Of one side's words: weakest best link inside, the same at the edges, and what leaves."""
     weakest = edge = closed = 1.0
@@ -70,7 +71,7 @@ def _read_rows(grid: NDArray[np.float32], s0: int, s1: int, t0: int, t1: int) ->
     return weakest, edge, strongest, leaving, closed, loose
 
 
-@njit(cache=True)
+@kernel
 def _easiest_split(grid: NDArray[np.float32], s0: int, s1: int, t0: int, t1: int) -> float:
     """Over all cuts of the box into two, the least that the strongest crossing link can be."""
     easiest = 1.0
@@ -82,7 +83,7 @@ def _easiest_split(grid: NDArray[np.float32], s0: int, s1: int, t0: int, t1: int
     return easiest
 
 
-@njit(cache=True)
+@kernel
 def read_grid(grid: NDArray[np.float32], boxes: Ints, out: Floats) -> None:
     n, m = grid.shape
     turned = np.ascontiguousarray(grid.T)
@@ -105,7 +106,7 @@ def read_grid(grid: NDArray[np.float32], boxes: Ints, out: Floats) -> None:
         out[k, 11] = min(a[5], b[5])
 
 
-@njit(cache=True)
+@kernel
 def _occurs(ids: Ints, start: int, size: int, low: int, high: int, apart_from: int) -> int:
     for at in range(low, high - size + 1):
         same = 0
@@ -116,7 +117,7 @@ def _occurs(ids: Ints, start: int, size: int, low: int, high: int, apart_from: i
     return 0
 
 
-@njit(cache=True)
+@kernel
 def elsewhere(ids: Ints, starts: Ints, boxes: Ints, owners: Ints) -> Floats:
     out = np.zeros(len(boxes))
     for k in range(len(boxes)):
@@ -127,7 +128,7 @@ def elsewhere(ids: Ints, starts: Ints, boxes: Ints, owners: Ints) -> Floats:
     return out
 
 
-@njit(cache=True)
+@kernel
 def read_neighbours(
     ids: Ints, starts: Ints, boxes: Ints, bounds: Ints, strengths: Floats, same: NDArray[np.bool_]
 ) -> Floats:

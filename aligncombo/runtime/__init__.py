@@ -1,0 +1,1 @@
+"""How the code runs: compiled kernels, and libraries that keep to this machine."""
