@@ -1,6 +1,7 @@
 """The tools that read our tables, for real."""
 
 import importlib.util
+import json
 import os
 import shutil
 import subprocess
@@ -64,3 +65,12 @@ def test_the_moses_table_is_sorted_as_its_tools_need(table, file):
     cli("convert", table, "table.moses")
     assert len(Path("table.moses").read_text().splitlines()) > 5000
     subprocess.run(["sort", "-c", "table.moses"], env=os.environ | {"LC_ALL": "C"}, check=True)
+
+
+def test_lucene_loads_any_character_that_we_write(file):
+    symbols = [chr(k) for k in range(0xA1, 0x10000) if chr(k).isprintable()]
+    rows = [{"source": term, "target": "cpp", "count": 1} for term in ["c++", *symbols]]
+    cli("convert", file("t.jsonl", "\n".join(map(json.dumps, rows))), "synonyms.txt")
+    written = Path("synonyms.txt").read_text("utf-8")
+    assert "c++ => c++, cpp" in written and not set("⅑⁶⑮") & set(written)
+    assert int(lucene("standard", "synonyms.txt").stdout) > 10_000

@@ -1,4 +1,5 @@
 import gzip
+import json
 import random
 from pathlib import Path
 
@@ -73,12 +74,41 @@ SAVED_AS = {
     "semicolons": CSV.replace('",', '";').replace(".,", ".;"),
     "sep line": "sep=;\nsource;target\n" + CSV.replace('",', '";').replace(".,", ".;"),
     "quoted tsv": CSV.replace('",', '"\t').replace(".,", ".\t"),
+    "input and output": "input\toutput\n" + TSV,
+    "before and after": "Before,After\r\n" + CSV,
+    "longer names": "Original text,Rewritten text\r\n" + CSV,
+    "names in no list": "Entwurf\tEndfassung\n" + TSV,
+    "title above such names": "Our pairs\t\nDraft 2025\tFinal copy\n" + TSV,
+    "ids under such names": "no\tgauche\tdroite\n"
+    + "".join(f"{k}\t{a}\t{b}\n" for k, (a, b) in enumerate(CLEAN, 7)),
+    "joined by cat": "".join(f"\ufeffsource\ttarget\n{a}\t{b}\n" for a, b in CLEAN),
+    "joined by cat, unknown names": "".join(f"old\tnew\n{a}\t{b}\n" for a, b in CLEAN),
+    "joined by cat, another order": "source\ttarget\n{0}\t{1}\ntarget\tsource\n{3}\t{2}\n".format(
+        *CLEAN[0], *CLEAN[1]
+    ),
+    "padded title": "Title\t\n" + TSV,
+    "source is a label": "source\tsentence1\tsentence2\n"
+    + "".join(f"The New York Times\t{a}\t{b}\n" for a, b in CLEAN),
+    "target is a label": "id\ttarget\ttext1\ttext2\n"
+    + "".join(f"{k}\t1\t{a}\t{b}\n" for k, (a, b) in enumerate(CLEAN)),
+    "both are labels": "source\ttarget\ttext1\ttext2\n"
+    + "".join(f"wiki\tnews\t{a}\t{b}\n" for a, b in CLEAN),
+    "both are labels in JSON": "".join(
+        json.dumps({"source": "wiki", "target": 1, "text1": a, "text2": b}) + "\n" for a, b in CLEAN
+    ),
+    "backslashes": CSV.replace('""non""', '\\"non\\"'),
+    "backslashes in tsv": "".join(
+        f'"{a}"\t{json.dumps(b, ensure_ascii=False)}\n' for a, b in CLEAN
+    ),
+    "pasted CRLF files": "".join(f"{a}\r\t{b}\r\n" for a, b in CLEAN),
+    "doubled CR": TSV.replace("\n", "\r\r\n"),
+    "bars with a header": ("source\ttarget\n" + TSV).replace("\t", " ||| "),
     "bars": TSV.replace("\t", " ||| "),
     "bars without spaces": TSV.replace("\t", "|||"),
 }
 
 
-@pytest.mark.filterwarnings("ignore:.*title")
+@pytest.mark.filterwarnings("ignore:.*(title|header|Windows-1252)")
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_a_file_as_people_save_it_reads_as_the_clean_one(form, file):
     assert pairs(file("pairs.txt", SAVED_AS[form])) == CLEAN
@@ -134,7 +164,14 @@ def test_files_of_ids_and_sentences_join_on_the_id(file):
         ("source\ttarget\tlinks\na\tb\t0:0\n", "line 2: '0:0' is not a link"),
         ("# Sentence pair (1)\nb\nNULL ({ }) a ({ 1\n", "line 3: expected"),
         ("0-0 1-1\n", "--sentences"),
+        ('"Go home,Leave\nup,down\nIt is 5",tall\n', "line 1: a quote .* closes on line 3"),
+        ('a;b\n"Go;Leave\nup;down\ntall;5"\n', "line 2: a quote .* closes on line 4"),
+        ("a b\tc d\t0-0\ne f\tg h\t1-1\ni j\tk\n", "line 3: expected 3 cells"),
+        ("source,target,draft,final\nwiki,1,he went home,he left\n", "'target'.*--columns"),
+        ("thé\tcafé\ncafé\tthé".encode()[:-1], "line 2: not valid utf-8.*cut short"),
+        ('{"source": ' + "[" * 200_000, "line 1: the JSON is nested too deeply"),
     ],
+    ids=lambda value: str(value)[:40],
 )
 def test_bad_input_is_named(content, message, file):
     with fails(message):
@@ -152,6 +189,7 @@ def test_giza_parts_are_ordered_by_number_and_a_later_null_is_a_word(file):
     assert (second.source, second.links) == (("is", "NULL"), {(0, 1), (1, 2)})
 
 
+@pytest.mark.filterwarnings("ignore:.*Windows-1252")
 def test_yawat_joins_by_id_and_reads_latin_1(file):
     file("c.crp", "7\nil a cédé\nil abandonne là\n8\nun\nune\n".encode("latin-1"))
     first, second = gold_records([file("c.aln", "8 0:0:x\n7 2,1:1:unspec :2:omitted\n"), "c.crp"])
@@ -192,3 +230,57 @@ def test_standard_input_and_output():
 def test_a_header_that_lacks_a_sentence_is_no_pair(file):
     with fails("line 1: the header has 'target, label', but not both"):
         cli("convert", file("a.tsv", "target\tlabel\nIt rained\t1\n"), "-")
+
+
+@pytest.mark.filterwarnings("error::aligncombo.AligncomboWarning")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("car", "auto"), ("big", "large")],
+        [("hi", "hello"), ("bye", "goodbye"), ("see you on Monday", "until Monday, then")],
+        [("she gave up", "she quit"), ("They had to close the shop.", "The store had to shut.")],
+        [("cats sleep", "felines doze"), ("they had to close the shop", "the store had to shut")],
+        [("Thanks!", "Cheers!"), ("They had to close the shop.", "The store had to shut.")],
+        [("It rained.", ""), ("We left.", "We went.")],
+        [("20°C", "68°F")],
+    ],
+)
+def test_a_short_first_pair_is_no_header(rows, file):
+    assert pairs(file("a.tsv", "".join(f"{a}\t{b}\n" for a, b in rows))) == rows
+
+
+def test_a_guessed_header_is_announced_and_can_be_overruled(file):
+    name = file("a.tsv", "Hello\tHi\nThey had to close the shop.\tThe store had to shut.\n")
+    run = cli("convert", name, "-")
+    assert len(run.rows) == 1 and "line 1" in run.warnings[0] and "--no-header" in run.warnings[0]
+    assert len(cli("convert", name, "-", "--no-header").rows) == 2
+
+
+def test_a_stray_quote_inside_a_cell_stays(file):
+    rows = pairs(file("a.csv", 'source,target\n"Go" he said,"a 5"" disk, new"\n'))
+    assert rows == [('"Go" he said', 'a 5" disk, new')]
+
+
+def test_windows_1252_gets_a_notice(file):
+    row = "L’Assemblée a voté\tElle a dit oui\n"
+    (notice,) = cli("convert", file("a", row.encode() * 20 + row.encode("cp1252")), "-").warnings
+    assert "Windows-1252" in notice and "--encoding" in notice
+
+
+def test_utf_8_after_a_megabyte_of_ascii(file):
+    assert pairs(file("a.tsv", "one\ttwo\n" * 200_000 + "thé\t20°C\n"))[-1] == ("thé", "20°C")
+
+
+@pytest.mark.parametrize("first", [1, 101])
+def test_the_naacl_tasks_tags_are_no_tokens(first, file):
+    sides = [
+        file(name, f"<s snum={first:04}> {text} </s>\n")
+        for name, text in (("e", "the cat"), ("f", "le chat"))
+    ]
+    sentences = [flag for name in sides for flag in ("--sentences", name)]
+    (row,) = cli("convert", file("a.wa", f"{first:04} 2 2 S\n"), "-", *sentences).rows
+    assert (row["source"], row["target"], row["links"]) == (
+        ["the", "cat"],
+        ["le", "chat"],
+        [[1, 1]],
+    )

@@ -83,8 +83,8 @@ def test_real_tables(data):
     with pytest.warns(match="1 rows were left out: rules with slots"):
         assert not list(read_table(data / "tables/ppdb-2.0.txt"))
     terp = [entry[:3] for entry in read_table(data / "tables/terp-sample.txt")]
-    assert (len(terp), terp[1], terp[3]) == (
-        9,
+    assert (len(terp), terp[1], terp[4]) == (
+        16,
         ("sharp drop", "sharp fall", 0.2),
         ("ez", "e.z.", None),
     )
@@ -145,3 +145,57 @@ def test_a_count_with_a_thousands_mark(count, file):
 def test_rules_pasted_from_a_page(file):
     (entry,) = read_table(file("rules", "a lot of NN1 -> 5 000 NN1".replace(" ", "\u00a0")))
     assert entry[:2] == ("a lot of NN1", "5\u00a0000 NN1")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("my.rules", "big = large\n"),
+        ("synonyms.txt", "# ours\nbig, large,\nalone\n"),
+        ("mine", "big => large\nlarge => big,\n"),
+    ],
+)
+def test_typed_tables_convert_to_columns(name, text, file):
+    cli("convert", file(name, text), "out.csv")
+    assert [entry[:2] for entry in read_table("out.csv")] == [("big", "large"), ("large", "big")]
+
+
+def test_a_terp_line_with_two_numbers_is_two_entries(file):
+    entries = read_table(file("t", "0.15 0.6 <p>a</p> <p>b</p>\n"))
+    assert [entry[:3] for entry in entries] == [("a", "b", 0.15), ("b", "a", 0.6)]
+
+
+@pytest.mark.parametrize("folder", ["lang=en", "source=news", "a=1"])
+def test_a_folder_is_no_column(folder, file):
+    gold = file("g.tsv", "a car\ta auto\t0-0 1-1\n")
+    cli("table", gold, "-o", f"{folder}/t.parquet")
+    assert [row["source"] for row in cli("convert", f"{folder}/t.parquet", "-").rows] == [
+        "auto",
+        "car",
+    ]
+    assert aligncombo.load_table(f"{folder}/t.parquet").lookup("car")[0].target == "auto"
+
+
+@pytest.mark.parametrize("phrase", ["laptop", "LAPTOP", "men’s wear", "ÉTÉ"])
+def test_a_look_up_ignores_letter_case(phrase, file):
+    name = file("synonyms.txt", "Laptop, Found\nMen's Wear, Found\nÉté, Found\n")
+    assert [entry.target for entry in aligncombo.load_table(name).lookup(phrase)] == ["Found"]
+    assert cli("lookup", name, phrase).rows[0]["target"] == "Found"
+
+
+@pytest.mark.parametrize("phrase", [None, 5, "\ud800"], ids=ascii)
+def test_a_look_up_of_what_is_no_text(phrase, file):
+    with fails("expected a phrase"):
+        aligncombo.load_table(file("synonyms.txt", "a, b\n")).lookup(phrase)
+
+
+@pytest.mark.parametrize("source", ["[" * 200_000, '"\\ud800"'], ids=["deep", "surrogate"])
+def test_broken_json_in_a_table(source, file):
+    with fails("line 1"):
+        cli("convert", file("t.jsonl", f'{{"source": {source}, "target": "b"}}'), "out.parquet")
+
+
+def test_counting_out_of_memory(file, monkeypatch):
+    monkeypatch.setenv("ALIGNCOMBO_MEMORY", "1MB")
+    with fails("out of memory.*ALIGNCOMBO_MEMORY"):
+        cli("convert", file("synonyms.txt", "a, b\n"), "out.parquet")

@@ -7,6 +7,7 @@ from aligncombo.core.errors import AligncomboError, excerpt, warn
 from aligncombo.core.records import Record
 from aligncombo.formats.common import both_lines
 from aligncombo.formats.files import Input
+from aligncombo.formats.headers import named_roles
 
 
 def detect(source: Input) -> bool:
@@ -20,6 +21,8 @@ def read(source: Input, base: int) -> Iterator[Record]:
         left, bars, right = line.partition("|||")
         if not bars and k == 0 and len(source.sample) > 1:
             warn(f"{where}: taken as a title, not as a pair")
+        elif named_roles([left, right], []).keys() == {"source", "target"} and k == 0:
+            warn(f"{where}: taken as a header, not as a pair")
         elif not bars:
             problem = f"no ||| in {excerpt(line)}; write it as 'She gave up. ||| She quit.'"
             yield Record("", "", "", where=where, problem=problem)

@@ -8,11 +8,11 @@ from typing import TextIO
 from aligncombo.core.errors import AligncomboError, excerpt, warn
 from aligncombo.core.records import Record, split_tokens
 from aligncombo.formats.common import both_lines, format_links, parse_two_fields
-from aligncombo.formats.delimited import as_cell, is_quoted, rows
+from aligncombo.formats.delimited import as_cell, body_rows
 from aligncombo.formats.files import Input
 from aligncombo.formats.layout import Layout
 
-_OPTIONAL = ("links", "possible", "label")
+_OPTIONAL = ("possible", "label")
 
 
 def fields(source: Input, layout: Layout) -> Iterator[tuple[int, dict[str, str], str]]:
@@ -20,8 +20,7 @@ def fields(source: Input, layout: Layout) -> Iterator[tuple[int, dict[str, str],
     for number in layout.titles:
         warn(f"{source.at(number)}: taken as a title, not as a pair")
     needed = 1 + max(k for role, k in layout.roles.items() if role not in _OPTIONAL)
-    body = (line for line in source if line[0] > layout.skip)
-    for number, cells in rows(body, layout.separator, is_quoted(source, layout.separator)):
+    for number, cells in body_rows(source, layout.separator, layout.skip, layout.header):
         if len(cells) < needed or any(map(str.strip, cells[layout.width :])):
             row = excerpt(layout.separator.join(cells))
             fix = "add the missing cell" if len(cells) < needed else "quote a cell that holds one"

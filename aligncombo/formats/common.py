@@ -8,6 +8,7 @@ from aligncombo.core.records import Record, Text
 from aligncombo.core.spans import Link
 
 _LINK = re.compile(r"([0-9]{1,9})([-?pP])([0-9]{1,9})")
+SURROGATE = re.compile("[\ud800-\udfff]")
 _BREAKS = re.compile("[\t\r\n]")
 
 

@@ -1,6 +1,8 @@
 """A DuckDB database with a memory cap, which spills to a temporary folder."""
 
 import json
+import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,6 +19,9 @@ Connection = duckdb.DuckDBPyConnection
 
 @contextmanager
 def database(memory: str = "400MB") -> Iterator[Connection]:
+    memory = os.environ.get("ALIGNCOMBO_MEMORY") or memory
+    if not re.fullmatch(r"(?i)\d+(\.\d+)? ?[kmgt]i?b", memory):
+        raise AligncomboError(f"ALIGNCOMBO_MEMORY={memory}: give a size, such as 4GB")
     with tempfile.TemporaryDirectory(prefix="aligncombo-") as folder:
         # More threads need more memory than the cap allows.
         settings: dict[str, Any] = {"memory_limit": memory, "threads": 2}
@@ -25,7 +30,12 @@ def database(memory: str = "400MB") -> Iterator[Connection]:
             with duckdb.connect(Path(folder, "work.duckdb"), config=settings) as db:
                 db.execute("SET enable_progress_bar = false")
                 yield db
-        except duckdb.IOException as error:
+        except duckdb.OutOfMemoryException:
+            raise AligncomboError(
+                f"counting ran out of memory, of which it may use {memory}; set "
+                "ALIGNCOMBO_MEMORY to more, as in ALIGNCOMBO_MEMORY=4GB"
+            ) from None
+        except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
             raise AligncomboError(f"counting failed: {error}") from None
 
 

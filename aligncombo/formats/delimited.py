@@ -1,26 +1,52 @@
 """The rows of a TSV or CSV file, whether a spreadsheet quoted them or a script did not."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 
-from aligncombo.formats.files import MAX_LINE, Input, Line
+from aligncombo.formats.files import Input, Line
 from aligncombo.storage.files import suffix_of
 
 Row = tuple[int, list[str]]
 SEPARATORS = "\t;,|"
 _QUOTED = r'"(?:[^"]|"")*+"'
+_BACKSLASHED = r'"(?:[^"\\]|\\.)*+"'
 
 
 @cache
-def _well_quoted(separator: str) -> re.Pattern[str]:
+def _well_quoted(separator: str, quoted: str = _QUOTED) -> re.Pattern[str]:
     """A whole row as a spreadsheet writes it, or one whose last cell goes on in the next line."""
     mark = re.escape(separator)
-    cell = rf'(?: *{_QUOTED} *|[^"{mark}]*+)'
+    cell = rf'(?: *{quoted} *|[^"{mark}]*+)'
     return re.compile(rf'(?:{cell}{mark})*+(?:{cell}|(?P<open>"(?:[^"]|"")*+))')
+
+
+@cache
+def _cell(separator: str, quoted: str) -> re.Pattern[str]:
+    """A quoted cell or else a bare one, in which a stray quote is text."""
+    mark = re.escape(separator)
+    return re.compile(rf" *(?P<quoted>{quoted}) *{mark}|(?P<bare>[^{mark}]*){mark}")
+
+
+def _is_whole(text: str, separator: str, quoted: str = _QUOTED) -> bool:
+    match = _well_quoted(separator, quoted).fullmatch(text)
+    return bool(match and not match["open"])
+
+
+def _has_backslashes(text: str, separator: str) -> bool:
+    """Whether the row writes a quote inside a cell as R and MySQL do."""
+    escapes = '\\"' in text and not _is_whole(text, separator)
+    return escapes and _is_whole(text, separator, _BACKSLASHED)
+
+
+def _unquoted(text: str, separator: str, quoted: str = _QUOTED) -> list[str]:
+    escape = '"(")' if quoted == _QUOTED else r'\\(["\\])'
+    return [
+        re.sub(escape, r"\1", match["quoted"][1:-1]) if match["quoted"] else match["bare"]
+        for match in _cell(separator, quoted).finditer(text + separator)
+    ]
 
 
 def is_quoted(source: Input, separator: str) -> bool:
@@ -29,6 +55,8 @@ def is_quoted(source: Input, separator: str) -> bool:
         return True
     pattern, row = _well_quoted(separator), ""
     for line in source.sample:
+        if _has_backslashes(line, separator):
+            continue
         # `" hello "` is tokenised text, and an open quote with a tab in it is speech.
         match = pattern.fullmatch(row := row + line)
         if (
@@ -43,12 +71,13 @@ def is_quoted(source: Input, separator: str) -> bool:
 
 def rows(lines: Iterable[Line], separator: str, quoted: bool) -> Iterator[Row]:
     """Each row that is not blank, with the number of its first line."""
-    csv.field_size_limit(MAX_LINE)
     pattern, waiting = _well_quoted(separator), iter(lines)
     while line := next(waiting, None):
         number, text = line
         cells = text.split(separator)
-        if quoted and '"' in text:
+        if quoted and _has_backslashes(text, separator):
+            cells = _unquoted(text, separator, _BACKSLASHED)
+        elif quoted and '"' in text:
             taken: list[Line] = []
             while (match := pattern.fullmatch(text)) and match["open"] and len(taken) < 100:
                 if (separator == "\t" and "\t" in match["open"]) or not (
@@ -59,15 +88,50 @@ def rows(lines: Iterable[Line], separator: str, quoted: bool) -> Iterator[Row]:
                 text += "\n" + more[1]
             # Outside a TSV file, a stray quote in one cell does not unquote the others.
             if (match and not match["open"]) or (not match and not taken and separator != "\t"):
-                cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+                cells = _unquoted(text, separator)
             elif taken:
                 waiting = chain(taken, waiting)
         if any(map(str.strip, cells)):
             yield number, cells
 
 
+def _joined_rows(cells: list[str], separator: str) -> list[str]:
+    """The row's lines if each would be a whole row, as when two stray quotes have met."""
+    lines = separator.join(cells).split("\n")
+    between_cells = r",(?! )" if separator == "," else re.escape(separator)
+    widths = (1 + len(re.findall(between_cells, line)) for line in lines)
+    return lines if len(lines) > 1 and min(widths) >= max(2, len(cells)) else []
+
+
 def head_rows(source: Input, separator: str) -> list[Row]:
-    return list(rows(source.head, separator, is_quoted(source, separator)))
+    found: list[Row] = []
+    for number, cells in rows(source.head, separator, is_quoted(source, separator)):
+        apart = [line.split(separator) for line in _joined_rows(cells, separator)]
+        found += enumerate(apart or [cells], number)
+    return found
+
+
+def body_rows(source: Input, separator: str, skip: int, header: Sequence[str]) -> Iterator[Row]:
+    """The rows after line `skip`, without the repeats of the header that `cat` leaves."""
+
+    def plain(cells: Sequence[str]) -> list[str]:
+        return ["_".join(cell.lower().split()) for cell in cells]
+
+    names, order = plain(header), None
+    lines = (line for line in source if line[0] > skip)
+    for number, cells in rows(lines, separator, is_quoted(source, separator)):
+        if joined := _joined_rows(cells, separator):
+            raise source.error(
+                number,
+                f"a quote opens here and closes on line {number + len(joined) - 1}, which would "
+                f'make {len(joined)} rows one; put the cell in quotes and write its own as "", or '
+                "remove the line breaks from it",
+            )
+        own = plain(cells) if names and plain(cells[:1])[0] in names else []
+        if own and sorted(own) == sorted(names):
+            order = None if own == names else [own.index(name) for name in names]
+        else:
+            yield number, [cells[k] for k in order] if order and len(cells) == len(order) else cells
 
 
 def named_header(source: Input, wanted: Collection[str]) -> tuple[str, int, list[str]] | None:

@@ -10,12 +10,13 @@ from contextlib import ExitStack
 from itertools import chain
 from typing import Any
 
-from aligncombo.core.errors import AligncomboError
+from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.storage.files import PathLike
 
 Line = tuple[int, str]
 MAX_LINE = 50_000_000
 _SAMPLE = 1 << 20
+_PASTED = ("\t", ",", ";", "|", " |||")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -35,21 +36,23 @@ def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[Line]:
             if data.peek().startswith(b"\x1f\x8b"):
                 data = io.BufferedReader(gzip.GzipFile(fileobj=data), _SAMPLE)
             encoding = encoding or _encoding(data.peek(), name)
-            text = io.TextIOWrapper(data, encoding, errors="surrogateescape")
-            while line := text.readline(MAX_LINE):
-                number += 1
-                if len(line) == MAX_LINE:
+            # Where there is an LF, a lone CR may be what `paste` left between two CRLF lines.
+            newline = "\n" if b"\n" in data.peek() else None
+            text = io.TextIOWrapper(data, encoding, errors="surrogateescape", newline=newline)
+            while chunk := text.readline(MAX_LINE):
+                if len(chunk) == MAX_LINE:
                     raise AligncomboError(
-                        f"{name}, line {number}: longer than the limit of {MAX_LINE:,} characters"
+                        f"{name}, line {number + 1}: past the limit of {MAX_LINE:,} characters"
                     )
-                if not line.isascii() and _UNDECODED.search(line):
-                    number -= 1
-                    raise UnicodeError
-                yield number, line.removesuffix("\n").removeprefix("\ufeff")
+                for line in _split(chunk):
+                    if not line.isascii() and _UNDECODED.search(line):
+                        raise UnicodeError
+                    number += 1
+                    yield number, line.removeprefix("\ufeff")
     except UnicodeError:
         raise AligncomboError(
-            f"{name}, line {number + 1}: not valid {encoding}; "
-            "name the file's encoding, as in --encoding cp1252"
+            f"{name}, line {number + 1}: not valid {encoding}; the file is cut short, or has "
+            "another encoding: copy it again, or name that, as in --encoding cp1252"
         ) from None
     except LookupError:
         raise AligncomboError(f"unknown encoding {encoding!r}; try utf-8 or cp1252") from None
@@ -61,24 +64,27 @@ def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[Line]:
         raise AligncomboError(f"{name}: cannot be read: {error.strerror}") from None
 
 
-def _encoding(sample: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+def _split(chunk: str) -> list[str]:
+    """The lines in text that ends at an LF."""
+    lines = chunk.rstrip("\r\n").split("\r")
+    pasted = len(lines) > 1 and all(line.startswith(_PASTED) for line in lines[1:])
+    return ["".join(line.replace("\ufeff", "") for line in lines)] if pasted else lines
 
-    # A full sample may stop inside a character; steps of two keep UTF-16 whole.
-    end = len(sample)
-    while end > _SAMPLE - 4096 and sample[end - 1] > 127:
-        end -= 2
-    match = from_bytes(
-        sample[:end],
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        threshold=1.0,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
+
+def _encoding(sample: bytes, name: str) -> str:
+    import chardet
+
+    usual = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+    encoding = chardet.detect(sample, include_encodings=usual, max_bytes=_SAMPLE)["encoding"]
+    if encoding is None:
         raise AligncomboError(
             f"{name}: not UTF-8, UTF-16 or Windows-1252 text; save it as text, or pass --encoding"
         )
-    return match.encoding
+    if encoding == "Windows-1252":
+        if sample.isascii():  # which fits both, and what follows is far likelier to be UTF-8
+            return "utf-8"
+        warn(f"{name} is not valid UTF-8, so it is read as Windows-1252; --encoding names another")
+    return encoding
 
 
 class Input:

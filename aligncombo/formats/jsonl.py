@@ -8,7 +8,7 @@ from typing import Any, TextIO
 from aligncombo.core.errors import excerpt
 from aligncombo.core.records import Record, Text, split_tokens
 from aligncombo.core.spans import Link
-from aligncombo.formats.common import format_links, parse_two_fields
+from aligncombo.formats.common import SURROGATE, format_links, parse_two_fields
 from aligncombo.formats.files import Input
 from aligncombo.formats.groups import expand
 
@@ -28,7 +28,6 @@ _LABELS = ("label_text", "gold_label", "label", "quality")
 _GROUPS = ("sentences", "wordings", "texts")
 _EXAMPLE = 'write it as {"source": "She gave up.", "target": "She quit."}'
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def detect(source: Input) -> bool:
@@ -42,6 +41,7 @@ def read(source: Input, base: int) -> Iterator[Record]:
             yield from from_object(json.loads(line), where, base, str(number))
         except (ValueError, RecursionError) as error:
             cause = f"not valid JSON ({error.msg})" if hasattr(error, "msg") else error
+            cause = "the JSON is nested too deeply" if isinstance(error, RecursionError) else cause
             yield Record("", "", "", where=where, problem=f"{cause}; {_EXAMPLE}")
 
 
@@ -53,7 +53,7 @@ def from_object(item: Any, where: str, base: int, group: str) -> list[Record]:
         raise ValueError("expected an object")
     item = {key.lower(): value for key, value in item.items()}
     name = "" if item.get("id") is None else str(_text(str(item["id"])))
-    sides = next((keys for keys in _SIDES if all(key in item for key in keys)), None)
+    sides = _sides(item)
     if sides is None and "source" in item and isinstance(item.get("candidates"), list):
         source = _text(item["source"])
         return [Record(name, source, _text(c), where=where) for c in item["candidates"] or [source]]
@@ -87,13 +87,25 @@ def from_object(item: Any, where: str, base: int, group: str) -> list[Record]:
     ]
 
 
+def _sides(item: dict[str, Any]) -> tuple[str, str] | None:
+    """The sentences' keys. Beside longer ones, `source` and `target` are labels."""
+
+    def words(keys: tuple[str, str]) -> int:
+        return min(len(str(item[key]).split()) for key in keys)
+
+    found = [keys for keys in _SIDES if all(key in item for key in keys)]
+    if len(found) > 1 and "links" not in item and words(found[0]) == 1:
+        return found[1]
+    return found[0] if found else None
+
+
 def _text(value: Any) -> Text:
     if value is None:
         return ""
     tokens = value if isinstance(value, list) else [value]
     if not all(isinstance(token, str) for token in tokens):
         raise ValueError(f"{excerpt(json.dumps(value))} is neither a string nor a list of strings")
-    if _SURROGATE.search("".join(tokens)):
+    if SURROGATE.search("".join(tokens)):
         raise ValueError("the text holds half of a \\u surrogate pair")
     return tuple(value) if isinstance(value, list) else tokens[0]
 

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.core.records import Record
-from aligncombo.formats.delimited import is_quoted, named_header, rows
+from aligncombo.formats.delimited import body_rows, named_header
 from aligncombo.formats.files import Input
 from aligncombo.formats.tables.numbers import number
 from aligncombo.storage.files import PathLike
@@ -65,8 +65,7 @@ def _cells(source: Input, wanted: Sequence[str]) -> Iterator[tuple[int, list[str
     if not (header := named_header(source, wanted)):
         raise AligncomboError(f"{source.name}: add a header with the columns {', '.join(wanted)}")
     separator, skip, names = header
-    body = (line for line in source if line[0] > skip)
-    for at, cells in rows(body, separator, is_quoted(source, separator)):
+    for at, cells in body_rows(source, separator, skip, names):
         if len(cells) < len(names) or any(map(str.strip, cells[len(names) :])):
             raise source.error(at, f"found {len(cells)} cells; the columns are {', '.join(names)}")
         yield at, [cells[names.index(name)].strip() for name in wanted]

@@ -1,31 +1,24 @@
 """Which column of a TSV or CSV file holds what: from its header, or else from its cells."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 
-from aligncombo.core.errors import AligncomboError, excerpt
+from aligncombo.core.errors import AligncomboError, excerpt, warn
 from aligncombo.core.labels import looks_like_label
 from aligncombo.formats.common import looks_like_links
 from aligncombo.formats.delimited import SEPARATORS, Row, guess_separator, head_rows
 from aligncombo.formats.files import Input
+from aligncombo.formats.headers import (
+    holds_labels,
+    is_code,
+    is_known_name,
+    looks_like_header,
+    mean_words,
+    named_roles,
+    plain_name,
+)
 
-_TEXT = "(?:sentence|sent|s|text|texte|phrase|question|string|ref|reference|wording|version)"
-_ROLES = {
-    role: re.compile(pattern)
-    for role, pattern in {
-        "id": "id|pairid|idx|index|key|group|groupid|groupe|cluster|identifiant",
-        "source": f"(?:source|src|original|left|premise|complex){_TEXT}?|{_TEXT}[1a]|1string",
-        "target": (
-            f"(?:target|tgt|trg|cible|paraphrase|right|hypothesis|candidate|simple|rewrite){_TEXT}?"
-            f"|{_TEXT}[2b]|2string"
-        ),
-        "text": f"{_TEXT}|verse",
-        "links": "links|liens|alignments?|sure|surealign|surelinks|gold",
-        "label": "label|labeltext|goldlabel|quality|class|entailment|isduplicate|isparaphrase",
-        "possible": "possible|possiblealign|possiblelinks",
-    }.items()
-}
 _MAX_TITLES = 10
 
 
@@ -38,45 +31,80 @@ class Layout:
     width: int
     skip: int = 0
     titles: tuple[int, ...] = ()
+    header: tuple[str, ...] = ()
 
 
 def find_layout(
-    source: Input, columns: str | None, separator: str | None = None, labelled: bool = False
+    source: Input,
+    columns: str | None,
+    separator: str | None = None,
+    labelled: bool = False,
+    no_header: bool = False,
 ) -> Layout | None:
     """None where the file has one column. If `labelled`, a third chosen column is the label."""
     chosen = _parse_columns(columns, "label" if labelled else "links")
-    for mark in separator or SEPARATORS:
+    for mark in () if no_header else separator or SEPARATORS:
         rows = head_rows(source, mark)
         for k, (number, cells) in enumerate(rows[:_MAX_TITLES]):
-            if roles := _header(cells, chosen):
-                return Layout(mark, roles, len(cells), number, tuple(n for n, _ in rows[:k]))
+            body = [row for _, row in rows[k + 1 :]]
+            if roles := _named(cells, body, chosen):
+                if not chosen:
+                    _refuse_labels(source, rows[k], body, roles)
+                titles = tuple(line for line, _ in rows[:k])
+                return Layout(mark, roles, len(cells), number, titles, tuple(cells))
     if not all(map(str.isdecimal, chosen.values())):
         raise AligncomboError(
             f"{source.name}: no header names the columns {columns!r}; "
             f"the first line is {excerpt(''.join(source.sample[:1]))}"
         )
-    if not (separator := separator or guess_separator(source)):
-        return None
+    separator = separator or guess_separator(source)
+    return _unnamed(source, separator, chosen, no_header) if separator else None
+
+
+def _unnamed(
+    source: Input, separator: str, chosen: dict[str, str], no_header: bool
+) -> Layout | None:
+    """The layout of a file with no header, or with one whose names we don't know."""
     rows = head_rows(source, separator)
     widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
     if not widths:
         return None
     width = widths.most_common(1)[0][0]
-    titles = tuple(number for number, cells in rows[:1] if len(cells) == 1)
-    first, names = rows[len(titles)]
-    if not chosen and all(any(p.fullmatch(_plain(n)) for p in _ROLES.values()) for n in names):
-        raise source.error(
-            first,
-            f"the header has {excerpt(', '.join(names))}, but not both a source and a target; "
-            "add the missing column, or choose the two sentences, as in --columns 1,2",
-        )
-    usual = [row for row in rows if len(row[1]) == width]
-    roles = _numbered(chosen) if chosen else _from_cells(usual, source)
-    return Layout(separator, roles, width, max(titles, default=0), titles)
+    titles, header = ([], None) if no_header else _above_the_pairs(rows)
+    skip = header[0] if header else max(titles, default=0)
+    body = [row for row in rows if row[0] > skip and len(row[1]) == width]
+    if header:
+        line, names = header
+        if not chosen and all(map(is_known_name, names)):
+            raise source.error(
+                line,
+                f"the header has {excerpt(', '.join(names))}, but not both a source and a target; "
+                "add the missing column, or choose the two sentences, as in --columns 1,2",
+            )
+        warn(f"{source.at(line)}: taken as a header; if it is a pair, pass --no-header")
+        body = [row for row in body if row[1] != names] or [header]
+    roles = _numbered(chosen) if chosen else _from_cells(body or rows[-1:], source)
+    return Layout(separator, roles, width, skip, tuple(titles), tuple(header[1] if header else ()))
+
+
+def _above_the_pairs(rows: list[Row]) -> tuple[list[int], Row | None]:
+    """The lines of the titles, and the header."""
+    lonely = list(takewhile(lambda row: not "".join(row[1][1:]).strip(), rows[:_MAX_TITLES]))
+    if len(lonely) < len(rows):
+        first, *body = rows[len(lonely) :]
+        names = first[1]
+        if all(map(is_known_name, names)) or looks_like_header(names, [row for _, row in body]):
+            return [line for line, _ in lonely], first
+    if not lonely or len(rows) == 1:
+        return [], None
+    # A spreadsheet pads a title with empty cells, which makes it look like a pair with no target.
+    line, (text, *padding) = lonely[0]
+    is_title = not padding or (text[:1].isupper() and not text.strip().endswith((".", "?", "!")))
+    return [line] if is_title else [], None
 
 
 def _parse_columns(columns: str | None, third: str) -> dict[str, str]:
-    chosen = [_plain(name) for name in columns.split(",")] if columns else []
+    chosen = [plain_name(name) for name in columns.split(",")] if columns else []
     if chosen and (len(chosen) not in (2, 3) or "0" in chosen):
         raise AligncomboError(
             "--columns takes the source, the target and, for gold, the links or the label: "
@@ -85,32 +113,34 @@ def _parse_columns(columns: str | None, third: str) -> dict[str, str]:
     return dict(zip(("source", "target", third), chosen, strict=False))
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name[:100].lower())
-
-
 def _numbered(chosen: dict[str, str]) -> dict[str, int]:
     return {role: int(number) - 1 for role, number in chosen.items()}
 
 
-def _header(cells: list[str], chosen: dict[str, str]) -> dict[str, int] | None:
-    names = [_plain(cell) for cell in cells]
-    roles: dict[str, int] = {}
-    for k, name in enumerate(names):
-        for role, pattern in _ROLES.items():
-            if pattern.fullmatch(name):
-                roles.setdefault(role, k)
-    if "labeltext" in names:  # corpora number their classes in different ways
-        roles["label"] = names.index("labeltext")
-    if "text" in roles and ("source" in roles) != ("target" in roles):
-        roles["target" if "source" in roles else "source"] = roles["text"]
+def _named(cells: list[str], body: list[list[str]], chosen: dict[str, str]) -> dict[str, int]:
+    """The roles, if the row is a header that names the sentences."""
+    roles, names = named_roles(cells, body), [plain_name(cell) for cell in cells]
     if not all(map(str.isdecimal, chosen.values())):
         if not set(chosen.values()) <= set(names):
-            return None
+            return {}
         return roles | {role: names.index(name) for role, name in chosen.items()}
     if roles.keys() >= {"source", "target"} or roles.keys() >= {"id", "text"}:
         return roles | _numbered(chosen)
-    return None
+    return {}
+
+
+def _refuse_labels(
+    source: Input, header: Row, body: list[list[str]], roles: dict[str, int]
+) -> None:
+    line, names = header
+    others = [k for k in range(len(names)) if k not in roles.values()]
+    for column in (roles[side] for side in ("source", "target") if side in roles):
+        if holds_labels(body, column) and any(mean_words(body, k) >= 3 for k in others):
+            raise source.error(
+                line,
+                f"the column {excerpt(names[column])} seems to hold labels, not sentences; choose "
+                f"two of {excerpt(', '.join(names))}, as in --columns 1,2",
+            )
 
 
 def _from_cells(rows: list[Row], source: Input) -> dict[str, int]:
@@ -118,10 +148,10 @@ def _from_cells(rows: list[Row], source: Input) -> dict[str, int]:
         [cell.strip() for cell in column] for column in zip(*(r for _, r in rows), strict=True)
     ]
     filled = [k for k, column in enumerate(cells) if any(column)]
-    if len(filled) <= 2 and max(filled) <= 1:
+    if max(filled) <= 1:
         return {"id": 0, "text": 1} if _are_wordings(*cells[:2]) else {"source": 0, "target": 1}
     links = [k for k in filled if k > 1 and all(map(looks_like_links, cells[k]))]
-    codes = [k for k in filled if all(map(_is_code, cells[k]))]
+    codes = [k for k in filled if all(map(is_code, cells[k]))]
     labels = [k for k in filled if 2 * sum(map(looks_like_label, cells[k])) >= len(rows)]
     # The numbers of the first rows look like labels too.
     labels = [k for k in labels if k or len(labels) == 1]
@@ -140,16 +170,12 @@ def _from_cells(rows: list[Row], source: Input) -> dict[str, int]:
     return roles | ({"id": 0} if 0 in codes else {})
 
 
-def _is_code(cell: str) -> bool:
-    return len(cell) < 100 and " " not in cell and any(map(str.isdigit, cell))
-
-
 def _are_labels(first: list[str], second: list[str]) -> bool:
     return not any(" " in cell for cell in first) and all(" " in cell for cell in second)
 
 
 def _are_wordings(first: list[str], second: list[str]) -> bool:
     repeated = len(set(first)) < len(first)
-    if all(map(_is_code, first)):
+    if all(map(is_code, first)):
         return repeated or 2 * sum(cell.count(" ") > 1 for cell in second) > len(second)
     return repeated and all(first) and _are_labels(first, second)

@@ -16,7 +16,7 @@ def detect(source: Input) -> bool:
 def read(source: Input, base: int) -> Iterator[Record]:
     for number, line in source.filled():
         cells, where = line.split("\t"), source.at(number)
-        if len(cells) < 7:
+        if len(cells) < 8:
             problem = f"a MultiMWA row has 9 cells split by tabs, and this has {len(cells)}"
             yield Record("", "", "", where=where, problem=problem)
             continue

@@ -57,11 +57,13 @@ class Reading:
     one_based: bool = False
     sentences: Sequence[Record] | None = None
     labelled: bool = False
+    no_header: bool = False
 
 
 def read_records(paths: Sequence[PathLike | Input], how: Reading) -> Iterator[Record]:
     """The pairs of all the files. One that has no id gets its number, from 1."""
     for number, record in enumerate(_records(paths, how), 1):
+        record = naacl.untagged(record)
         yield record if record.id else replace(record, id=str(number))
 
 
@@ -109,9 +111,11 @@ def _identify(source: Input, how: Reading) -> tuple[str, Layout | None]:
         if how.columns:
             raise AligncomboError(f"--columns is for TSV and CSV files, not for {kind}")
         return kind, None
-    layout = find_layout(source, how.columns, "\t" if kind == "tsv" else None, how.labelled)
+    layout = find_layout(
+        source, how.columns, "\t" if kind == "tsv" else None, how.labelled, how.no_header
+    )
     if not layout and kind == "csv":
-        layout = find_layout(source, how.columns, ",", how.labelled)
+        layout = find_layout(source, how.columns, ",", how.labelled, how.no_header)
     return "lines" if not layout else "columns" if "target" in layout.roles else "groups", layout
 
 

@@ -101,7 +101,8 @@ def count_shards(db: Connection, folders: Sequence[Path]) -> None:
         for folder in folders:
             path = quoted(folder / f"{name}.jsonl")
             db.execute(
-                f"INSERT INTO {name} FROM read_json({path}, format = 'nd', columns = {kinds})"
+                f"""INSERT INTO {name} FROM read_json(
+                    {path}, format = 'nd', columns = {kinds}, hive_partitioning = false)"""
             )
     db.execute(f"CREATE TABLE entries ({schema(COLUMNS)})")
     for statements in (_DIRECTED, _LEXICAL, _ENTRIES):

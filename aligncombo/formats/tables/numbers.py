@@ -5,6 +5,7 @@ import re
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import excerpt
+from aligncombo.formats.common import SURROGATE
 
 
 def number(text: str) -> float:
@@ -39,4 +40,6 @@ def phrases(first: str, second: str) -> tuple[str, str]:
     first, second = first.strip(" \t"), second.strip(" \t")
     if not first or not second:
         raise ValueError("a phrase is empty")
+    if SURROGATE.search(first + second):
+        raise ValueError("a phrase holds half of a \\u surrogate pair")
     return first, second

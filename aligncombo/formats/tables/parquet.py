@@ -30,6 +30,11 @@ def quoted(path: PathLike) -> str:
     return "'" + literal.replace("'", "''") + "'"
 
 
+def scan(path: PathLike) -> str:
+    """SQL for the file's rows. By default DuckDB would make a column of a folder `source=news`."""
+    return f"read_parquet({quoted(path)}, hive_partitioning = false)"
+
+
 def check(db: "Connection", path: PathLike) -> str:
     """Refuse what is not a table that this release can read, and give the table's language."""
     import duckdb
@@ -56,9 +61,7 @@ def read(path: PathLike) -> Iterator[Entry]:
 
     with database() as db:
         check(db, path)
-        yield from map(
-            Entry._make, stream(db, f"SELECT {FIELDS} FROM read_parquet({quoted(path)})")
-        )
+        yield from map(Entry._make, stream(db, f"SELECT {FIELDS} FROM {scan(path)}"))
 
 
 def write(db: "Connection", query: str, path: PathLike, lang: str) -> None:

@@ -8,8 +8,16 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from aligncombo.core.entries import Entry
-from aligncombo.formats.delimited import as_cell, guess_separator, is_quoted, named_header, rows
+from aligncombo.core.errors import warn
+from aligncombo.formats.delimited import (
+    as_cell,
+    body_rows,
+    guess_separator,
+    head_rows,
+    named_header,
+)
 from aligncombo.formats.files import Input
+from aligncombo.formats.headers import looks_like_header
 from aligncombo.formats.jsonl import line_of
 from aligncombo.formats.tables.numbers import count, phrases, probability
 
@@ -57,17 +65,24 @@ def find_header(source: Input) -> tuple[str, int, list[str]] | None:
     return named_header(source, ("source", "target"))
 
 
+def _without_names(source: Input) -> tuple[str, int, list[str]]:
+    separator, skip = guess_separator(source) or ",", 0
+    head = head_rows(source, separator)
+    if head and looks_like_header(head[0][1], [cells for _, cells in head[1:]]):
+        skip = head[0][0]
+        warn(f"{source.at(skip)}: taken as a header; if it is an entry, put source,target above")
+    return separator, skip, list(Entry._fields[:3])
+
+
 def read_columns(source: Input, dropped: Counter[str]) -> Iterator[Entry]:
     """Without a header, the columns are source, target and, optionally, forward."""
-    bare = guess_separator(source) or ",", 0, list(Entry._fields[:3])
-    separator, skip, names = find_header(source) or bare
-    body = (line for line in source if line[0] > skip)
-    for at, cells in rows(body, separator, is_quoted(source, separator)):
+    separator, skip, names = find_header(source) or _without_names(source)
+    for at, cells in body_rows(source, separator, skip, names):
         try:
             if any(map(str.strip, cells[len(names) :])):
                 raise ValueError(f"found {len(cells)} cells")
             yield _entry(dict(zip(names, cells, strict=False)))
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise source.error(at, f"{error}; the columns are {', '.join(names)}") from None
 
 

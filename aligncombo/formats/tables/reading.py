@@ -38,17 +38,30 @@ TABLE_FORMATS = (
     "csv",
     "jsonl",
 )
+ALIASES = {"synonyms": "solr", "elasticsearch": "solr", "opensearch": "solr"}
+
+
+def format_of_name(path: PathLike) -> str | None:
+    if str(path).lower().removesuffix(".gz").endswith("synonyms.txt"):
+        return "solr"
+    suffix = suffix_of(path)[1:]
+    return ALIASES.get(suffix, suffix if suffix in TABLE_FORMATS else None)
 
 
 def certain_format(source: Input) -> str | None:
     """The format, where the file can be nothing but a table."""
     first = source.sample[0] if source.sample else ""
     if first.lstrip().startswith('{"'):
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             return "jsonl" if plain.MEASURED & json.loads(first).keys() else None
     if header := plain.find_header(source):
         return "tsv" if plain.MEASURED & set(header[2]) else None
-    return next((name for name, detect in _DETECTED.items() if detect(first)), None)
+    if found := next((name for name, detect in _DETECTED.items() if detect(first)), None):
+        return found
+    if (named := format_of_name(source.path)) in ("solr", "rules"):
+        return named
+    lines = [line for line in source.sample if not line.startswith("#")]
+    return "solr" if 2 * sum(map(solr.detect, lines)) > len(lines) else None
 
 
 def _likely_format(source: Input) -> str:
@@ -83,7 +96,8 @@ def _read_text(source: Input, name: str | None) -> Iterator[Entry]:
             try:
                 yield from _BY_LINE[name].parse(line, dropped)
             except (ValueError, RecursionError) as error:
+                cause = "too deep a nesting" if isinstance(error, RecursionError) else error
                 fix = f"a {name} row looks like {_BY_LINE[name].EXAMPLE}"
-                raise source.error(number, f"{error} in {excerpt(line)}; {fix}") from None
+                raise source.error(number, f"{cause} in {excerpt(line)}; {fix}") from None
     for reason, count in dropped.items():
         warn(f"{source.name}: {count:,} rows were left out: {reason}")

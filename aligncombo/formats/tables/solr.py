@@ -1,6 +1,7 @@
 """Solr, Elasticsearch and OpenSearch synonyms: `gave up, quit`, or `gave up => gave up, quit`."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
@@ -16,8 +17,12 @@ _ATTACHED = re.compile(
 )
 
 
+def detect(line: str) -> bool:
+    return "\t" not in line and "|||" not in line and " => " in line
+
+
 def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
-    if line.startswith("#"):
+    if line.lstrip().startswith("#"):
         return
     sides = [[""]]
     for escaped, mark, plain in _PART.findall(line):
@@ -27,8 +32,11 @@ def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
             sides[-1].append("")
         else:
             sides[-1][-1] += escaped or plain
-    if len(sides) > 2 or sum(map(len, sides)) < 2:
+    if len(sides) > 2:
         raise ValueError("expected phrases split by commas, and at most one =>")
+    sides = [[term for term in side if term.strip()] for side in sides]
+    if sum(map(len, sides)) < 2 or not all(sides):
+        dropped["only one term"] += 1
     for source, target in (phrases(*both) for both in product(sides[0], sides[-1])):
         if source != target:
             yield Entry(source, target)
@@ -39,13 +47,19 @@ def surface(phrase: str) -> str:
     return _ATTACHED.sub("", phrase)
 
 
+def is_searchable(word: str) -> bool:
+    """Whether Lucene keeps any of it. Its Unicode is years old, and `⁶` is no digit to it."""
+    kinds = (unicodedata.ucd_3_2_0.category(c) for c in word if c not in "〆ﾞﾟ")
+    return any(kind[0] == "L" or kind == "Nd" for kind in kinds)
+
+
 def text(entry: Entry, mutual: bool) -> str | None:
     source, target = map(surface, entry[:2])
     # The analyser removes a token with no letter or digit, and one gap fails the whole file.
     words = f"{source} {target}".split(" ")
     # It also splits at hyphens, so `high-risk, high risk` would say nothing.
     same = source.replace("-", " ").rstrip(".") == target.replace("-", " ").rstrip(".")
-    if same or not all(re.search(r"\d|[^\W_¼-¾²³¹]", word) for word in words):
+    if same or not all(map(is_searchable, words)):
         return None
     if mutual and entry.source > entry.target:
         return ""

@@ -8,7 +8,7 @@ from aligncombo.core.entries import Entry
 from aligncombo.formats.tables.numbers import chances, number, phrases
 
 EXAMPLE = "0.5 <p>gave up</p> <p>quit</p>"
-_LINE = re.compile(r"\s*([^\s<]+)(?:\s+[^\s<]+)?\s*<p>(.*?)</p>\s*<p>(.*?)</p>\s*")
+_LINE = re.compile(r"\s*([^\s<]+)(?:\s+([^\s<]+))?\s*<p>(.*?)</p>\s*<p>(.*?)</p>\s*")
 
 
 def detect(line: str) -> bool:
@@ -18,7 +18,11 @@ def detect(line: str) -> bool:
 def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
     if not (match := _LINE.fullmatch(line)):
         raise ValueError("expected a number and two phrases")
-    yield Entry(*phrases(match[2], match[3]), min(1.0, number(match[1])) or None)
+    source, target = phrases(match[3], match[4])
+    there, back = (min(1.0, number(text or "0")) or None for text in match.groups()[:2])
+    yield Entry(source, target, there, back)
+    if match[2]:  # a second number is for the other direction
+        yield Entry(target, source, back, there)
 
 
 def text(entry: Entry, mutual: bool) -> str | None:

@@ -9,8 +9,8 @@ from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.formats.database import Connection, load, stream
 from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, rules, solr, terp
-from aligncombo.formats.tables.reading import TABLE_FORMATS
-from aligncombo.storage.files import PathLike, open_output, suffix_of
+from aligncombo.formats.tables.reading import ALIASES, TABLE_FORMATS, format_of_name
+from aligncombo.storage.files import PathLike, open_output
 
 _WRITERS: dict[str, Callable[[Entry, bool], str | None]] = {
     "moses": moses.text,
@@ -23,27 +23,23 @@ _WRITERS: dict[str, Callable[[Entry, bool], str | None]] = {
     "tsv": partial(plain.columns_text, separator="\t"),
     "csv": partial(plain.columns_text, separator=","),
 }
-_ALIASES = {"synonyms": "solr", "elasticsearch": "solr", "opensearch": "solr"}
 _BREAK = re.compile("[\r\n]")
 
 
 def is_for_tables(name: str | None, path: PathLike) -> bool:
     """Whether the output's format is one that only tables have."""
     name = (name or table_format(None, path) or "").lower()
-    return name in _ALIASES or name in set(TABLE_FORMATS) - {"tsv", "csv", "jsonl"}
+    return name in ALIASES or name in set(TABLE_FORMATS) - {"tsv", "csv", "jsonl"}
 
 
 def table_format(name: str | None, path: PathLike) -> str | None:
     """The format that was asked for, or else the one that the file's name stands for."""
     if name:
-        name = _ALIASES.get(name.lower(), name.lower())
+        name = ALIASES.get(name.lower(), name.lower())
         if name not in TABLE_FORMATS:
             raise unknown("table format", name, TABLE_FORMATS)
-    elif str(path).lower().endswith("synonyms.txt"):
-        name = "solr"
     else:
-        suffix = suffix_of(path)[1:]
-        name = _ALIASES.get(suffix, suffix if suffix in TABLE_FORMATS else None)
+        name = format_of_name(path)
     if name in ("parquet", "meteor") and str(path) == "-":
         raise AligncomboError(f"a {name} table is binary; give a file to write it to")
     return name

@@ -1,0 +1,142 @@
+"""Whether a row is a header, and which of its columns hold what."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+from statistics import fmean, median
+
+from aligncombo.core.labels import looks_like_label
+from aligncombo.formats.common import looks_like_links
+
+Cells = Sequence[str]
+
+_TEXT = "(?:sentence|sent|s|text|texte|phrase|question|string|ref|reference|wording|version)"
+_NUMBERED = re.compile(f"{_TEXT}[12ab]|[12]string")
+_ROLES = {
+    role: re.compile(pattern)
+    for role, pattern in {
+        "id": "id|pairid|idx|index|key|group|groupid|groupe|cluster|identifiant",
+        "source": f"(?:source|src|original|left|premise|complex){_TEXT}?|{_TEXT}[1a]|1string",
+        "target": (
+            f"(?:target|tgt|trg|cible|paraphrase|right|hypothesis|candidate|simple|rewrite){_TEXT}?"
+            f"|{_TEXT}[2b]|2string"
+        ),
+        "text": f"{_TEXT}|verse",
+        "links": "links|liens|alignments?|sure|surealign|surelinks|gold",
+        "label": "label|labeltext|goldlabel|quality|class|entailment|isduplicate|isparaphrase",
+        "possible": "possible|possiblealign|possiblelinks",
+    }.items()
+}
+# Among pairs of single words, only such names can tell a header.
+_USUAL_NAMES = re.compile(
+    r"input ?output|before ?after|avant ?après|entrée ?sortie|from ?to|english ?french|en ?fr"
+    r"|(?:word|term|phrase|mot|terme) ?(?:synonym|paraphrase)e?s?|(\w+) ?[1a] \1 ?[2b]"
+    r"|\w+ (text|texte|sentence|phrase|title|version|wording) \w+ \2"
+    r"|(?:original|source) \w+(?:ed|en|ée?|ion)"
+)
+_NAME = re.compile(r"[\w#][\w#()/.'’ -]*(?<![.])")
+_SPEECH = re.compile(r"(?i)\b(?:the|i|you|he|she|it|we|they|is|are|je|tu|il|elle|nous|vous|est)\b")
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name[:100].lower())
+
+
+def is_known_name(name: str) -> bool:
+    return any(pattern.fullmatch(plain_name(name)) for pattern in _ROLES.values())
+
+
+def is_code(cell: str) -> bool:
+    return len(cell) < 100 and " " not in cell and any(map(str.isdigit, cell))
+
+
+def named_roles(header: Cells, body: Sequence[Cells]) -> dict[str, int]:
+    """The column of each role that the header names."""
+    names = [plain_name(cell) for cell in header]
+    columns = {
+        role: [k for k, name in enumerate(names) if pattern.fullmatch(name)]
+        for role, pattern in _ROLES.items()
+    }
+    roles = {role: found[0] for role, found in columns.items() if found}
+    if "labeltext" in names:  # corpora number their classes in different ways
+        roles["label"] = names.index("labeltext")
+    if sides := _sentences(names, columns, body):
+        roles["source"], roles["target"] = sides
+    return roles
+
+
+def _sentences(
+    names: Cells, columns: dict[str, list[int]], body: Sequence[Cells]
+) -> tuple[int, int] | None:
+    """`source` and `target` may hold where a row came from and its class, beside the sentences."""
+
+    def are_mates(sides: tuple[int, int]) -> bool:
+        first, second = (bool(_NUMBERED.fullmatch(names[k])) for k in sides)
+        return first == second and not set(sides) & set(columns["text"])
+
+    def length(sides: tuple[int, int]) -> float:
+        return min(mean_words(body, k) for k in sides)
+
+    rivals = product(columns["source"] + columns["text"], columns["target"] + columns["text"])
+    usable = [sides for sides in rivals if not set(sides) <= set(columns["text"])]
+    chosen = None
+    for sides in sorted(usable, key=are_mates, reverse=True):
+        if chosen is None or (length(chosen) < 4 and length(sides) >= 2 * length(chosen) > 0):
+            chosen = sides
+    return chosen
+
+
+def mean_words(body: Sequence[Cells], column: int) -> float:
+    sizes = [len(row[column].split()) for row in body if column < len(row) and row[column].strip()]
+    return fmean(sizes or [0])
+
+
+def holds_labels(body: Sequence[Cells], column: int) -> bool:
+    """Whether a column has classes or origins: a few single words, again and again."""
+    cells = Counter(row[column].strip() for row in body if column < len(row))
+    few = cells.total() > 3 and 2 * len(cells) <= cells.total()
+    return mean_words(body, column) == 1 and (few or all(map(looks_like_label, cells)))
+
+
+def looks_like_header(first: Cells, body: Sequence[Cells]) -> bool:
+    """Whether a row of unknown names is a header: it is short, and unlike all the rows below."""
+    names = [cell.strip() for cell in first if cell.strip()]
+    if len(set(names)) < max(2, len(names)) or not all(map(_is_name, names)):
+        return False
+    if _USUAL_NAMES.fullmatch(" ".join(names).lower().replace("_", " ")):
+        return True
+    body = [row for row in body if len(row) == len(first) and list(row) != list(first)]
+    columns = [[cell.strip() for cell in column] for column in zip(*body, strict=True)]
+    if any(map(_names_values, first, columns)):
+        return True
+    if not body or any(all(_is_like(cell, first) for cell in row) for row in body):
+        return False
+    shared = set.intersection(*(set(name.lower().split()) for name in names))
+    titled = all(" " not in name or name[0].isupper() for name in names)
+    return bool(shared or titled) and any(map(_names_sentences, first, columns))
+
+
+def _is_name(cell: str) -> bool:
+    short = len(cell) <= 40 and len(cell.split()) <= 3
+    return short and bool(_NAME.fullmatch(cell)) and not cell.isdigit() and not _SPEECH.search(cell)
+
+
+def _is_like(cell: str, names: Cells) -> bool:
+    """Whether the cell could as well stand among the names."""
+    longest = max(len(name.split()) for name in names)
+    return _is_name(cell.strip()) and len(cell.split()) <= longest
+
+
+def _names_values(name: str, column: Cells) -> bool:
+    """A word above numbers, ids, labels or links."""
+
+    def is_value(cell: str) -> bool:
+        return is_code(cell) or looks_like_label(cell) or looks_like_links(cell)
+
+    return not is_value(name.strip()) and any(column) and all(map(is_value, column))
+
+
+def _names_sentences(name: str, column: Cells) -> bool:
+    longer = median(len(cell.split()) for cell in column) >= len(name.split()) + 2
+    return longer or all(cell.endswith((".", "?", "!")) for cell in column)
