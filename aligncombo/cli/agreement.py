@@ -6,12 +6,13 @@ from typing import Annotated
 from typer import Argument
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.file_options import LinkFiles
 
 
 def agreement(
-    first: Annotated[str, Argument(help="One annotator's gold.")],
-    second: Annotated[str, Argument(help="Another's, for some of the same pairs.")],
+    first: Annotated[str, Argument(help="One annotator's gold."), paths.CORPUS],
+    second: Annotated[str, Argument(help="Another's, for some of the same pairs."), paths.CORPUS],
     files: LinkFiles,
     sure_only: o.SureOnly = False,
     as_json: o.Json = False,

@@ -9,12 +9,37 @@ from typer import Argument, Option
 from aligncombo.cli import options as o
 from aligncombo.cli import table_options as t
 from aligncombo.cli.file_options import LinkFiles
+from aligncombo.cli.paths import Given, Mark, corpus_files, output_files
 from aligncombo.core.errors import AligncomboError
+from aligncombo.storage.files import PathLike
+from aligncombo.storage.outputs import check_outputs, same_file
+
+
+def _is_merged_into(paths: list[str]) -> bool:
+    """Whether the output is one of several inputs, which only tables allow."""
+    *inputs, output = paths
+    return len(inputs) > 1 and any(same_file(path, output) for path in inputs)
+
+
+def _read(paths: list[str], given: Given) -> list[PathLike]:
+    *inputs, output = paths
+    if _is_merged_into(paths):
+        inputs = [path for path in inputs if not same_file(path, output)]
+    return corpus_files(inputs, given)
+
+
+def _written(paths: list[str], given: Given) -> list[PathLike]:
+    return output_files(paths[-1], given)
+
+
+_CONVERTED = Mark(reads=_read, writes=_written)
 
 
 def convert(
     paths: Annotated[
-        list[str], Argument(metavar="IN... OUT", help="The inputs, then the output; - is standard.")
+        list[str],
+        Argument(metavar="IN... OUT", help="The inputs, then the output; - is standard."),
+        _CONVERTED,
     ],
     files: LinkFiles,
     filtering: t.Filtering,
@@ -41,14 +66,20 @@ def convert(
     if entries is not None:
         from aligncombo.report.progress import progress
         from aligncombo.tables.building import table_from_tables
+        from aligncombo.tables.replacing import Replaced
 
         files.refuse("on a table", "encoding", "input_format")
         o.refuse("on a table", swap=swap)
-        export = filtering.export(Path(output), output_format)
+        replaced = None
+        if _is_merged_into(paths):
+            replaced = Replaced(output, files.reading().format, files.encoding)
+        export = filtering.export(Path(output), output_format, replaced)
         entries = progress(entries, "Reading", unit="entries")
         summary = table_from_tables(entries, len(inputs) > 1, language_of(inputs, lang), export)
         print(summary.describe(output), file=sys.stderr)
         return
+    if _is_merged_into(paths):
+        check_outputs([output], inputs)
     filtering.refuse("on sentence pairs")
     o.refuse("on sentence pairs", lang=lang)
     chosen = writing.output_format(output_format, output) or (output == "-" and "jsonl")

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.groups import Group
 from aligncombo.cli.model_options import Aligning
@@ -27,11 +28,15 @@ class Unit(StrEnum):
 @dataclass(frozen=True)
 class Scoring(Group):
     system: Annotated[
-        list[str] | None, o.text("FILE", "Score these stored links. Repeat to compare.")
+        list[str] | None,
+        o.text("FILE", "Score these stored links. Repeat to compare."),
+        paths.CORPUS,
     ] = None
     unit: Annotated[Unit, Option(help="Take atoms from the links, or the phrases.")] = Unit.links
     report: Annotated[
-        Path | None, o.text("OUT.html", "Also write a page of the errors, pair by pair.")
+        Path | None,
+        o.text("OUT.html", "Also write a page of the errors, pair by pair."),
+        paths.WRITTEN,
     ] = None
     sure_only: o.SureOnly = False
     ids: o.Ids = None

@@ -6,14 +6,28 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.model_options import Choice
 
 
+def _report_files(folder: Path, given: paths.Given) -> list[Path]:
+    from aligncombo.report.experiment import report_files
+
+    return report_files(folder)
+
+
+_REPORT = paths.Mark(writes=_report_files)
+
+
 def experiment(
-    train: Annotated[str, Argument(help="Gold to train on: a file, or a name from `data list`.")],
-    test: Annotated[str, Argument(help="Gold to measure on.")],
-    output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The report's folder.")],
+    train: Annotated[
+        str, Argument(help="Gold to train on: a file, or a name from `data list`."), paths.CORPUS
+    ],
+    test: Annotated[str, Argument(help="Gold to measure on."), paths.CORPUS],
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="DIR", help="The report's folder."), _REPORT
+    ],
     choice: Choice,
     files: LinkFiles,
     features: o.FeatureGroups = None,
@@ -50,7 +64,6 @@ def experiment(
         o.settings(choice.set),
         join=True,
     )
-    output.mkdir(parents=True, exist_ok=True)
     with working("Training and measuring"):
         findings = run_experiment(
             made, training, testing, MaxEnt(made.discretise, balance, seed), folds, adapt

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.groups import Group
 from aligncombo.core.records import Record
 
@@ -46,7 +47,9 @@ class Files(Group):
 @dataclass(frozen=True)
 class LinkFiles(Files):
     sentences: Annotated[
-        list[str] | None, o.text("FILE", "The sentences for a file that holds only links.")
+        list[str] | None,
+        o.text("FILE", "The sentences for a file that holds only links."),
+        paths.CORPUS,
     ] = None
     one_based: Annotated[bool, Option("--one-based", help="The i-j links count from 1.")] = False
 

@@ -7,6 +7,7 @@ from functools import wraps
 from typing import Any
 
 from aligncombo.cli.options import refuse
+from aligncombo.cli.paths import check_paths
 from aligncombo.core.errors import BadRow
 
 
@@ -21,7 +22,10 @@ class Group:
 
 
 def flattened(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as Typer must see it, with each group's fields in the place of the group."""
+    """The command as Typer must see it, with each group's fields in the place of the group.
+
+    Before it runs, the files that its options are marked to read and write are checked.
+    """
     groups, listed = {}, list[inspect.Parameter]()
     for name, parameter in inspect.signature(command).parameters.items():
         if isinstance(kind := parameter.annotation, type) and issubclass(kind, Group):
@@ -32,6 +36,7 @@ def flattened(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**given: Any) -> None:
+        check_paths(run.__annotations__, given)
         made = {n: kind(*(given.pop(f.name) for f in fields(kind))) for n, kind in groups.items()}
         try:
             command(**given, **made)

@@ -7,10 +7,13 @@ from typing import Annotated
 from typer import Argument
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 
 
 def lookup(
-    table: Annotated[Path, Argument(help="A table of any format; Parquet opens at once.")],
+    table: Annotated[
+        Path, Argument(help="A table of any format; Parquet opens at once."), paths.READ
+    ],
     phrase: Annotated[list[str], Argument(metavar="PHRASE", help="The phrase to find.")],
     lang: o.Lang = None,
     as_json: o.Json = False,

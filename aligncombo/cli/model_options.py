@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.groups import Group
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
@@ -28,6 +29,7 @@ class Choice(Group):
     external: Annotated[
         list[str] | None,
         o.text("NAME=LINKS", "Use a program's stored links as an aligner. Implies --tokenized."),
+        paths.ASSIGNED,
     ] = None
     set: o.Settings = None
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from aligncombo.cli import paths
 from aligncombo.core.errors import AligncomboError
 
 
@@ -29,15 +30,22 @@ Inputs = Annotated[
         metavar="INPUT...",
         help="Files of pairs or groups, or line-aligned files. Use - for standard input.",
     ),
+    paths.CORPUS,
 ]
-Output = Annotated[Path | None, text("OUT", "Write to this file.", "-o", "--output")]
-ModelFolder = Annotated[Path | None, text("DIR", "A model that `train` made.", "--model")]
+Output = Annotated[Path | None, text("OUT", "Write to this file.", "-o", "--output"), paths.OUTPUT]
+ModelFolder = Annotated[
+    Path | None, text("DIR", "A model that `train` made.", "--model"), paths.MODEL
+]
 Lang = Annotated[str | None, text("L", "The language: en (default), fr or another code.")]
-Plugins = Annotated[list[Path] | None, text("FILE.py", "Load a plugin file.", "--plugin")]
+Plugins = Annotated[
+    list[Path] | None, text("FILE.py", "Load a plugin file.", "--plugin"), paths.READ
+]
 Adapt = Annotated[bool, Option("--adapt", help="Let unsupervised aligners learn from the input.")]
 SureOnly = Annotated[bool, Option("--sure-only", help="Leave out possible links.")]
 Settings = Annotated[
-    list[str] | None, text("NAME.OPTION=VALUE", "Set an option; `plugins` lists them.", "--set")
+    list[str] | None,
+    text("NAME.OPTION=VALUE", "Set an option; `plugins` lists them.", "--set"),
+    paths.ASSIGNED,
 ]
 Tokenized = Annotated[bool, Option("--tokenized", help="Split sentences on spaces only.")]
 Encoding = Annotated[str | None, text("E", "The input's encoding, if it is not told right.")]
@@ -61,14 +69,18 @@ Format = Annotated[
     ),
 ]
 Gold = Annotated[
-    list[str], Argument(metavar="GOLD...", help="Gold files, or names from `data list`.")
+    list[str],
+    Argument(metavar="GOLD...", help="Gold files, or names from `data list`."),
+    paths.CORPUS,
 ]
 Shown = Annotated[
     Layout | None,
     Option("--format", case_sensitive=False, help="By default text on a terminal, or else jsonl."),
 ]
 Plot = Annotated[
-    Path | None, text("OUT.svg", "Draw a recogniser's learning curves, or the rankers' ρ².")
+    Path | None,
+    text("OUT.svg", "Draw a recogniser's learning curves, or the rankers' ρ²."),
+    paths.WRITTEN,
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Ids = Annotated[str | None, text("REGEX", "Score only the pairs whose ids match.")]

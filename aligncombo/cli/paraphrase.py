@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.file_options import Files
 from aligncombo.cli.groups import Group
 
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Ranking(Group):
-    table: Annotated[Path | None, o.text("TABLE", "Use these rules, in any table format.")] = None
+    table: Annotated[
+        Path | None, o.text("TABLE", "Use these rules, in any table format."), paths.READ
+    ] = None
     weights: Annotated[
         str | None,
         o.text("W", "low-div (default), eq, or grammaticality,meaning,diversity as numbers."),
@@ -46,6 +49,7 @@ def paraphrase(
     inputs: Annotated[
         list[str],
         Argument(metavar="INPUT...", help="One sentence a line. Use - for standard input."),
+        paths.READ,
     ],
     ranking: Ranking,
     top: Annotated[int, Option(metavar="N", min=1, help="The most paraphrases a sentence.")] = 5,
@@ -74,6 +78,7 @@ def rank(
             metavar="INPUT...",
             help="Pairs of a source and a candidate; or line-aligned files, the sources first.",
         ),
+        paths.CORPUS,
     ],
     ranking: Ranking,
     files: Files,

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli import table_options as t
 from aligncombo.cli.file_options import Files
 from aligncombo.core.errors import AligncomboError
@@ -16,8 +17,11 @@ def pivot(
     bitext: Annotated[
         list[str],
         Argument(metavar="BITEXT...", help="Sentences with translations, or a Moses table."),
+        paths.CORPUS,
     ],
-    output: Annotated[Path, Option("-o", "--output", metavar="TABLE", help="The table to write.")],
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="TABLE", help="The table to write."), paths.WRITTEN
+    ],
     files: Files,
     lang: Annotated[str, Option(metavar="L", help="The language to find paraphrases in.")] = "en",
     pivot_lang: Annotated[

@@ -10,15 +10,27 @@ from typing import Annotated
 from typer import Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli import table_options as t
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.model_options import Aligning
 from aligncombo.core.records import Record
 
 
+def _work_paths(folder: Path, given: paths.Given) -> list[Path]:
+    from aligncombo.tables.work import work_paths
+
+    return work_paths(folder)
+
+
+_WORK = paths.Mark(replaces_folders=_work_paths)
+
+
 def table(
     inputs: o.Inputs,
-    output: Annotated[Path, Option("-o", "--output", metavar="OUT", help="The table to write.")],
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="OUT", help="The table to write."), paths.WRITTEN
+    ],
     filtering: t.Filtering,
     aligning: Aligning,
     files: LinkFiles,
@@ -35,7 +47,9 @@ def table(
         Option(metavar="ADDRESS", help="Align on this Dask cluster, which must see --work."),
     ] = None,
     work: Annotated[
-        Path | None, Option(metavar="DIR", help="Where finished shards wait: OUT.work by default.")
+        Path | None,
+        Option(metavar="DIR", help="Where finished shards wait: OUT.work by default."),
+        _WORK,
     ] = None,
     on_error: o.OnError = o.Errors.fail,
     jobs: o.Jobs = 1,
@@ -49,6 +63,7 @@ def table(
     from aligncombo.report.progress import progress
     from aligncombo.tables.building import table_from_corpus
     from aligncombo.tables.shards import Job
+    from aligncombo.tables.work import WorkFolder
 
     export, skip = filtering.export(output, output_format), on_error == "skip"
     if scheduler:
@@ -57,6 +72,8 @@ def table(
     first = list(islice(records, 1))
     pairs: Iterable[Record] = chain(first, records)
     with ExitStack() as stack:
+        default = Path("table.work" if str(output) == "-" else f"{output}.work")
+        folder = stack.enter_context(WorkFolder(work or default))
         model = None
         if aligning.is_needed(all(record.links is not None for record in first), "lang"):
             model, pairs = stack.enter_context(aligning.loaded(pairs, files.encoding, skip))
@@ -66,7 +83,7 @@ def table(
             Job(lang, aligning.spaced, skip, min_pair_score, slots),
             model,
             export,
-            work or Path("table.work" if str(output) == "-" else f"{output}.work"),
+            folder,
             jobs,
             scheduler,
             lambda shards, total: progress(shards, "Counting", total, "shards"),

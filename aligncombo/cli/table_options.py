@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.groups import Group
 from aligncombo.core.errors import AligncomboError
 
 if TYPE_CHECKING:
     from aligncombo.tables.exporting import Export
+    from aligncombo.tables.replacing import Replaced
 
 Format = Annotated[
     str | None,
@@ -46,14 +48,17 @@ class Filtering(Group):
     ] = None
     drop: Annotated[str | None, o.text("KINDS", "Leave out these kinds too.")] = None
     stopwords: Annotated[
-        Path | None, o.text("FILE", "Leave out entries with one of these words.")
+        Path | None, o.text("FILE", "Leave out entries with one of these words."), paths.READ
     ] = None
     review: Annotated[
         Path | None,
         o.text("SHEET", "Obey this .xlsx, .csv or .tsv sheet's marks, and write it afresh."),
+        paths.WRITTEN,
     ] = None
 
-    def export(self, output: Path, name: str | None) -> "Export":
+    def export(
+        self, output: Path, name: str | None, replaced: "Replaced | None" = None
+    ) -> "Export":
         from aligncombo.formats.tables.reading import TABLE_FORMATS
         from aligncombo.formats.tables.writing import table_format
         from aligncombo.tables.exporting import Export
@@ -64,10 +69,6 @@ class Filtering(Group):
             raise AligncomboError(
                 f"{output}: the suffix names no format; pass --format: {', '.join(TABLE_FORMATS)}"
             )
-        if output.is_dir() or (self.review and self.review.resolve() == output.resolve()):
-            raise AligncomboError(
-                f"{output} is a folder or the review sheet; name another file to write"
-            )
         least = self.min_count, self.min_groups, self.min_score
         filters = Filters(o.names(self.keep), o.names(self.drop), *least, self.stopwords)
-        return Export(output, chosen, filters, self.review)
+        return Export(output, chosen, filters, self.review, replaced)

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.groups import Group
 
 
@@ -21,7 +22,9 @@ TaskOption = Annotated[Task, Option(case_sensitive=False, help="What the gold is
 Classes = Annotated[
     int | None, o.text("N", "For entailment: 2, or 3 to tell neutral from contradiction.")
 ]
-Encoder = Annotated[str | None, o.text("FOLDER", "A local copy of the entailment encoder.")]
+Encoder = Annotated[
+    str | None, o.text("FOLDER", "A local copy of the entailment encoder."), paths.READ
+]
 
 
 @dataclass(frozen=True)

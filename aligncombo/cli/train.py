@@ -8,6 +8,7 @@ from typing import Annotated, Any, cast
 from typer import Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.file_options import Files, LinkFiles
 from aligncombo.cli.groups import Group
 from aligncombo.cli.model_options import Aligning
@@ -23,13 +24,15 @@ class Direction(StrEnum):
 @dataclass(frozen=True)
 class Training(Group):
     dev: Annotated[
-        str | None, o.text("GOLD", "Tune and measure on this, not across the folds.")
+        str | None, o.text("GOLD", "Tune and measure on this, not across the folds."), paths.CORPUS
     ] = None
     folds: o.Folds = 5
     seed: o.Seed = 0
     features: o.FeatureGroups = None
     text: Annotated[
-        list[str] | None, o.text("INPUT", "Unlabelled pairs, for plugins that learn from text.")
+        list[str] | None,
+        o.text("INPUT", "Unlabelled pairs, for plugins that learn from text."),
+        paths.CORPUS,
     ] = None
     balance: o.Balance = False
     discretise: Annotated[
@@ -50,7 +53,9 @@ class Training(Group):
 
 def train(
     gold: o.Gold,
-    output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The model's folder.")],
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="DIR", help="The model's folder."), paths.NEW_MODEL
+    ],
     how: Training,
     method: Method,
     aligning: Aligning,
@@ -61,10 +66,8 @@ def train(
 
     For alignment it starts from a preset or a model, and reports the gain.
     """
-    from aligncombo.formats.folders import check_replaceable
     from aligncombo.report.progress import working
 
-    check_replaceable(output)
     run = {Task.alignment: _aligner, Task.generation: _rankers}.get(task, _recognizer)
     with working("Training"):
         summary = run(gold, output, how, method, aligning, files, task)

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.model_options import Aligning
 from aligncombo.core.errors import AligncomboError
@@ -18,7 +19,7 @@ MAX_PAIRS = 20_000
 def view(
     inputs: o.Inputs,
     output: Annotated[
-        Path, Option("-o", "--output", metavar="OUT.html", help="The page to write.")
+        Path, Option("-o", "--output", metavar="OUT.html", help="The page to write."), paths.WRITTEN
     ],
     aligning: Aligning,
     files: LinkFiles,

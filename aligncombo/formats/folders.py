@@ -1,11 +1,13 @@
 """A model's folder: `manifest.json` beside arrays. Reading one runs no code from it."""
 
 import json
+import os
 import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,30 +17,100 @@ from aligncombo.storage.files import PathLike, replacing
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "models"
 _MANIFEST = "manifest.json"
-_OURS = (_MANIFEST, "validator.npz", "weights.npz", "aligners", "features")
+_STATES = {"aligners": "aligners", "feature_groups": "features"}
+"""The manifest's lists of plugins, and where each plugin has a folder for its state."""
 
 
 def check_replaceable(folder: PathLike) -> None:
-    path, manifest = Path(folder), Path(folder, _MANIFEST)
-    is_model = manifest.is_file() and b'"aligncombo-model"' in manifest.read_bytes()
-    if path.exists() and not is_model and (not path.is_dir() or any(path.iterdir())):
+    path = Path(folder)
+    if path.exists() and not is_model(path) and (not path.is_dir() or any(path.iterdir())):
         raise AligncomboError(f"{folder} exists and is not a model; choose a new or empty folder")
+
+
+def is_model(folder: Path) -> bool:
+    manifest = folder / _MANIFEST
+    return manifest.is_file() and b'"aligncombo-model"' in manifest.read_bytes()
+
+
+def model_paths(folder: Path) -> list[Path]:
+    """The model's own files and folders, the manifest last. All else in `folder` is the user's."""
+    try:
+        manifest = json.loads((folder / _MANIFEST).read_bytes())
+        aligns = manifest.get("task", "alignment") == "alignment"
+        own = [folder / ("validator.npz" if aligns else "weights.npz")]
+        for key, parent in _STATES.items():
+            saved = {p["name"] for p in manifest.get(key, ()) if p["state_version"] is not None}
+            own += [path for path in (folder / parent).glob("*") if path.name in saved]
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        own = [folder / "validator.npz", folder / "weights.npz"]
+    return [*own, folder / _MANIFEST]
+
+
+def remove_model(folder: Path) -> None:
+    """Delete the model's own files, and the folder if that leaves it empty."""
+    if not is_model(folder):
+        return
+    for path in model_paths(folder):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+    remove_if_empty(*(folder / parent for parent in _STATES.values()), folder)
+
+
+def remove_if_empty(*folders: Path) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()
 
 
 @contextmanager
 def writing_model(folder: PathLike, task: str) -> Iterator[tuple[Path, dict[str, Any]]]:
-    """An empty folder and a manifest to fill. They take the place of `folder` on success."""
+    """An empty folder and a manifest to fill. On success they replace the model in `folder`.
+
+    Whatever else the user keeps there, such as a model card, is not touched.
+    """
     check_replaceable(folder)
-    with replacing(folder) as fresh:
+    with _replacing_model(Path(folder)) as fresh:
         fresh.mkdir()
         manifest = {"format": "aligncombo-model", "format_version": FORMAT_VERSION, "task": task}
         yield fresh, manifest
         (fresh / _MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
-        # Whatever else the user keeps in the folder, such as a model card, stays.
-        for path in Path(folder).glob("*"):
-            if path.name not in _OURS:
-                copy = shutil.copytree if path.is_dir() else shutil.copy2
-                copy(path, fresh / path.name)
+
+
+@contextmanager
+def _replacing_model(folder: Path) -> Iterator[Path]:
+    if not folder.exists():
+        with replacing(folder) as fresh:
+            yield fresh
+        return
+    try:
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".aligncombo-") as scratch:
+            yield Path(scratch, "new")
+            _exchange(folder, Path(scratch, "new"), Path(scratch, "old"))
+    except OSError as error:
+        raise AligncomboError(f"{folder}: cannot be written: {error.strerror or error}") from None
+    remove_if_empty(*(folder / parent for parent in _STATES.values()))
+
+
+def _exchange(folder: Path, new: Path, old: Path) -> None:
+    """Move the earlier model out and the new one in, or else move everything back."""
+    earlier = model_paths(folder)[::-1] if is_model(folder) else []
+    moves = [(p, old / p.relative_to(folder)) for p in earlier if os.path.lexists(p)]
+    moves += [(p, folder / p.relative_to(new)) for p in model_paths(new) if p.exists()]
+    done = []
+    try:
+        for source, target in moves:
+            if os.path.lexists(target):
+                raise AligncomboError(f"{target} is not part of the earlier model; move it away")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            done.append((source, target))
+            source.rename(target)
+    except BaseException:
+        for source, target in reversed(done):
+            if os.path.lexists(target):
+                target.rename(source)
+        raise
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -10,9 +11,37 @@ from itertools import cycle
 from pathlib import Path
 
 from aligncombo.core.drawing import COLOURS
+from aligncombo.core.errors import AligncomboError
 from aligncombo.experiment.findings import ALL_FEATURES, ALL_OTHERS, Findings
 from aligncombo.report.pages import Grid, render, svg
 from aligncombo.storage.files import open_output
+
+# The results are written first, since they show that the other files are ours.
+_RESULTS = "results.json"
+_FILES = (
+    *(_RESULTS, "report.html", "figure2.svg"),
+    *(f"{name}.{kind}" for name in ("table2", "table3", "figure2") for kind in ("csv", "tex")),
+)
+
+
+def report_files(folder: Path) -> list[Path]:
+    """What a report writes. It may replace an earlier report, but no other file of such a name."""
+    files = [folder / name for name in _FILES]
+    taken = [path for path in files if os.path.lexists(path)]
+    if taken and not _holds_findings(folder / _RESULTS):
+        raise AligncomboError(
+            f"{taken[0]} exists and is not from an earlier experiment; choose another folder"
+        )
+    return files
+
+
+def _holds_findings(path: Path) -> bool:
+    try:
+        return {"format_version", "systems", "complementarity"} <= set(
+            json.loads(path.read_bytes())
+        )
+    except (OSError, ValueError, TypeError, RecursionError):
+        return False
 
 
 def scores_table(findings: Findings) -> Grid:
@@ -54,14 +83,14 @@ def write_findings(findings: Findings, title: str, folder: Path) -> None:
         "report.html": render(
             "experiment.html", title=title, findings=findings, figure=figure, **tables
         ),
-        "results.json": json.dumps({"format_version": 1, **asdict(findings)}, indent=2) + "\n",
+        _RESULTS: json.dumps({"format_version": 1, **asdict(findings)}, indent=2) + "\n",
         "figure2.svg": figure,
         **{f"{name}.csv": _csv(grid) for name, grid in tables.items()},
         **{f"{name}.tex": _latex(grid) for name, grid in tables.items()},
     }
-    for name, text in files.items():
-        with open_output(folder / name) as out:
-            out.write(text)
+    for path in report_files(folder):
+        with open_output(path) as out:
+            out.write(files[path.name])
 
 
 def _csv(grid: Grid) -> str:

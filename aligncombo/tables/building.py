@@ -28,33 +28,27 @@ def table_from_corpus(
     job: Job,
     model: Model | None,
     export: Export,
-    folder: Path,
+    work: WorkFolder,
     jobs: int = 1,
     scheduler: str | None = None,
     watch: Watch = lambda shards, total: shards,
 ) -> Summary:
-    """With no model, the records' own links are counted. Finished shards outlive a failure."""
-    work = WorkFolder(folder)
-    try:
-        job = work.with_model(job, model)
-        shards = work.cut(records if model else _linked(records), job)
-        waiting = [shard for shard in shards if not shard.out.exists()]
-        if len(waiting) < len(shards):
-            print(
-                f"Going on from {len(shards) - len(waiting):,} finished shards in {folder}",
-                file=sys.stderr,
-            )
-        for _ in watch(run_shards(job, waiting, model, jobs, scheduler), len(waiting)):
-            pass
-        summary = _summary([shard.out for shard in shards])
-        with database("250MB") as db:
-            count_shards(db, [shard.out for shard in shards])
-            score_entries(db, job.lang)
-            export.run(db, job.lang, summary)
-    except BaseException:
-        work.remove(unless_useful=True)
-        raise
-    work.remove()
+    """With no model, the records' own links are counted."""
+    job = work.with_model(job, model)
+    shards = work.cut(records if model else _linked(records), job)
+    waiting = [shard for shard in shards if not shard.out.exists()]
+    if len(waiting) < len(shards):
+        print(
+            f"Going on from {len(shards) - len(waiting):,} finished shards in {work.name}",
+            file=sys.stderr,
+        )
+    for _ in watch(run_shards(job, waiting, model, jobs, scheduler), len(waiting)):
+        pass
+    summary = _summary([shard.out for shard in shards])
+    with database("250MB") as db:
+        count_shards(db, [shard.out for shard in shards])
+        score_entries(db, job.lang)
+        export.run(db, job.lang, summary)
     return summary
 
 

@@ -9,6 +9,7 @@ from aligncombo.formats.tables.parquet import FIELDS
 from aligncombo.formats.tables.writing import write_table
 from aligncombo.storage.files import PathLike
 from aligncombo.tables.filters import Filters, dropped
+from aligncombo.tables.replacing import Replaced
 from aligncombo.tables.review import KEY_SQL, Review
 
 
@@ -33,15 +34,22 @@ class Export:
     """Where a table goes. The review sheet is read at once, so that a mistake shows early."""
 
     def __init__(
-        self, path: PathLike, name: str, filters: Filters, review: Path | None = None
+        self,
+        path: PathLike,
+        name: str,
+        filters: Filters,
+        review: Path | None = None,
+        replaced: Replaced | None = None,
     ) -> None:
         self.path, self.name, self.filters = path, name, filters
+        self.replaced = replaced
         self.review = Review(review) if review else None
 
     def run(self, db: Connection, lang: str, summary: Summary) -> Summary:
         soft, hard = self.filters.reasons(db, self.name)
         source = "entries"
         if self.review:
+            self.review.refresh()
             self.review.load_marks(db)
             source = f"entries LEFT JOIN marks ON key = {KEY_SQL}"
             soft = f"""CASE mark WHEN 'accept' THEN NULL WHEN 'reject' THEN 'rejected in review'
@@ -53,7 +61,10 @@ class Export:
         kept = f"SELECT {FIELDS} FROM judged WHERE reason IS NULL"
         if self.review:
             self.review.write(db)
-        unfit = write_table(db, kept, self.path, self.name, lang)
+        if self.replaced:
+            unfit = self.replaced.write(db, kept, self.name, lang)
+        else:
+            unfit = write_table(db, kept, self.path, self.name, lang)
         summary.written = db.sql(f"SELECT count(*) FROM ({kept})").fetchall()[0][0] - unfit.total()
         summary.left_out += dropped(db) + unfit
         return summary

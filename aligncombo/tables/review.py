@@ -10,7 +10,7 @@ from typing import Any
 
 from aligncombo.core.errors import AligncomboError, excerpt, warn
 from aligncombo.formats.database import Connection, load, stream
-from aligncombo.formats.sheets import read_sheet, write_sheet
+from aligncombo.formats.sheets import Cell, read_sheet, write_sheet
 
 KEY = "key v1"
 """The key column's name holds the sheet's format version."""
@@ -37,61 +37,116 @@ _MARKS |= dict.fromkeys(
 )
 
 
+Column = tuple[str, int]
+"""A column's name, and how many columns of that name stand before it."""
+_EMPTY = Cell("")
+
+
 class Review:
     """The rows that a person has marked or written in, with any columns that they added."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._rows, self._added = path, dict[str, dict[str, Any]](), list[str]()
-        if path.exists():
+        self._path = path
+        self._read()
+
+    def refresh(self) -> None:
+        """Take in what was saved since the sheet was read."""
+        if self._stored() != self._as_read:
             self._read()
 
+    def _stored(self) -> bytes | None:
+        return self._path.read_bytes() if self._path.exists() else None
+
     def _read(self) -> None:
+        self._as_read = self._stored()
+        self._above: list[list[Cell]] = []
+        self._header = {(name, 0): Cell(name) for name in HEADER}
+        self._rows: dict[str, dict[Column, Cell]] = {}
+        self._marks: dict[str, str] = {}
+        if self._as_read is None:
+            return
         rows = read_sheet(self._path)
-        header = next(
-            (cells for _, cells in rows if any(c.lower().startswith("key v") for c in cells)), []
-        )
-        names = [cell.lower() if cell.lower() in HEADER else cell for cell in header]
+        columns = self._read_header(rows)
+        for number, cells in rows:
+            columns += [("", k) for k in range(len(columns), len(cells))]
+            row = {c: cell for c, cell in zip(columns, cells, strict=False) if cell != _EMPTY}
+            for column in row:
+                self._header.setdefault(column, Cell(f"column {column[1] + 1}"))
+            if any(_is_own(column) or cell.comment for column, cell in row.items()):
+                self._keep(row, f"{self._path}, row {number}")
+
+    def _read_header(self, rows: Iterator[tuple[int, list[Cell]]]) -> list[Column]:
+        names: list[str] = []
+        for _, cells in rows:
+            names = [c.text.lower() if c.text.lower() in ("mark", KEY) else c.text for c in cells]
+            if KEY in names:
+                break
+            self._above.append(cells)
         if not {"mark", KEY} <= set(names):
             raise AligncomboError(
                 f"{self._path}: not a review sheet of this release, as it lacks the columns 'mark' "
                 f"and {KEY!r}; restore them, or give a new file name"
             )
-        for number, cells in rows:
-            names += [""] * (len(cells) - len(names))
-            row = {
-                name or f"column {k + 1}": cell
-                for k, (name, cell) in enumerate(zip(names, cells, strict=False))
-                if cell
-            }
-            self._added += [name for name in row if name not in HEADER and name not in self._added]
-            if row.keys() - set(HEADER[1:]):
-                self._keep(row, f"{self._path}, row {number}")
+        for name in HEADER[1:]:
+            if names.count(name) > 1:
+                raise AligncomboError(
+                    f"{self._path}: two columns are named {name!r}, and a rebuild writes that "
+                    "column afresh; give yours another name"
+                )
+        columns = [(name, names[:k].count(name) if name else k) for k, name in enumerate(names)]
+        self._header |= {c: cell for c, cell in zip(columns, cells, strict=True) if cell != _EMPTY}
+        return columns
 
-    def _keep(self, row: dict[str, Any], where: str) -> None:
-        if "mark" in row and row["mark"].lower() not in _MARKS:
-            raise AligncomboError(
-                f"{where}: the mark {excerpt(row['mark'])} is unclear; write accept or reject"
-            )
-        if KEY not in row:
+    def _keep(self, row: dict[Column, Cell], where: str) -> None:
+        marks = [cell.text for (name, _), cell in row.items() if name == "mark" and cell.text]
+        for mark in marks:
+            if mark.lower() not in _MARKS:
+                raise AligncomboError(
+                    f"{where}: the mark {excerpt(mark)} is unclear; write accept or reject"
+                )
+        if not (key := row.get((KEY, 0), _EMPTY).text.lower()):
             raise AligncomboError(
                 f"{where}: the row has no key; only rows that were written here can be marked"
             )
-        row["mark"] = _MARKS.get(row.get("mark", "").lower())
-        if self._rows.setdefault(row[KEY].lower(), row)["mark"] != row["mark"]:
-            raise AligncomboError(
-                f"{where}: an earlier row gives this entry another mark; remove one"
+        for meaning in (_MARKS[mark.lower()] for mark in marks):
+            if self._marks.setdefault(key, meaning) != meaning:
+                raise AligncomboError(
+                    f"{where}: an earlier row or column gives this entry another mark; remove one"
+                )
+        kept = self._rows.setdefault(key, {})
+        for column, cell in row.items():
+            if column[0] == "mark" and cell.text:
+                cell = cell._replace(text=self._marks[key])
+            earlier = kept.get(column, _EMPTY)
+            kept[column] = Cell(
+                _both(earlier.text, cell.text) if _is_own(column) else cell.text,
+                _both(earlier.comment, cell.comment),
             )
 
     def load_marks(self, db: Connection) -> None:
-        load(
-            db,
-            "marks",
-            {"key": "VARCHAR", "mark": "VARCHAR"},
-            ((k, r["mark"]) for k, r in self._rows.items()),
-        )
+        load(db, "marks", {"key": "VARCHAR", "mark": "VARCHAR"}, self._marks.items())
 
     def write(self, db: Connection) -> None:
-        write_sheet(self._path, [*HEADER, *self._added], self._fresh_rows(db), ("accept", "reject"))
+        head = [*self._above, list(self._header.values())]
+        body = list(self._fresh_rows(db))
+        write_sheet(self._path, head, body, ("accept", "reject"), self._check_unchanged)
+
+    def _check_unchanged(self) -> None:
+        if self._stored() != self._as_read:
+            raise AligncomboError(
+                f"{self._path} was saved just now, so it is left as it is; run the command again"
+            )
+
+    def _row(self, own: dict[Column, Cell], fresh: dict[str, Any]) -> list[Any]:
+        """A person's cells, among fresh values that take over the comments of the old ones."""
+        row = []
+        for column in self._header:
+            cell = own.get(column, _EMPTY)
+            value = fresh.get(column[0], cell.text or None)
+            row.append(
+                Cell("" if value is None else str(value), cell.comment) if cell.comment else value
+            )
+        return row
 
     def _fresh_rows(self, db: Connection) -> Iterator[list[Any]]:
         """Each entry once, the likeliest synonyms first. Marked rows always stay."""
@@ -105,10 +160,18 @@ class Review:
         waiting, size = dict(self._rows), 0
         for size, fields in enumerate(stream(db, query), 1):
             if (own := waiting.pop(fields[-1], {})) or size <= MAX_ROWS:
-                yield [own.get("mark"), *fields, *map(own.get, self._added)]
+                yield self._row(own, dict(zip(HEADER[1:], fields, strict=True)))
         for row in waiting.values():
-            yield list(
-                map((row | {"status": "no longer in the corpus"}).get, [*HEADER, *self._added])
-            )
+            yield self._row(row, {"status": "no longer in the corpus"})
         if size > MAX_ROWS:
             warn(f"{self._path} shows the {MAX_ROWS:,} best of {size:,} entries, and those marked")
+
+
+def _is_own(column: Column) -> bool:
+    """Whether a person fills it in."""
+    return column[0] not in HEADER[1:]
+
+
+def _both(first: str, second: str) -> str:
+    """What two rows for one entry say in one column."""
+    return "; ".join(dict.fromkeys(filter(None, (first, second))))
