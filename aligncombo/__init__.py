@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
 from aligncombo.core.results import Phrase, Result, to_dataframe
+from aligncombo.runtime.telemetry import switch_off as _switch_off_telemetry
 
 if TYPE_CHECKING:
     from aligncombo.alignment.evaluating import evaluate
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from aligncombo.recognition.recognizer import Recognizer, Verdict, load_recognizer
     from aligncombo.recognition.training import train_recognizer
     from aligncombo.tables.lookup import Table, load_table
+
+_switch_off_telemetry()
 
 __all__ = [
     "Accuracy",

@@ -1,7 +1,9 @@
 """Runs batches here, or in worker processes that each rebuild the model for themselves."""
 
+import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -73,8 +75,12 @@ def _start(rebuild: Callable[[], Run[Any]]) -> None:
 
 def _end_with_parent(parent: int) -> None:
     """A parent that is killed cannot stop its workers."""
-    while os.getppid() == parent:
-        time.sleep(1)
+    # On Windows an orphan keeps its parent's id; only there does loky give a handle to wait on.
+    if sys.platform == "win32" and (process := multiprocessing.parent_process()):
+        process.join()
+    else:
+        while os.getppid() == parent:
+            time.sleep(1)
     os._exit(1)
 
 

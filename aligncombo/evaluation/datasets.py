@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from aligncombo.core.errors import AligncomboError, unknown
-from aligncombo.storage.cache import cache_folder
+from aligncombo.storage.cache import cache_folder, writable_cache
 from aligncombo.storage.files import PathLike
 
 
@@ -32,7 +32,7 @@ class Dataset:
             return _package() / self.path
         folders = [os.environ.get("ALIGNCOMBO_DATA"), cache_folder() / "data"]
         places = (Path(folder, self.path) for folder in folders if folder)
-        return next((place for place in places if place.exists()), None)
+        return next((place for place in places if os.path.exists(place)), None)
 
 
 def _package() -> Path:
@@ -63,7 +63,7 @@ def fetch(name: str) -> Path:
     url = f"{mirror.rstrip('/')}/{quote(dataset.path)}" if mirror else dataset.url
     print(f"Fetching {name} ({dataset.labelled_by}; terms: {dataset.terms})", file=sys.stderr)
     pooch.get_logger().setLevel("ERROR")
-    place = cache_folder() / "data" / dataset.path
+    place = writable_cache() / "data" / dataset.path
     try:
         return Path(pooch.retrieve(url, f"sha256:{dataset.sha256}", place.name, place.parent))
     except (OSError, ValueError) as error:

@@ -75,6 +75,7 @@ class Network:
     def __init__(self, name: str, key: Iterable[object], build: Callable[[Graph], str]) -> None:
         import onnxruntime
 
+        onnxruntime.disable_telemetry_events()  # the user may have imported it before us
         code = 0
         for part in key:
             data = part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode()

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-import Stemmer
+import snowballstemmer
 
 
 @cache
 def stemmer(lang: str) -> Callable[[str], str]:
     """A function from a word to its stem. Without a stemmer, the first five letters serve."""
     try:
-        return lru_cache(maxsize=1 << 16)(Stemmer.Stemmer(lang, 0).stemWord)
+        snowball = snowballstemmer.stemmer(lang)  # PyStemmer's, which knows the ISO codes
     except KeyError:
         return lambda word: word[:5] if word.isalpha() else word
+    snowball.maxCacheSize = 0  # its own cache is slower than this one
+    return lru_cache(maxsize=1 << 16)(snowball.stemWord)

@@ -1,18 +1,27 @@
 """A recogniser's learning curves and the rankers' radar, as in the thesis."""
 
+import os
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from aligncombo.core.drawing import COLOURS
 from aligncombo.generation.weights import GRID
 from aligncombo.report.pages import svg
+from aligncombo.storage.cache import writable_cache
+
+
+def new_figure(width: float, height: float) -> Any:
+    """A figure of that size in inches. matplotlib's list of fonts goes in our cache."""
+    os.environ.setdefault("MPLCONFIGDIR", str(writable_cache() / "matplotlib"))
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), layout="constrained")
 
 
 def learning_curve(curve: Mapping[str, Sequence[float]]) -> str:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(6, 3.6), layout="constrained")
+    figure = new_figure(6, 3.6)
     axes = figure.subplots()
     axes.plot(
         curve["pairs"], curve["held_out_error"], "o-", color=COLOURS[0], label="held-out pairs"
@@ -28,9 +37,7 @@ def learning_curve(curve: Mapping[str, Sequence[float]]) -> str:
 
 def radar(rho_squared: Mapping[str, Sequence[float]]) -> str:
     """Figure 4.2: a spoke for each setting of the weights."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(6.4, 6.4), layout="constrained")
+    figure = new_figure(6.4, 6.4)
     axes = figure.add_subplot(projection="polar", theta_offset=np.pi / 2, theta_direction=-1)
     angles = np.linspace(0, 2 * np.pi, len(GRID) + 1)
     for k, (name, values) in enumerate(rho_squared.items()):

@@ -1,0 +1,208 @@
+"""It runs where it says it does, and keeps to its cache. `make lowest` runs these tests too."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import aligncombo
+from aligncombo.language.contexts import shipped_contexts
+from aligncombo.language.stems import stemmer
+from aligncombo.validation.features.linguistic import Context
+from conftest import ROOT, cli, command, program
+
+DEMO = ROOT / "gold/aligncombo_gold/demo.tsv"
+ENCODER = {"config.json": b'{"size": 3}', "tokenizer.json": b"{}", "model.safetensors": b"0"}
+NETWORK = """
+import numpy as np
+from aligncombo.sdk import Network
+double = Network("double", [], lambda graph: graph.Mul(graph.input("x", [1]), np.float32([2])))
+print(double(x=np.float32([21]))[0])
+"""
+PLOT = """
+from aligncombo.report.plots import learning_curve
+print("<svg" in learning_curve({"pairs": [1], "held_out_error": [2], "train_error": [1]}))
+"""
+KERNELS = {
+    "numbers_used.py": "import numpy as np\nSTEP = 1\nTABLE = np.array([100])\n",
+    "callee.py": """
+import numbers_used
+from aligncombo.sdk import kernel
+from numbers_used import STEP
+
+@kernel(fastmath=True)
+def step(x):
+    return x + STEP + numbers_used.TABLE[0]
+""",
+    "caller.py": """
+import numba
+from aligncombo.sdk import kernel
+from callee import step
+
+@kernel
+def twice(x):
+    return 2 * step(x)
+
+print(twice(1), "cached" if twice.stats.cache_hits else "compiled", numba.config.CACHE_DIR)
+""",
+}
+# Python reports each of its own connections, in workers too.
+NO_CONNECTIONS = """
+import os, socket, sys
+
+def watch(event, arguments):
+    connects = event == "socket.connect" and arguments[0].family != getattr(socket, "AF_UNIX", None)
+    if connects or event == "socket.getaddrinfo":
+        os.write(2, b"a connection was opened")
+        raise OSError
+
+sys.addaudithook(watch)
+"""
+
+
+def python(code, env, cwd=None):
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", code],
+        env=os.environ | env,
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
+def home_at(path):
+    """Variables that put the home, and every cache, at the path."""
+    names = ["HOME", "USERPROFILE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"]
+    names += ["ALIGNCOMBO_CACHE", "HF_HOME", "HF_HUB_CACHE"]
+    return dict.fromkeys(names, str(path))
+
+
+@pytest.fixture
+def homeless(tmp_path):
+    """Not even root can make a folder inside a file."""
+    (tmp_path / "file").touch()
+    (tmp_path / "tmp").mkdir()
+    return home_at(tmp_path / "file" / "home") | {"TMPDIR": str(tmp_path / "tmp")}
+
+
+@pytest.fixture
+def kernels(tmp_path):
+    for name, code in KERNELS.items():
+        (tmp_path / name).write_text(code)
+    return lambda env: python("import caller", env | {"NUMBA_CACHE_DIR": ""}, tmp_path)
+
+
+def test_a_kernel_is_compiled_again_only_when_something_that_it_uses_changes(kernels, tmp_path):
+    env = {"ALIGNCOMBO_CACHE": str(tmp_path / "cache")}
+
+    def after(name, old, new):
+        (tmp_path / name).write_text((tmp_path / name).read_text().replace(old, new))
+        return kernels(env)
+
+    assert kernels(env) == ["204", "compiled"]
+    assert after("numbers_used.py", "STEP", "UNUSED = 0\nSTEP") == ["204", "cached"]
+    assert after("numbers_used.py", "STEP = 1", "STEP = 2") == ["206", "compiled"]
+    assert after("numbers_used.py", "100", "200") == ["406", "compiled"]
+    assert after("callee.py", "x + STEP", "x - STEP") == ["398", "compiled"]
+    for path in (tmp_path / "cache/kernels").iterdir():
+        path.write_bytes(path.read_bytes()[:100])
+    assert kernels(env) == ["398", "compiled"]
+    assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_kernels_networks_and_plots_need_no_writable_home(kernels, homeless):
+    assert kernels(homeless) == ["204", "compiled"]
+    assert python(NETWORK + PLOT, homeless) == ["42.0", "True"]
+    assert not list(Path(homeless["TMPDIR"]).glob("aligncombo*"))
+
+
+@pytest.fixture
+def busy_hub():
+    """A model hub that answers the first request for each file with a 503."""
+    asked = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            body = ENCODER.get(self.path.rpartition("/")[2])
+            self.send_response(404 if body is None else 200 if self.path in asked else 503)
+            asked.append(self.path)
+            self.send_header("X-Repo-Commit", "a" * 40)
+            self.send_header("ETag", hashlib.sha1(body or b"").hexdigest())
+            self.send_header("Content-Length", str(len(body or b"")))
+            self.end_headers()
+            return body or b""
+
+        def do_GET(self):
+            self.wfile.write(self.do_HEAD())
+
+    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_OFFLINE": "0"}
+        server.shutdown()
+
+
+def test_an_encoder_is_fetched_from_a_busy_hub_without_a_home(busy_hub, homeless):
+    code = "from aligncombo.sdk import *; print(Checkpoint('some/model', 'a' * 40).config['size'])"
+    assert python(code, busy_hub | homeless) == ["3"]
+
+
+def test_a_run_with_its_files_cached_writes_nothing_else_and_opens_no_connection(tmp_path):
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    from aligncombo.storage.cache import cache_folder
+
+    arguments = ["align", DEMO, "--preset", "best"]
+    expected = cli(*arguments).rows
+    (tmp_path / "sitecustomize.py").write_text(NO_CONNECTIONS)
+    outside = tmp_path / "outside"
+    outside.mkdir()
+    env = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    env |= home_at(outside) | {"TMPDIR": str(outside), "PYTHONPATH": str(tmp_path)}
+    env |= {"ALIGNCOMBO_CACHE": str(cache_folder()), "HF_HUB_CACHE": HF_HUB_CACHE}
+    done = subprocess.run(
+        command(*arguments, "--jobs", 2), env=env, cwd=outside, capture_output=True, text=True
+    )
+    assert "a connection was opened" not in done.stderr
+    assert [json.loads(line) for line in done.stdout.splitlines()] == expected, done.stderr
+    assert not list(outside.rglob("*"))
+
+
+def test_stems_are_those_of_the_shipped_indexes():
+    # Snowball 3.0 gives "intern".
+    assert stemmer("en")("international") == "internat"
+    assert stemmer("fr")("continuellement") == "continuel"
+    assert stemmer("zz")("international") == "inter"
+
+
+def test_without_gensim_the_shipped_context_vectors_are_stored(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    group = Context()
+    group.lang = "en"
+    with pytest.warns(aligncombo.AligncomboWarning, match="gensim is not installed"):
+        group.fit([])
+    group.save(tmp_path)
+    with np.load(tmp_path / "contexts.npz") as stored:
+        assert np.array_equal(stored["vectors"], shipped_contexts("en").vectors)
+
+
+def test_a_table_is_built_from_end_to_end(file):
+    pairs = file("pairs.tsv", "He bought a car.\tHe purchased a car.\n" * 3)
+    done = program("table", pairs, "-o", "table.parquet", "--preset", "fast")
+    assert done.returncode == 0, done.stderr
+    assert "purchased" in cli("lookup", "table.parquet", "bought").out
+
+
+def test_the_libraries_that_are_imported_late_can_be_imported():
+    late = (
+        "chardet filelock jellyfish nltk openpyxl pooch rapidfuzz rattler sacrebleu sklearn spacy"
+    )
+    assert python(f"import {', '.join(late.split())}; print('imported')", {}) == ["imported"]
