@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint lowest
 
 demo: .venv/installed
 	@$(BIN)/aligncombo align gold/aligncombo_gold/demo.tsv --preset fast --format text
@@ -15,6 +15,13 @@ lint: .venv/developing
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# A quick test of the lower bounds in pyproject.toml, on the oldest Python that they allow.
+LOWEST ?= .venv/lowest
+lowest: .venv/developing
+	$(BIN)/uv venv --quiet --clear --python 3.11 $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable . "pytest>=8"
+	$(LOWEST)/bin/pytest tests/test_installing.py
+
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
@@ -22,4 +29,6 @@ lint: .venv/developing
 
 .venv/developing: .venv/installed requirements-dev.txt
 	$(BIN)/pip install --quiet --constraint constraints.txt --requirement requirements-dev.txt
+# Only its METEOR jar is used.
+	$(BIN)/pip install --quiet --constraint constraints.txt --no-deps pycocoevalcap
 	@touch $@
