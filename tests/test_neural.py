@@ -3,6 +3,7 @@ import hashlib
 import http.server
 import importlib.util
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -18,6 +19,7 @@ from aligncombo.language.annotator import Annotator
 from aligncombo.sdk import Checkpoint
 from aligncombo_neural import SHIPPED, Neural
 from aligncombo_neural.runtime import Encoder, Heads
+from aligncombo_neural.shape import TELLTALE, Shape
 from aligncombo_neural.state import State
 from aligncombo_neural.surface import surface
 from conftest import alone, fails, loaded, need, program, texts
@@ -58,6 +60,40 @@ def test_onnx_agrees_with_the_training_code(files, torch):
             logits = heads(*vectors, functools.partial(surface, pair, "en"))
             own = padded[: len(pair.source), : len(pair.target)]
             assert 1 / (1 + np.exp(-logits)) == pytest.approx(own, abs=tolerance)
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta", "camembert"])
+def test_other_encoders_give_the_vectors_of_transformers(kind, files, torch, tmp_path):
+    need(importlib.util.find_spec("transformers"), "needs transformers")
+    import transformers
+
+    from aligncombo_neural.fitting import Fitter
+
+    sizes = {"hidden_size": 8, "intermediate_size": 16, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(
+        kind,
+        vocab_size=files.config["vocab_size"],
+        num_hidden_layers=4,
+        layer_norm_eps=1e-5,
+        **sizes,
+    )
+    torch.manual_seed(0)
+    model = transformers.AutoModel.from_config(config).eval()
+    model.save_pretrained(tmp_path)
+    shutil.copy(files.folder / "tokenizer.json", tmp_path)
+    own = Checkpoint(str(tmp_path), "")
+    State(own.checksum(TELLTALE), Shape.fitting(own.config)).save(tmp_path / "state.npz")
+    state = State.load(tmp_path / "state.npz")
+    running = Encoder(own, state, int8=False)
+    fitting = Fitter(state, running, own.weights)
+    fitting.encoder.eval()
+    words = "the", "shop", "is", "open"
+    ids, _ = running.pieces.of_sentence(words)
+    with torch.no_grad():
+        layers = model(torch.tensor([ids]), output_hidden_states=True).hidden_states
+        expected = torch.stack(layers, 2)[0, 1:-1].numpy()
+        assert fitting.vectors([words])[0].numpy() == pytest.approx(expected, abs=1e-4)
+    assert running(words) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_token_that_the_encoder_drops_keeps_its_place():

@@ -21,19 +21,20 @@ def encoder_graph(g: Graph, weights: Arrays, adapters: Arrays, shape: Shape, int
         bias = np.concatenate([weights[f"{name}.bias"] for name in names.values()])
         return g.linear(x, np.concatenate(matrices), bias, int8)
 
-    def norm(name: str) -> list[Any]:
-        return [weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias")]
+    def norm(x: str, name: str) -> Any:
+        scale, bias = (weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        return g.LayerNormalization(x, scale, bias, epsilon=shape.epsilon)
 
-    x = g.input("pieces", [1, "pieces", len(norm("embeddings")[0])])
-    x = g.LayerNormalization(x, *norm("embeddings"), epsilon=1e-12)
+    x = g.input("pieces", [1, "pieces", len(weights["embeddings.LayerNorm.bias"])])
+    x = norm(x, "embeddings")
     states = [x]
     for layer in range(shape.layers):
         name = f"encoder.layer.{layer}"
         q, k, v = g.Split(linear(x, layer, 0, 1, 2), axis=2, outputs=3)
         mixed = linear(g.MultiHeadAttention(q, k, v, num_heads=shape.heads), layer, 3)
-        x = g.LayerNormalization(g.Add(mixed, x), *norm(f"{name}.attention.output"), epsilon=1e-12)
+        x = norm(g.Add(mixed, x), f"{name}.attention.output")
         inner = linear(g.Gelu(linear(x, layer, 4)), layer, 5)
-        x = g.LayerNormalization(g.Add(inner, x), *norm(f"{name}.output"), epsilon=1e-12)
+        x = norm(g.Add(inner, x), f"{name}.output")
         states.append(x)
     tapped = g.Concat(*(states[tap] for tap in shape.taps), axis=2)
     return str(g.MatMul(g.input("pooling", ["words", "pieces"]), tapped))

@@ -39,13 +39,14 @@ class Encoder(nn.Module):
 
     def _norm(self, x: Tensor, name: str) -> Tensor:
         scale, bias = (self.frozen[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return functional.layer_norm(x, scale.shape, scale, bias, 1e-12)
+        return functional.layer_norm(x, scale.shape, scale, bias, self.shape.epsilon)
 
     def forward(self, ids: Tensor, real: Tensor) -> Tensor:
         """Sentences × pieces, padded → the real pieces × tapped layers × width."""
         places = real.nonzero(as_tuple=True)
         x = self.frozen["embeddings.word_embeddings.weight"][ids[places]]
-        x = x + self.frozen["embeddings.position_embeddings.weight"][places[1]]
+        positions = places[1] + self.shape.first_position
+        x = x + self.frozen["embeddings.position_embeddings.weight"][positions]
         x = self._norm(x + self.frozen["embeddings.token_type_embeddings.weight"][0], "embeddings")
         states = [x]
         for layer in range(self.shape.layers):

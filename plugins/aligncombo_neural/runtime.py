@@ -21,7 +21,9 @@ class Encoder:
     def __init__(self, files: Checkpoint, state: State, int8: bool) -> None:
         self.pieces, self._taps, weights = Pieces(files), len(state.shape.taps), files.weights
         self._table = weights["embeddings.word_embeddings.weight"]
-        self._places = weights["embeddings.position_embeddings.weight"]
+        self._places = weights["embeddings.position_embeddings.weight"][
+            state.shape.first_position :
+        ]
         self._places = self._places + weights["embeddings.token_type_embeddings.weight"][0]
         own = *state.adapters.values(), *state.tuned.values()
         self._network = Network(

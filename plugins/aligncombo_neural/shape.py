@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Arrays = dict[str, NDArray[np.float32]]
 TELLTALE = "encoder.layer.0.attention.self.query.weight"
 """The array whose checksum tells one encoder from another."""
+_ROBERTA_FAMILY = ("roberta", "xlm-roberta", "camembert", "data2vec-text")
 LINEARS = (
     "attention.self.query",
     "attention.self.key",
@@ -29,10 +30,21 @@ class Shape:
     view_size: int = 32
     width: int = 32
     dilations: tuple[int, ...] = (1, 1, 2, 1, 3, 1)
+    # The defaults are BERT's, which all heads that were saved without these two were fitted on.
+    first_position: int = 0
+    epsilon: float = 1e-12
 
     @classmethod
     def fitting(cls, config: dict[str, Any]) -> "Shape":
         """The usual shape, cut to fit an encoder that has fewer layers."""
         layers = min(cls.layers, config["num_hidden_layers"])
         taps = tuple(round(layers * k / 4) for k in range(5))
-        return cls(layers=layers, heads=config["num_attention_heads"], taps=taps)
+        # RoBERTa and its kin count positions from just after the padding piece's id.
+        is_roberta = config.get("model_type") in _ROBERTA_FAMILY
+        return cls(
+            layers=layers,
+            heads=config["num_attention_heads"],
+            taps=taps,
+            first_position=config.get("pad_token_id", 1) + 1 if is_roberta else 0,
+            epsilon=config.get("layer_norm_eps", cls.epsilon),
+        )
