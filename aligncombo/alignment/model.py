@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from aligncombo.alignment.outcome import Floats, Mask, results_of
+from aligncombo.alignment.passages import Part, parts_of, reassembled
 from aligncombo.alignment.proposing import propose
 from aligncombo.alignment.union import unite
 from aligncombo.core.batches import Notes
@@ -57,14 +58,22 @@ class Model:
         return unite(pairs, {aligner.name: propose(aligner, pairs) for aligner in self.aligners})
 
     def decide(self, pairs: Sequence[Pair]) -> Decision:
-        batch = self.union(pairs)
+        parts = self._parts(pairs)
+        proposals = self.union([part.pair for part in parts])
+        batch = reassembled(proposals, parts, pairs)
         if self.validator is None:
             return Decision(batch, results_of(batch, self.lang))
-        features = measure(self.groups, batch)
+        features = measure(self.groups, proposals)
         probabilities = self.validator.probabilities(features)
         kept = select(batch, probabilities, self.threshold)
         results = results_of(batch, self.lang, kept, probabilities)
         return Decision(batch, results, (features, probabilities, kept))
+
+    def _parts(self, pairs: Sequence[Pair]) -> list[Part]:
+        # An aligner may look its pairs up in a file, so each must say that a part will do.
+        if all(getattr(aligner, "takes_parts", False) for aligner in self.aligners):
+            return parts_of(pairs, self.annotator)
+        return [Part(pair, owner) for owner, pair in enumerate(pairs)]
 
     def run(self, records: list[Record], tokenized: bool, skip: bool) -> tuple[list[Result], Notes]:
         with _no_collection():

@@ -11,6 +11,7 @@ class Edit(OwnLexicons, Aligner):
     """Matches, insertions, deletions, substitutions, shifts; stem, synonym and phrase edits."""
 
     name = "edit"
+    takes_parts = True
     layers = ("stems",)
     pretrained = True
     options = {

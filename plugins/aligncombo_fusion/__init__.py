@@ -30,6 +30,11 @@ class Fusion(Aligner):
     def layers(self) -> tuple[str, ...]:
         return ("stems",) if self.options["trees"] else ("stems", "tags", "parses")
 
+    @property
+    def takes_parts(self) -> bool:
+        """A user's trees are those of whole sentences."""
+        return not self.options["trees"]
+
     def prepare(self) -> None:
         if self.options["parses"] < 1:
             raise AligncomboError("fusion.parses must be at least 1")

@@ -21,6 +21,7 @@ class Neural(Aligner):
     """Link probabilities from word vectors in context, and the atoms that they give."""
 
     name = "neural"
+    takes_parts = True
     layers = ("stems",)
     pretrained = True
     slow_to_fit = True

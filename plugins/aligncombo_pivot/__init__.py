@@ -9,6 +9,7 @@ class Pivot(OwnLexicons, Aligner):
     """Phrases that are each other's likeliest paraphrase among those in the two sentences."""
 
     name = "pivot"
+    takes_parts = True
     options = {"table": "", "threshold": 1e-4, "rivals": False}
 
     def prepare(self) -> None:

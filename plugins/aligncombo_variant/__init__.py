@@ -15,6 +15,7 @@ class Variant(OwnLexicons, Aligner):
     """Insertion, coordination, permutation, derivation and synonymy, found from both sides."""
 
     name = "variant"
+    takes_parts = True
     languages = ("en", "fr")
     layers = ("stems", "tags", "lemmas")
     options = {"rules": "", "thesaurus": "", "derivations": ""}

@@ -1,0 +1,104 @@
+"""Cuts a repetitive pair of passages into matching sentences, and puts their proposals together.
+
+Where the same words come again and again, nothing near a word tells its partner from the copies.
+The order of the sentences does.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from aligncombo.core.sentences import Pair
+from aligncombo.core.spans import Box, Span
+from aligncombo.language.annotator import Annotator
+from aligncombo.plugin.batch import Batch, Words
+
+_LEAST_TOKENS = 24
+_REPEATED_SHARE, _REPEATED_COUNT = 0.25, 200
+"""A passage is repetitive once this share, or this many, of its trigrams are repeats."""
+_LONGEST_SENTENCE = 60
+"""Where sentences are longer than this on average, lesser marks stand in for their ends."""
+_ENDS = frozenset(".!?…。")
+_PAUSES = _ENDS | frozenset(";,|•")
+
+
+class Part(NamedTuple):
+    """What the aligners see as one pair: the pair it is from, and where its sides start there."""
+
+    pair: Pair
+    owner: int
+    starts: tuple[int, int] = (0, 0)
+
+
+def parts_of(pairs: Sequence[Pair], annotator: Annotator) -> list[Part]:
+    """An ordinary pair is its own only part. A sentence that has no partner is in none."""
+    parts = []
+    for owner, pair in enumerate(pairs):
+        boxes = _matching_sentences(pair.source.words, pair.target.words)
+        if not boxes:
+            parts.append(Part(pair, owner))
+            continue
+        sources = annotator.sentences([pair.source.tokens[s0:s1] for s0, s1, _, _ in boxes])
+        targets = annotator.sentences([pair.target.tokens[t0:t1] for _, _, t0, t1 in boxes])
+        for source, target, (s0, _, t0, _) in zip(sources, targets, boxes, strict=True):
+            parts.append(Part(Pair(source, target, pair.id, pair.where), owner, (s0, t0)))
+    return parts
+
+
+def reassembled(batch: Batch, parts: Sequence[Part], pairs: Sequence[Pair]) -> Batch:
+    """The parts' proposals, row for row, as proposals for the whole pairs."""
+    if all(part.pair is pairs[part.owner] for part in parts):
+        return batch
+    owners = np.array([part.owner for part in parts])[batch.owners]
+    starts = np.array([part.starts for part in parts])[batch.owners]
+    boxes = batch.boxes + starts.repeat(2, axis=1)
+    links = batch.given_links.copy()
+    links[:, 1:] += starts[links[:, 0]]
+    return Batch(pairs, batch.aligners, owners, boxes, batch.scores, links)
+
+
+def _matching_sentences(source: Words, target: Words) -> list[Box]:
+    """In the source's order; none if the pair is best left whole."""
+    if not (_is_repetitive(source) and _is_repetitive(target)):
+        return []
+    ours, theirs = _sentences(source, target)
+    if min(len(ours), len(theirs)) < 2:
+        return []
+    from aligncombo.alignment.sentence_matching import match_sentences
+
+    matches = match_sentences([source[a:b] for a, b in ours], [target[a:b] for a, b in theirs])
+    return [
+        (ours[s0].start, ours[s1 - 1].end, theirs[t0].start, theirs[t1 - 1].end)
+        for s0, s1, t0, t1 in matches
+    ]
+
+
+def _is_repetitive(words: Words) -> bool:
+    # Counting distinct words first spares most sentences the rest.
+    if len(words) < _LEAST_TOKENS or len(set(words)) > 0.7 * len(words):
+        return False
+    shapes = ["0" if word[:1].isdigit() else word for word in words]
+    trigrams = list(zip(shapes, shapes[1:], shapes[2:], strict=False))
+    repeats = len(trigrams) - len(set(trigrams))
+    return repeats >= min(_REPEATED_SHARE * len(words), _REPEATED_COUNT)
+
+
+def _sentences(source: Words, target: Words) -> list[list[Span]]:
+    """Both sides, cut in the same way: at full stops, or else at commas, or else at a word."""
+    sides = source, target
+    for marks in (_ENDS, _PAUSES):
+        cuts = [[k + 1 for k, word in enumerate(side) if word in marks] for side in sides]
+        found = list(map(_spans, sides, cuts))
+        if all(spans[-1].end <= _LONGEST_SENTENCE * len(spans) for spans in found):
+            return found
+    shared = Counter(source) & Counter(target)
+    often = max(map(len, sides)) / _LONGEST_SENTENCE
+    opening = next((word for word in source if shared[word] >= often), None)
+    return [_spans(side, [k for k, word in enumerate(side) if word == opening]) for side in sides]
+
+
+def _spans(words: Words, cuts: list[int]) -> list[Span]:
+    return [Span(start, end) for start, end in pairwise(sorted({0, *cuts, len(words)}))]
