@@ -6,11 +6,12 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.spans import Box, Link
 
+T = TypeVar("T")
 Text = str | Sequence[str]
 """A raw sentence, or its tokens."""
 
@@ -22,7 +23,8 @@ def split_tokens(text: Text) -> tuple[str, ...]:
 
 def sentence_key(text: Text) -> str:
     """What is left of a sentence without case, spaces and punctuation, to find its copies."""
-    return re.sub(r"[\W_]+", "", "".join(text).lower())
+    # Korean's fillers are the only invisible characters that count as letters.
+    return re.sub(r"[\W_\u115f\u1160\u3164\uffa0]+", "", "".join(text).lower())
 
 
 def fingerprint(source: Text, target: Text) -> int:
@@ -115,18 +117,40 @@ def warn_if_seen(records: Sequence[Record], seen: frozenset[int]) -> None:
 
 def as_records(pairs: Iterable[Any]) -> Iterator[Record]:
     """Records from (source, target) or (source, target, links), numbered from 1."""
-    for number, pair in enumerate(pairs, 1):
+    for number, pair in enumerate(each_of(pairs, "pairs"), 1):
         if isinstance(pair, Record):
-            yield pair
+            yield _encodable(pair)
             continue
         try:
             source, target, *rest = [] if isinstance(pair, str | dict) else pair
             (given,) = rest or [None]
             links = None if given is None else frozenset((int(i), int(j)) for i, j in given)
-            yield Record(str(number), _as_text(source), _as_text(target), links)
+            yield _encodable(Record(str(number), _as_text(source), _as_text(target), links))
         except (TypeError, ValueError):
             problem = f"expected two strings or two lists of tokens, found {pair!r:.100}"
             yield Record(str(number), "", "", problem=problem)
+
+
+def each_of(items: Iterable[T], what: str) -> Iterator[T]:
+    """An iterator over what a caller gave as a list."""
+    try:
+        return iter(items)
+    except TypeError:
+        raise AligncomboError(f"expected a list of {what}, found {items!r:.100}") from None
+
+
+def _encodable(record: Record) -> Record:
+    """The record; or, if its text is no valid Unicode, an empty one with that problem."""
+    for side, text in (("source", record.source), ("target", record.target)):
+        try:
+            (text if isinstance(text, str) else "".join(text)).encode()
+        except UnicodeEncodeError as error:
+            problem = (
+                f"the {side} holds the lone surrogate U+{ord(error.object[error.start]):04X}, "
+                "which is half a character; decode the text again from its source, or remove it"
+            )
+            return replace(record, source="", target="", problem=problem)
+    return record
 
 
 def _as_text(text: Any) -> Text:

@@ -26,8 +26,9 @@ class Parse(NamedTuple):
 class Sentence:
     """A sentence with the layers that the chosen plugins declare in `layers`.
 
-    `tokens` are as typed. `words` are the same in lower case, with composed accents and straight
-    quotes. `offsets` gives each token's characters in `text`.
+    `tokens` are as typed; those of raw text lack its invisible characters, such as soft hyphens.
+    `words` are the same in lower case, with composed accents, straight quotes and nothing
+    invisible. `offsets` gives each token's characters in `text`.
     """
 
     text: str

@@ -32,8 +32,10 @@ def apply(text: str, edits: Iterable[Edit]) -> str:
 
 
 def edit_of(match: Match, source: Source) -> Edit | None:
-    """None where it changes nothing, or where the word before it cannot be made to fit."""
+    """None where it changes nothing, or where the words around it cannot be made to fit."""
     sentence, (first, last) = source.sentence, match.span
+    if first in source.hyphenated or last in source.hyphenated:
+        return None
     start, end = sentence.offsets[first][0], sentence.offsets[last - 1][1]
     parts = _cased(match, source)
     if parts[0][:1] in "'’" or parts[0] == "n't":  # a clitic
@@ -100,7 +102,7 @@ def _cased(match: Match, source: Source) -> list[str]:
 
 def _changes_before_vowels(source: Source, k: int) -> bool:
     # A capital `A` inside a sentence is a letter, as in `plan A`.
-    is_word = not source.is_name(k)
+    is_word = not source.is_name(k) and k not in source.hyphenated
     return is_word and any(source.sentence.words[k] in forms for forms in source.language.liaisons)
 
 

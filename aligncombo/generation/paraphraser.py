@@ -1,7 +1,7 @@
 """The paraphraser that users hold: load it once, then generate or rank."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import starmap
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 from aligncombo.alignment.workers import run_batches
 from aligncombo.core.batches import Notes, OnError, batches, reporting, skips
 from aligncombo.core.errors import AligncomboError
-from aligncombo.core.records import Record, as_records
+from aligncombo.core.records import Record, as_records, each_of
 from aligncombo.core.sentences import Pair, Sentence
 from aligncombo.generation.consensus import consensus
 from aligncombo.generation.features import features, rule_matches
@@ -21,6 +21,7 @@ from aligncombo.generation.search import Candidate, candidates
 from aligncombo.generation.source import Source
 from aligncombo.generation.weights import Weights, weights_of
 from aligncombo.language.annotator import Annotator
+from aligncombo.language.invisible import visible
 from aligncombo.language.languages import language
 from aligncombo.recognition import thesis
 from aligncombo.storage.files import PathLike
@@ -85,13 +86,14 @@ class Paraphraser:
             raise AligncomboError(
                 f"--top is from 1 to {MAX_CANDIDATES:,}; and --method bleu is for `rank` only"
             )
-        records = as_records(s if isinstance(s, Record) else (s, s) for s in sentences)
+        given = each_of(sentences, "sentences")
+        records = as_records(s if isinstance(s, Record) else (s, s) for s in given)
         anew = partial(_rebuilt, self._settings)
         return run_batches(self._generate, anew, batches(records), jobs, top, skips(on_error))
 
     def rank(self, source: str, candidates: Iterable[str]) -> list[Paraphrase]:
         """Candidates from anywhere, best first, without repeats or copies of the source."""
-        given = list(as_records((source, candidate) for candidate in candidates))
+        given = list(as_records((source, each) for each in each_of(candidates, "candidates")))
         return [
             p
             for found in ranked_groups(self, filter(None, [given]), None)
@@ -105,7 +107,7 @@ class Paraphraser:
     def _generate(
         self, batch: list[Record], top: int, skip: bool
     ) -> tuple[list[Paraphrases], Notes]:
-        pairs, notes = self._annotator.annotate(batch, False, skip)
+        pairs, notes = self._annotator.annotate(list(map(_as_seen, batch)), False, skip)
         found = []
         for record, pair in zip(batch, pairs, strict=True):
             source = Source(pair.source, language(self.lang))
@@ -166,6 +168,13 @@ def ranked_groups(
 
 def _line(record: Record) -> str:
     return record.source if isinstance(record.source, str) else " ".join(record.source)
+
+
+def _as_seen(record: Record) -> Record:
+    """Rules edit the text itself, so they get it without its invisible characters."""
+    source = record.source
+    clean = visible(source) if isinstance(source, str) else tuple(map(visible, source))
+    return replace(record, source=clean, target=clean)
 
 
 def _rebuilt(settings: Settings) -> Callable[..., tuple[list[Paraphrases], Notes]]:

@@ -13,9 +13,10 @@ from aligncombo.formats.files import Input
 from aligncombo.formats.tables import parquet
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.generation.source import Source
+from aligncombo.language.invisible import visible
 from aligncombo.language.languages import language
 from aligncombo.language.lexicons import shipped_rules
-from aligncombo.language.tokens import tokenize
+from aligncombo.language.tokens import rejoined, tokenize
 from aligncombo.storage.files import PathLike
 
 UNSCORED = 0.9
@@ -62,6 +63,7 @@ class Rules:
         return cls(read_table(source), lang, str(path))
 
     def _add(self, source: str, target: str, score: float, is_for_names: bool) -> None:
+        source, target = (rejoined(visible(side), self._language) for side in (source, target))
         slots = [
             sorted(m[0] for m in SLOT.finditer(side))
             for side in (source, target)

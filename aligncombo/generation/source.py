@@ -37,6 +37,17 @@ class Source:
         return found
 
     @cached_property
+    def hyphenated(self) -> set[int]:
+        """The tokens after the verb in `a-t-il` or `donne-m'en`, which fit that verb alone."""
+        words, offsets, found = self.sentence.words, self.sentence.offsets, set[int]()
+        for k in range(1, len(words) - 1) if self.language.verb_with_pronouns else ():
+            joins_before = offsets[k - 1][1] == offsets[k][0] and words[k - 1].isalpha()
+            joins_after = offsets[k][1] == offsets[k + 1][0] and words[k + 1][:1].isalpha()
+            if words[k] in ("-", "-t-") and joins_before and joins_after:
+                found.update(range(k, k + (3 if words[k + 1].endswith("'") else 2)))
+        return found
+
+    @cached_property
     def titled(self) -> set[int]:
         """The words of headings, in which all content words have a capital."""
         tokens, words, found = self.sentence.tokens, self.sentence.words, set[int]()

@@ -15,6 +15,8 @@ class Language:
     special_tokens: str = ""
     # What may not follow an apostrophe inside a word, since it is a token of its own.
     clitics: str = "(?!)"
+    # A word that is a verb with pronouns hyphenated to it. Each capture of `token` is one.
+    verb_with_pronouns: str = ""
     function_words: frozenset[str] = frozenset()
     spacy_model: str | None = None
     negations: frozenset[str] = frozenset()
@@ -40,7 +42,7 @@ ENGLISH = Language(
     "en",
     special_tokens=(
         r"(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co|Ltd|Gen|Sen|Rep|Gov|vs)\.(?=\s+\S)"
-        rf"|(?i:\p{{L}}{{1,6}}(?=n['’]t\b)|n['’]t\b)|(?<=[\w. ])['’]{_ENGLISH_CLITICS}"
+        rf"|(?i:\p{{L}}{{1,6}}(?=n['’]t\b)|n['’]t\b)|(?<=[\w.+# ])['’]{_ENGLISH_CLITICS}"
     ),
     clitics=_ENGLISH_CLITICS,
     function_words=frozenset(
@@ -87,9 +89,22 @@ ENGLISH = Language(
         r"(?P<plural>[^sui]s)|(?P<gerund>ing)|(?P<adverb>ly)|(?P<past>[^e]ed|ught|aid|ade|ook|ave)"
     ),
 )
+# Each pronoun follows only the endings that its verb can have, which keeps `add-on` whole.
+_FRENCH_PRONOUNS = (
+    r"(?<=t-|[nreu]d-|nc-)(?:ils?|elles?|on)|(?<=t-)(?:ce|en)|(?<=[sx]-)tu|(?<=[eéèisx]-)je"
+    r"|(?<=(?:[aeszx]|lui|leur|[mt]oi)-)(?:[nv]ous|[mt]oi|les?|la|lui|leur|y|en)"
+).replace("-", "[-‐‑]")
+_FRENCH_NOUNS = r"(?:.*\W)?(?:rendez.vous|dira.t.on)$|(?:chez|entre|celles?|ceux)\W(?!t\W)"
 FRENCH = Language(
     "fr",
-    special_tokens=r"(?i:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)['’]|(?:MM?|Mme|Dr)\.(?=\s+\S)",
+    special_tokens=(
+        r"(?i:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)['’]|(?:MM?|Mme|Dr)\.(?=\s+\S)|(?<= )-t-(?= )"
+    ),
+    verb_with_pronouns=(
+        rf"(?!{_FRENCH_NOUNS})(?P<token>\p{{L}}[\p{{L}}\p{{M}}‐‑-]{{0,40}}?)"
+        r"(?:(?P<token>[-‐‑](?:t[-‐‑])?)"
+        rf"(?:(?P<token>{_FRENCH_PRONOUNS})|(?P<token>[mtl]['’])(?P<token>en|y))){{1,3}}"
+    ),
     function_words=frozenset(
         """le la les l' un une des du de d' au aux ce cet cette ces c' ça cela ceci celui celle
         ceux celles mon ma mes ton ta tes son sa ses notre nos votre vos leur leurs

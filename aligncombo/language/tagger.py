@@ -10,6 +10,7 @@ from typing import Any
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.sentences import Parse, Sentence
+from aligncombo.language.invisible import visible
 from aligncombo.language.languages import Language
 from aligncombo.storage.cache import cached_file
 
@@ -72,6 +73,7 @@ class Tagger:
 
 def _for_spacy(token: str, word: str) -> str:
     """The normal form with its capitals back: `l’` gets no lemma, and an empty token raises."""
+    token = visible(token)
     cased = token[:1].isalpha() and not token.islower()
     return unicodedata.normalize("NFC", token).replace("’", "'") if cased else word or "_"
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair, Sentence
+from aligncombo.language.invisible import visible
 from aligncombo.language.languages import Language, is_punctuation, language
 from aligncombo.language.lexicons import lexicon
 
@@ -65,7 +66,7 @@ def _kinds(sentence: Sentence, entry: Language) -> list[str]:
             return "number"
         if word in entry.function_words or is_punctuation(word):
             return "function" if word in entry.function_words else ""
-        return "name" if k and token[:1].isupper() else "content"
+        return "name" if k and visible(token)[:1].isupper() else "content"
 
     return list(map(kind, range(len(sentence)), sentence.tokens, sentence.words))
 

@@ -8,7 +8,9 @@ import numpy as np
 from aligncombo.core.batches import Notes
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
+from aligncombo.core.sentences import Sentence
 from aligncombo.language.annotator import Annotator
+from aligncombo.language.invisible import visible
 from aligncombo.recognition import thesis
 from aligncombo.recognition.entailment import EntailmentEncoder
 from aligncombo.recognition.evidence import Reason, evidence
@@ -78,6 +80,10 @@ class _Thesis:
         return found, notes
 
 
+def _order(sentence: Sentence) -> tuple[int, str]:
+    return len(sentence), visible(sentence.text)
+
+
 class _Evidence:
     def __init__(self, task: str, lang: str, encoder: str | None) -> None:
         from aligncombo.alignment.plan import load_model
@@ -91,10 +97,7 @@ class _Evidence:
     ) -> tuple[list[Measured], Notes]:
         pairs, notes = self._aligner.annotator.annotate(records, tokenized, skip)
         # A paraphrase has no direction, so the shorter sentence always goes first.
-        turned = [
-            self._symmetric and (len(p.source), p.source.text) > (len(p.target), p.target.text)
-            for p in pairs
-        ]
+        turned = [self._symmetric and _order(p.source) > _order(p.target) for p in pairs]
         for pair in (pair for pair, turn in zip(pairs, turned, strict=True) if turn):
             pair.source, pair.target = pair.target, pair.source
         found = []
@@ -107,7 +110,8 @@ class _Evidence:
             if not (pair.source.tokens and pair.target.tokens):
                 found.append(Measured(pair.id, None, reason))
                 continue
-            entailed, neutral, opposed = self._encode(pair.source.text, pair.target.text).tolist()
+            texts = visible(pair.source.text), visible(pair.target.text)
+            entailed, neutral, opposed = self._encode(*texts).tolist()
             values["encoder.holds"] = entailed - float(np.logaddexp(neutral, opposed))
             if not self._symmetric:
                 values["encoder.contradiction"] = opposed - float(np.logaddexp(neutral, entailed))

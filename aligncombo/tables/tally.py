@@ -8,6 +8,7 @@ from typing import Any
 from aligncombo.core.records import Record, sentence_key
 from aligncombo.core.spans import Link
 from aligncombo.formats.common import format_links
+from aligncombo.language.invisible import visible
 from aligncombo.language.languages import is_punctuation
 from aligncombo.language.tokens import normal_form
 
@@ -33,7 +34,7 @@ class Tally:
         if (record.score or 0) < self._least_score:
             self.summary[f"pairs with a score under {self._least_score:g}"] += 1
             return
-        tokens = record.source, record.target
+        tokens = [[visible(t) or t for t in side] for side in (record.source, record.target)]
         a, b = ([normal_form(t).replace(" ", "\u00a0") or "_" for t in side] for side in tokens)
         links = sorted(record.links or ())
         self._add_words(a, b, links)
