@@ -290,3 +290,22 @@ def test_a_full_disk_under_a_workbook(lxml, file):
     )
     assert run.stderr.startswith("error: r.xlsx: cannot be written"), run.stderr
     assert run.stderr.count("\n") == 1 and set(snapshot()) == {"t.jsonl"}, run.stderr
+
+
+def test_a_workbook_that_fails_at_the_last_step_stays_whole(file, monkeypatch):
+    file("g.tsv", GOLD)
+    build("r.xlsx")
+    before = Path("r.xlsx").read_bytes()
+
+    def no_room(path, data):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", no_room)
+    with fails("r.xlsx: cannot be written: No space left"):
+        build("r.xlsx")
+    assert Path("r.xlsx").read_bytes() == before
+
+
+def test_a_table_for_standard_output_makes_no_file(file):
+    assert len(cli("table", file("g.tsv", GOLD), "-o", "-").rows) == 4
+    assert set(snapshot()) == {"g.tsv"}

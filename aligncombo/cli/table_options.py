@@ -64,7 +64,7 @@ class Filtering(Group):
         from aligncombo.tables.exporting import Export
         from aligncombo.tables.filters import Filters
 
-        without_suffix = {"-": "jsonl", output.stem: "parquet"}
+        without_suffix = {output.stem: "parquet", "-": "jsonl"}
         if not (chosen := table_format(name, output) or without_suffix.get(output.name)):
             raise AligncomboError(
                 f"{output}: the suffix names no format; pass --format: {', '.join(TABLE_FORMATS)}"
