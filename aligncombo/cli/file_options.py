@@ -24,11 +24,19 @@ class Files(Group):
         str | None,
         o.text("A,B", "The sentences' columns, by name or from 1; then the links' or the label's."),
     ] = None
+    no_header: Annotated[
+        bool, Option("--no-header", help="The first row is a pair, whatever it looks like.")
+    ] = False
 
     def reading(self) -> "Reading":
         from aligncombo.formats.reading import Reading
 
-        return Reading(self.input_format and self.input_format.lower(), self.encoding, self.columns)
+        return Reading(
+            self.input_format and self.input_format.lower(),
+            self.encoding,
+            self.columns,
+            no_header=self.no_header,
+        )
 
     def records(self, inputs: list[str]) -> Iterator[Record]:
         """The inputs' pairs, opened at once so that a mistake shows before a model loads."""
@@ -66,4 +74,4 @@ class LinkFiles(Files):
         return gold_records(paths, self.reading())
 
     def refuse_links(self, reason: str) -> None:
-        self.refuse(reason, "encoding", "input_format", "columns")
+        self.refuse(reason, "encoding", "input_format", "columns", "no_header")

@@ -1,6 +1,6 @@
 """`aligncombo train`"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, cast
@@ -90,7 +90,7 @@ def _aligner(
     o.refuse("on alignment; pass --task", select=how.select, beam=how.beam > 1, plot=how.plot)
     o.refuse("in training", no_validate=aligning.no_validate)
     records = files.gold(gold)
-    beside = LinkFiles(files.encoding, None, files.columns, None, files.one_based)
+    beside = replace(files, input_format=None, sentences=None)
     dev = beside.gold(how.dev) if how.dev else None
     text = Files(files.encoding).records(how.text) if how.text else None
     pipeline = train(

@@ -95,12 +95,13 @@ def _above_the_pairs(rows: list[Row]) -> tuple[list[int], Row | None]:
         names = first[1]
         if all(map(is_known_name, names)) or looks_like_header(names, [row for _, row in body]):
             return [line for line, _ in lonely], first
-    if not lonely or len(rows) == 1:
-        return [], None
-    # A spreadsheet pads a title with empty cells, which makes it look like a pair with no target.
-    line, (text, *padding) = lonely[0]
-    is_title = not padding or (text[:1].isupper() and not text.strip().endswith((".", "?", "!")))
-    return [line] if is_title else [], None
+    return [line for line, _ in takewhile(_is_title, lonely[: len(rows) - 1])], None
+
+
+def _is_title(row: Row) -> bool:
+    """A spreadsheet pads a title with empty cells, so that it looks like a pair with no target."""
+    text, *padding = row[1]
+    return not padding or (text[:1].isupper() and not text.strip().endswith((".", "?", "!")))
 
 
 def _parse_columns(columns: str | None, third: str) -> dict[str, str]:

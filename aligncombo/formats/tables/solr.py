@@ -49,8 +49,8 @@ def surface(phrase: str) -> str:
 
 def is_searchable(word: str) -> bool:
     """Whether Lucene keeps any of it. Its Unicode is years old, and `⁶` is no digit to it."""
-    kinds = (unicodedata.ucd_3_2_0.category(c) for c in word if c not in "〆ﾞﾟ")
-    return any(kind[0] == "L" or kind == "Nd" for kind in kinds)
+    known = (c for c in word if unicodedata.ucd_3_2_0.category(c) != "Cn" and c not in "〆ﾞﾟ")
+    return any(c.isalpha() or c.isdecimal() for c in known)
 
 
 def text(entry: Entry, mutual: bool) -> str | None:
