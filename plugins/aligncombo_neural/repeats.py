@@ -1,14 +1,15 @@
 """Settles repeated words, which gold has too few of for the head to learn from."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from aligncombo.sdk import kernel
 
 _LIKELY, _UNLIKELY = -2.0, -8.0
 _LEAST_RUN = 12
 
 
-@njit(cache=True)
+@kernel
 def settle_repeats(
     logits: NDArray[np.float32], source: NDArray[np.int64], target: NDArray[np.int64]
 ) -> None:
