@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
 from aligncombo.core.results import Phrase, Result, to_dataframe
+from aligncombo.core.rows import Row
 from aligncombo.runtime.telemetry import switch_off as _switch_off_telemetry
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ __all__ = [
     "Pipeline",
     "Recognizer",
     "Result",
+    "Row",
     "Score",
     "Table",
     "Verdict",

@@ -20,11 +20,11 @@ from aligncombo.plugin.own_lexicons import OwnLexicons
 
 if TYPE_CHECKING:
     from aligncombo.language.checkpoints import Checkpoint
-    from aligncombo.language.networks import Graph, Network
     from aligncombo.language.phrase_index import PhraseIndex
     from aligncombo.plugin.batch import Batch
     from aligncombo.plugin.grids import candidates_from_grid
     from aligncombo.runtime.kernels import kernel
+    from aligncombo.runtime.networks import Graph, Network
 
 __all__ = [
     "AligncomboError",
@@ -63,8 +63,8 @@ __all__ = [
 _HOMES = {
     "Batch": "plugin.batch",
     "Checkpoint": "language.checkpoints",
-    "Graph": "language.networks",
-    "Network": "language.networks",
+    "Graph": "runtime.networks",
+    "Network": "runtime.networks",
     "PhraseIndex": "language.phrase_index",
     "candidates_from_grid": "plugin.grids",
     "kernel": "runtime.kernels",

@@ -17,9 +17,19 @@ from aligncombo.validation.features import GROUPS
 from conftest import ROOT, cli
 
 LISTED, REFERENCE = ROOT / "tests/surface.txt", ROOT / "docs/commands.md"
-MADE_BY_US = {"Batch", "Paraphraser", "PhraseIndex", "Pipeline", "Recognizer", "Sentence", "Table"}
+MADE_BY_US = {
+    "Batch",
+    "Paraphraser",
+    "PhraseIndex",
+    "Pipeline",
+    "Recognizer",
+    "Row",
+    "Sentence",
+    "Table",
+}
 """Their constructors are private."""
 ONLY = {
+    "Row": "origin columns",
     "Batch": "pairs aligners owners boxes scores bounds identical links",
     "Sentence": "text tokens words offsets stems tags lemmas parses",
 }

@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import random
 import re
 import subprocess
@@ -56,8 +57,8 @@ FAULTS = {
 def test_each_fault_is_named(fault, monkeypatch):
     if "workers" not in fault:  # starting them is most of the suite's time
         monkeypatch.setattr(
-            "aligncombo.alignment.workers._in_workers",
-            lambda rebuild, work, _, how: (rebuild()(batch, *how) for batch in work),
+            "aligncombo.runtime.workers._in_processes",
+            lambda job, work, _: map(pickle.loads(job), work),
         )
     with pytest.raises(AssertionError, match=fault):
         aligncombo.check_aligner(FAULTS[fault])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from aligncombo.core.alignments import Alignment
 from aligncombo.core.records import Record
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.formats.reading import Reading, read_records
@@ -15,6 +16,9 @@ AWKWARD = (
     """a|b [sic] </p> => #1 1,000 & =1+1 <script> NULL nan None NA " "" ({ }) N/A é ; - 3-4 @x"""
     " 5\u00a0000 a\u2028b \\ 😀 word other"
 ).split(" ")
+
+
+BINARY = "xlsx", "parquet"
 
 
 def pairs(*paths, **how):
@@ -32,8 +36,8 @@ def test_round_trip(name, seed, tmp_path):
             (i, j) for i in range(len(source)) for j in range(len(target)) if rng.random() < 0.3
         )
         possible = frozenset(link for link in sorted(links) if rng.random() < 0.3)
-        records.append(Record(str(k), source, target, links, possible))
-    path = tmp_path / ("out.aln" if name == "yawat" else "out.gz")
+        records.append(Record(str(k), source, target, alignment=Alignment(links, possible)))
+    path = tmp_path / ("out.aln" if name == "yawat" else "out" if name in BINARY else "out.gz")
     write_records(records, path, name)
     bare = [Record(r.id, r.source, r.target) for r in records]
     back = gold_records(path, Reading(sentences=bare))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import aligncombo
+from aligncombo.core.alignments import Alignment
 from aligncombo.core.atoms import atoms, with_composites
 from aligncombo.core.records import Record
 from aligncombo.evaluation.folds import assign_folds
@@ -114,7 +115,12 @@ def test_the_paired_test_agrees_with_all_exchanges():
 
     def records():
         return [
-            Record("", tuple("abcde"), tuple("vwxyz"), frozenset(random_links(rng, 5, 5)))
+            Record(
+                "",
+                tuple("abcde"),
+                tuple("vwxyz"),
+                alignment=Alignment(frozenset(random_links(rng, 5, 5))),
+            )
             for _ in range(9)
         ]
 

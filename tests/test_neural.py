@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 import aligncombo
+from aligncombo.core.alignments import Alignment
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.language.annotator import Annotator
 from aligncombo.sdk import Checkpoint
@@ -144,7 +145,9 @@ def test_aligning_and_adapting_need_no_torch(file):
 
 @pytest.mark.parametrize("part", ["head", "encoder"])
 def test_refitting_learns_a_new_habit_and_is_saved(part, torch, tmp_path):
-    gold = [replace(r, links=r.links - {max(r.links)}) for r in gold_records("sample-en")]
+    gold = [
+        replace(r, alignment=Alignment(r.links - {max(r.links)})) for r in gold_records("sample-en")
+    ]
     options = {"neural.refit": part, "neural.epochs": 15 if part == "head" else 8}
     pipeline = aligncombo.train(gold, ["neural"], features=["SRC"], options=options)
     pipeline.save(tmp_path)

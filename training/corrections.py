@@ -56,7 +56,7 @@ def main() -> None:
 
     # Of the derived pairs, which have no place in a file, a third are enough.
     both = (enumerate(paraphrases(lang, for_encoder=True)) for lang in ("en", "fr"))
-    records = [record for rows in both for k, record in rows if record.where or k % 3 == 0]
+    records = [record for rows in both for k, record in rows if record.row.origin or k % 3 == 0]
     records.sort(key=lambda r: (len(r.source) + len(r.target)) * rng.uniform(1, 1.3))
     batches = [records[k : k + BATCH] for k in range(0, len(records), BATCH)]
     held = {lang: paraphrases(lang, False) for lang in ("en", "fr")}

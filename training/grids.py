@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from aligncombo.core.alignments import Alignment
 from aligncombo.core.records import Record
 from aligncombo.evaluation.measures import Judge, f1
 from aligncombo.language.annotator import Annotator
@@ -133,7 +134,9 @@ def _reporter() -> Callable[[Reader], str]:
         for name, (judge, gold, batch) in corpora.items():
             linked = (reader.opinion(batch)[..., 0] > -0.3) & (batch.cells[..., -4] > 0)
             links = (frozenset(map(tuple, grid.nonzero().tolist())) for grid in linked)
-            counts = judge.counts([replace(r, links=s) for r, s in zip(gold, links, strict=True)])
+            counts = judge.counts(
+                [replace(r, alignment=Alignment(s)) for r, s in zip(gold, links, strict=True)]
+            )
             parts.append(f"{name} {f1(counts):.1f} {f1(counts, 'link_macro'):.1f}")
         return ", ".join(parts)
 

@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from aligncombo.formats.folders import SHIPPED
+from aligncombo.storage.models import SHIPPED
 from aligncombo.tables.scoring import Evidence, features
 
 LABELS = Path(__file__).with_name("interchange.model-labelled.tsv")

@@ -11,9 +11,9 @@ from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.plan import build, plan
 from aligncombo.alignment.training import train
 from aligncombo.core.records import Record
-from aligncombo.formats.folders import SHIPPED
 from aligncombo.language.languages import NEUTRAL
 from aligncombo.report.scores import describe_training
+from aligncombo.storage.models import SHIPPED
 from training import splits
 
 PLAIN = ("CAR", "STEM", "BOW", "REL", "COOC", "LEN", "SRC")

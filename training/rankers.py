@@ -1,10 +1,10 @@
 """The rankers of generation, from ParaBank's judgements; and the figure of their ρ²."""
 
-from aligncombo.formats.folders import SHIPPED
 from aligncombo.formats.judgements import read_judgements
 from aligncombo.generation.training import train_rankers
 from aligncombo.report.plots import radar
 from aligncombo.report.scores import describe_rankers
+from aligncombo.storage.models import SHIPPED
 from training.corpora import ROOT, data
 
 if __name__ == "__main__":

@@ -6,10 +6,10 @@ from dataclasses import replace
 from aligncombo.core.labels import labels_of
 from aligncombo.core.records import Record
 from aligncombo.evaluation.labelled import labelled_records
-from aligncombo.formats.folders import SHIPPED
 from aligncombo.recognition.classifier import Classifiers
 from aligncombo.recognition.methods import METHODS, measurer
 from aligncombo.recognition.training import Examples, fit
+from aligncombo.storage.models import SHIPPED
 from training import corpora
 from training.labelled import paraphrases
 
@@ -27,7 +27,7 @@ def ship(task: str, lang: str) -> None:
     items = {}
     for method in METHODS:
         records = gold(task, lang, method)
-        examples = Examples.of(records, measurer(method, task, lang), tokenized=False)
+        examples = Examples.of(records, measurer(method, task, lang))
         for classes in (2, 3) if task == "entailment" else (2,):
             own = replace(examples, records=labelled_records(examples.records, task, classes))
             items[method, classes] = found = fit(own, method, labels_of(task, classes))

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator, Sequence
 
+from aligncombo.core.alignments import NO_LINKS
 from aligncombo.core.records import Record, sentence_key
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.formats.judgements import read_judgements
@@ -18,7 +19,7 @@ def unrelated(records: Sequence[Record], count: int) -> list[Record]:
     rng = random.Random(0)
     drawn = (rng.sample(records, 2) for _ in range(count))
     cut = ((a.source[: rng.randint(2, 14)], b.target[: rng.randint(2, 14)]) for a, b in drawn)
-    return [Record("", a, b, frozenset()) for a, b in cut if not {*a} & {*b}]
+    return [Record("", a, b, alignment=NO_LINKS) for a, b in cut if not {*a} & {*b}]
 
 
 def text(lang: str) -> list[Record]:

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from aligncombo.alignment.model import Model
-from aligncombo.core.batches import batches
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
 from aligncombo.plugin.base import Component
 from aligncombo.plugin.building import blame, learns_from_text
+from aligncombo.runtime.batches import batches
 
 
-def adapt(model: Model, text: Iterable[Record], tokenized: bool, skip: bool) -> None:
+def adapt(model: Model, text: Iterable[Record], skip: bool) -> None:
     """`text` is walked more than once."""
     learners = [aligner for aligner in model.aligners if learns_from_text(aligner)]
     if not learners:
@@ -21,14 +21,13 @@ def adapt(model: Model, text: Iterable[Record], tokenized: bool, skip: bool) -> 
             "without gold; `em` does, as in --preset fast"
         )
     for aligner in learners:
-        fit_on_text(model, aligner, [text], tokenized, skip)
+        fit_on_text(model, aligner, [text], skip)
 
 
 def fit_on_text(
     model: Model,
     part: Component,
     texts: Sequence[Iterable[Record]],
-    tokenized: bool = False,
     skip: bool = False,
 ) -> None:
     annotator = Annotator(model.lang, part.layers)
@@ -36,7 +35,7 @@ def fit_on_text(
     class Pairs:
         def __iter__(self) -> Iterator[Pair]:
             for batch in (batch for text in texts for batch in batches(text)):
-                pairs, _ = annotator.annotate(batch, tokenized, skip)
+                pairs, _ = annotator.annotate(batch, skip)
                 yield from (pair for pair in pairs if pair.source.tokens and pair.target.tokens)
 
     with blame(part, "to learn"):

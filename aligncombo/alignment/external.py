@@ -1,7 +1,6 @@
 """Another program's stored links, as an aligner."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from aligncombo.core.candidates import candidates_from_links
 from aligncombo.core.errors import AligncomboError
@@ -24,7 +23,7 @@ class External(Aligner):
             record = record.checked(
                 "--one-based to `aligncombo convert` first", "--swap to `aligncombo convert` first"
             )
-            if record.links is None:
+            if record.alignment is None:
                 raise AligncomboError(f"{record.place}: --external needs links, and this has none")
             words = (
                 tuple(map(normal_form, split_tokens(t))) for t in (record.source, record.target)
@@ -59,10 +58,7 @@ def external_aligners(
             raise AligncomboError(
                 f"--external {name} has {len(paths)} files for {len(parts)} inputs"
             )
-        readings = (
-            Reading(encoding=encoding, sentences=[replace(r, phrases=None) for r in part])
-            for part in parts
-        )
+        readings = (Reading(encoding=encoding, sentences=part) for part in parts)
         found.append(
             External(
                 name,

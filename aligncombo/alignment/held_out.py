@@ -10,13 +10,13 @@ from aligncombo.alignment.model import Model
 from aligncombo.alignment.plan import Plan
 from aligncombo.alignment.proposing import NOTHING, Proposed, propose
 from aligncombo.alignment.union import unite
-from aligncombo.core.batches import BATCH_PAIRS
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
 from aligncombo.evaluation.folds import assign_folds
 from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.building import Recipe, blame, can_learn
+from aligncombo.runtime.batches import BATCH_PAIRS
 from aligncombo.validation.examples import Examples
 
 

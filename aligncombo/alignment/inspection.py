@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from aligncombo.alignment.model import Model
+from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.core.atoms import atoms
-from aligncombo.core.batches import Notes, batches, reporting
 from aligncombo.core.records import Record
 from aligncombo.core.results import as_record
 from aligncombo.core.spans import Box, Link
+from aligncombo.runtime.batches import Notes
+from aligncombo.runtime.workers import Workers
 from aligncombo.validation.selection import select
 
 LEAST_SHOWN = 0.05
@@ -38,15 +40,16 @@ class Inspected:
 
 
 def inspect(
-    model: Model, records: Iterable[Record], tokenized: bool = False, skip: bool = False
+    pipeline: Pipeline, records: Iterable[Record], workers: Workers, skip: bool = False
 ) -> Iterator[Inspected]:
-    return reporting(_inspect(model, batch, tokenized, skip) for batch in batches(records))
+    return workers.run(partial(_inspect, pipeline, skip), records)
 
 
 def _inspect(
-    model: Model, records: list[Record], tokenized: bool, skip: bool
+    pipeline: Pipeline, skip: bool, records: list[Record]
 ) -> tuple[list[Inspected], Notes]:
-    pairs, notes = model.annotator.annotate(records, tokenized, skip)
+    model = pipeline._model
+    pairs, notes = model.annotator.annotate(records, skip)
     batch, results, validation = model.decide(pairs)
     if model.validator is None or validation is None:
         return [as_stored(as_record(result)) for result in results], notes
@@ -71,20 +74,16 @@ def as_stored(record: Record) -> Inspected:
     """A pair that came with its links, and perhaps with the phrases that `align` gave it."""
     source, target = ([token.lower() for token in side] for side in (record.source, record.target))
     found = Inspected(record)
-    if record.phrases is None:
-        different = (
-            b for b in atoms(record.links or ()) if source[b[0] : b[1]] != target[b[2] : b[3]]
-        )
+    phrases = record.alignment.phrases if record.alignment else None
+    if phrases is None:
+        different = (b for b in atoms(record.links) if source[b[0] : b[1]] != target[b[2] : b[3]])
         found.proposals = list(map(Shown, different))
         return found
-    verdicts = record.verdicts or [(None, "")] * len(record.phrases)
-    found.proposals = [
-        Shown(box, True, *verdict) for box, verdict in zip(record.phrases, verdicts, strict=True)
-    ]
+    found.proposals = [Shown(p.box, True, p.probability, p.aligners) for p in phrases]
     # The longest first, so that a phrase in another's gap keeps its own probability.
     for (s0, s1, t0, t1), _, chance, *_ in sorted(
         found.proposals, key=lambda p: p.box[0] - p.box[1]
     ):
-        inside = ((i, j) for i, j in record.links or () if s0 <= i < s1 and t0 <= j < t1)
+        inside = ((i, j) for i, j in record.links if s0 <= i < s1 and t0 <= j < t1)
         found.chances |= {} if chance is None else dict.fromkeys(inside, chance)
     return found

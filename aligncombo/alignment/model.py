@@ -11,7 +11,6 @@ from aligncombo.alignment.outcome import Floats, Mask, results_of
 from aligncombo.alignment.passages import Part, parts_of, reassembled
 from aligncombo.alignment.proposing import propose
 from aligncombo.alignment.union import unite
-from aligncombo.core.batches import Notes
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair
@@ -19,6 +18,7 @@ from aligncombo.language.annotator import Annotator
 from aligncombo.plugin.base import Aligner, FeatureGroup
 from aligncombo.plugin.batch import Batch
 from aligncombo.plugin.registry import Extra
+from aligncombo.runtime.batches import Notes
 from aligncombo.validation.measuring import Features, measure
 from aligncombo.validation.selection import select
 from aligncombo.validation.validator import Validator
@@ -75,10 +75,13 @@ class Model:
             return parts_of(pairs, self.annotator)
         return [Part(pair, owner) for owner, pair in enumerate(pairs)]
 
-    def run(self, records: list[Record], tokenized: bool, skip: bool) -> tuple[list[Result], Notes]:
+    def run(self, records: list[Record], skip: bool) -> tuple[list[Result], Notes]:
         with _no_collection():
-            pairs, notes = self.annotator.annotate(records, tokenized, skip)
-            return self.decide(pairs).results, notes
+            pairs, notes = self.annotator.annotate(records, skip)
+            results = self.decide(pairs).results
+        for record, result in zip(records, results, strict=True):
+            result.row = record.as_row()
+        return results, notes
 
 
 @contextmanager

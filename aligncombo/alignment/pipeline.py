@@ -1,31 +1,33 @@
 """The pipeline that users hold: load it once, then align."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
-from aligncombo.alignment import store
+from aligncombo.alignment import pickling, store
 from aligncombo.alignment.adapting import adapt
 from aligncombo.alignment.model import Model
-from aligncombo.alignment.plan import AlignerChoice, build, load_model, plan
-from aligncombo.alignment.spool import Spool
-from aligncombo.alignment.workers import Run, run_batches
-from aligncombo.core.batches import OnError, batches, skips
-from aligncombo.core.records import Record, Text, as_records
+from aligncombo.alignment.plan import AlignerChoice, load_model
+from aligncombo.core.records import Record, Text
 from aligncombo.core.results import Result
+from aligncombo.formats.frames import frame_texts, with_results
+from aligncombo.formats.objects import as_records
 from aligncombo.plugin.registry import Extra
+from aligncombo.runtime.batches import Notes, OnError, skips
+from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
+from aligncombo.storage.spool import Spool
 
-Pairs = Iterable[Record | tuple[Text, Text]]
+Pairs = Iterable[Record | tuple[Text, Text] | Mapping[str, Any]]
 
 
 class Pipeline:
-    """Aligners and the validator of their union. `load` and `train` make one."""
+    """Aligners and the validator of their union. `load` and `train` make one. It pickles."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
+        self._is_shared = False
+        """Whether other unpickled copies hold the same model."""
 
     def __repr__(self) -> str:
         return f"<Pipeline {self.signature}>"
@@ -67,40 +69,58 @@ class Pipeline:
         return result
 
     def align_all(
-        self, pairs: Pairs, jobs: int = 1, *, tokenized: bool = False, on_error: OnError = "fail"
+        self,
+        pairs: Pairs,
+        jobs: int = 1,
+        *,
+        tokenized: bool = False,
+        on_error: OnError = "fail",
+        scheduler: str | None = None,
     ) -> Iterator[Result]:
         """A result for each pair, lazily and in order.
 
+        A pair is (source, target), or a dict with those keys, whose others reach `result.row`.
         `tokenized` splits strings on spaces only. With `on_error="skip"`, a bad row or a sentence
-        past the limit gives an empty result and a warning.
+        past the limit gives an empty result and a warning. The work is shared among `jobs`
+        processes, or done on the cluster of a Dask `scheduler`.
         """
-        scratch = tempfile.TemporaryDirectory(prefix="aligncombo-") if jobs > 1 else None
-        if scratch:
-            self.save(scratch.name)
-        rebuild = partial(_rebuilt, scratch and scratch.name, self._model.extras)
-        work = batches(as_records(pairs))
-        return _holding(
-            scratch, run_batches(self._model.run, rebuild, work, jobs, tokenized, skips(on_error))
-        )
+        run = partial(self._run, skip=skips(on_error))
+        return Workers(jobs, scheduler).run(run, as_records(pairs, tokenized))
+
+    def align_frame(
+        self, frame: Any, source: Any = "source", target: Any = "target", **how: Any
+    ) -> Any:
+        """A pandas or polars frame's rows and index, with `links`, `score` and `phrases` added.
+
+        `source` and `target` name the sentences' columns. Other keywords are those of `align_all`.
+        """
+        pairs = zip(frame_texts(frame, source), frame_texts(frame, target), strict=True)
+        return with_results(frame, self.align_all(pairs, **how), ("links", "score", "phrases"))
 
     def adapt(self, pairs: Pairs, *, tokenized: bool = False, on_error: OnError = "fail") -> None:
         """Let the unsupervised aligners learn from these pairs, whatever their languages."""
-        with Spool(as_records(pairs)) as spool:
-            adapt(self._model, spool, tokenized, skips(on_error))
+        if self._is_shared:
+            self._model, self._is_shared = pickling.unpack(self._packed), False
+        vars(self).pop("_packed", None)
+        with Spool(as_records(pairs, tokenized)) as spool:
+            adapt(self._model, spool, skips(on_error))
 
     def save(self, folder: PathLike) -> None:
         """Write a model folder, which `load` and `--model` read."""
         store.save(self._model, folder)
 
+    def _run(self, records: list[Record], skip: bool) -> tuple[list[Result], Notes]:
+        return self._model.run(records, skip)
 
-def _rebuilt(folder: Any, extras: Sequence[Extra]) -> Run[Result]:
-    return build(plan(folder, None, plugins=extras), validate=True).run
+    @cached_property
+    def _packed(self) -> pickling.Packed:
+        return pickling.pack(self._model)
 
+    def __getstate__(self) -> pickling.Packed:
+        return self._packed
 
-def _holding(scratch: Any, results: Iterator[Result]) -> Iterator[Result]:
-    """The workers read the model from a temporary folder, which must last as long as they do."""
-    with scratch or nullcontext():
-        yield from results
+    def __setstate__(self, packed: pickling.Packed) -> None:
+        self._model, self._packed, self._is_shared = pickling.shared(packed), packed, True
 
 
 def load(

@@ -9,12 +9,12 @@ from typing import Any
 from aligncombo.alignment import store
 from aligncombo.alignment.model import Model
 from aligncombo.core.errors import AligncomboError, unknown, warn
-from aligncombo.formats.folders import SHIPPED
 from aligncombo.language.languages import NEUTRAL, language
 from aligncombo.plugin.base import Aligner, FeatureGroup
 from aligncombo.plugin.building import C, Recipe, title
 from aligncombo.plugin.registry import Extra, Registry, Shelf
 from aligncombo.storage.files import PathLike
+from aligncombo.storage.models import SHIPPED
 from aligncombo.validation import features
 
 PRESETS = ("best", "fast", "paper")

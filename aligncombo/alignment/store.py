@@ -8,10 +8,10 @@ import numpy as np
 
 from aligncombo.alignment.model import Model
 from aligncombo.core.errors import AligncomboError
-from aligncombo.formats.folders import reading_model, writing_model
 from aligncombo.plugin.base import Component
 from aligncombo.plugin.building import blame, title
 from aligncombo.storage.files import PathLike
+from aligncombo.storage.models import reading_model, writing_model
 from aligncombo.validation.validator import Validator
 
 

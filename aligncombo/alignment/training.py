@@ -9,16 +9,17 @@ from aligncombo.alignment.held_out import examples_of, training_examples
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.pipeline import Pairs, Pipeline
 from aligncombo.alignment.plan import DEFAULT_PRESET, AlignerChoice, GroupChoice, Plan, build, plan
-from aligncombo.alignment.spool import Spool
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
-from aligncombo.core.records import Record, as_records, checksum, fingerprint
+from aligncombo.core.records import Record, checksum, fingerprint
 from aligncombo.core.results import as_record
 from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.evaluation.measures import Counts, Judge, f1
 from aligncombo.evaluation.significance import p_values
+from aligncombo.formats.objects import as_records
 from aligncombo.plugin.building import learns_from_text
 from aligncombo.plugin.registry import Extra
 from aligncombo.storage.files import PathLike
+from aligncombo.storage.spool import Spool
 from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.validator import Validator
 

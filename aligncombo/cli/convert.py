@@ -48,7 +48,8 @@ def convert(
         Option(
             "--format",
             metavar="F",
-            help="The output's format, as for `align` or `table`. By default, its suffix says.",
+            help="The output's format, as for `align` or `table`; rows-parquet for pairs in "
+            "Parquet. By default, its suffix says.",
         ),
     ] = None,
     swap: Annotated[bool, Option("--swap", help="Exchange the pairs' source and target.")] = False,
@@ -68,7 +69,7 @@ def convert(
         from aligncombo.tables.building import table_from_tables
         from aligncombo.tables.replacing import Replaced
 
-        files.refuse("on a table", "encoding", "input_format")
+        files.refuse("on a table", "encoding", "input_format", "sheet")
         o.refuse("on a table", swap=swap)
         replaced = None
         if _is_merged_into(paths):
@@ -86,5 +87,5 @@ def convert(
     if not chosen:
         formats = ", ".join(writing.OUTPUT_FORMATS)
         raise AligncomboError(f"{output}: the suffix names no format; pass --format: {formats}")
-    checked = (r.checked() if r.links is not None or r.problem else r for r in pairs)
+    checked = (r.checked() if r.alignment or r.row.problem else r for r in pairs)
     writing.write_records((r.swapped() if swap else r for r in checked), output, chosen)

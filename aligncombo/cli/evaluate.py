@@ -11,8 +11,8 @@ from typer import Option
 from aligncombo.cli import options as o
 from aligncombo.cli import paths
 from aligncombo.cli.file_options import LinkFiles
-from aligncombo.cli.groups import Group
 from aligncombo.cli.model_options import Aligning
+from aligncombo.cli.running import Running
 from aligncombo.cli.task_options import Method, Task, TaskOption
 from aligncombo.storage.files import open_output
 
@@ -26,7 +26,7 @@ class Unit(StrEnum):
 
 
 @dataclass(frozen=True)
-class Scoring(Group):
+class Scoring(Running):
     system: Annotated[
         list[str] | None,
         o.text("FILE", "Score these stored links. Repeat to compare."),
@@ -46,7 +46,6 @@ class Scoring(Group):
     swap_system: Annotated[
         bool, Option("--swap-system", help="The systems have source and target exchanged.")
     ] = False
-    jobs: o.Jobs = 1
 
 
 def evaluate(
@@ -74,7 +73,6 @@ def _aligners(
 ) -> Outcome:
     from aligncombo.alignment.evaluating import Evaluation
     from aligncombo.alignment.inspection import as_stored, inspect
-    from aligncombo.alignment.pipeline import Pipeline
     from aligncombo.core.results import as_record
     from aligncombo.evaluation.gold import system_records
     from aligncombo.formats.reading import Reading
@@ -83,8 +81,8 @@ def _aligners(
 
     method.refuse("on alignment; pass --task")
     runs = aligning.is_needed(bool(how.system), *["lang"] * bool(how.report))
-    if how.report or not runs:
-        o.refuse("with --report, or on stored links", jobs=how.jobs > 1)
+    if not runs:
+        o.refuse("on stored links", jobs=how.jobs > 1, scheduler=how.scheduler)
     if not how.system:
         o.refuse(
             "without --system", system_one_based=how.system_one_based, swap_system=how.swap_system
@@ -96,12 +94,17 @@ def _aligners(
         stored = system_records(path, records, reading, how.swap_system)
         shown[evaluation.add(path, stored)] = list(map(as_stored, stored))
     if runs:
-        with aligning.loaded(records, files.encoding) as (model, _):
-            pipeline, lang = Pipeline(model), model.lang
-            aligned = (as_stored(as_record(r)) for r in pipeline.align_all(records, how.jobs))
+        with aligning.loaded(records, files.encoding) as (pipeline, _):
+            lang = pipeline.lang
+            aligned = (
+                as_stored(as_record(r))
+                for r in pipeline.align_all(records, how.jobs, scheduler=how.scheduler)
+            )
             found = list(
                 progress(
-                    inspect(model, records) if how.report else aligned, "Aligning", len(records)
+                    inspect(pipeline, records, how.workers) if how.report else aligned,
+                    "Aligning",
+                    len(records),
                 )
             )
         signature = pipeline.signature + "|adapt:yes" * aligning.adapt
@@ -123,7 +126,7 @@ def _recognizers(
     from aligncombo.report.scores import describe_accuracies
 
     reason = f"with --task {task}"
-    how.refuse(reason, "jobs")
+    how.refuse(reason, "jobs", "scheduler")
     aligning.refuse(reason, "model", "lang", "threshold", "tokenized")
     files.refuse_links(reason)
     records, scores = files.labelled(gold), []
@@ -138,7 +141,11 @@ def _recognizers(
             encoder=method.encoder,
         )
         with working(f"Running {recognizer.method}"):
-            scores.append(recognizer.evaluate(records, how.jobs, tokenized=aligning.tokenized))
+            scores.append(
+                recognizer.evaluate(
+                    records, how.jobs, tokenized=aligning.tokenized, scheduler=how.scheduler
+                )
+            )
     return [score.to_dict() for score in scores], describe_accuracies(scores)
 
 

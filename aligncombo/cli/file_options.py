@@ -1,7 +1,7 @@
 """The options that say how input files are read."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,22 +28,29 @@ class Files(Group):
         bool, Option("--no-header", help="The first row is a pair, whatever it looks like.")
     ] = False
 
+    id_column: Annotated[str | None, o.text("NAME", "The ids' column, by name or from 1.")] = None
+    sheet: Annotated[str | None, o.text("NAME", "The sheet to read from a workbook.")] = None
+
     def reading(self) -> "Reading":
         from aligncombo.formats.reading import Reading
 
+        name = self.input_format and self.input_format.lower()
         return Reading(
-            self.input_format and self.input_format.lower(),
+            name,
             self.encoding,
             self.columns,
             no_header=self.no_header,
+            sheet=self.sheet,
+            id_column=self.id_column,
         )
 
-    def records(self, inputs: list[str]) -> Iterator[Record]:
+    def records(self, inputs: list[str], tokenized: bool = False) -> Iterator[Record]:
         """The inputs' pairs, opened at once so that a mistake shows before a model loads."""
         from aligncombo.evaluation.datasets import locate
         from aligncombo.formats.reading import read_records
 
-        found = read_records([locate(path) for path in inputs], self.reading())
+        how = replace(self.reading(), tokenized=tokenized)
+        found = read_records([locate(path) for path in inputs], how)
         return chain(list(islice(found, 1)), found)
 
     def labelled(self, paths: list[str]) -> list[Record]:
@@ -74,4 +81,4 @@ class LinkFiles(Files):
         return gold_records(paths, self.reading())
 
     def refuse_links(self, reason: str) -> None:
-        self.refuse(reason, "encoding", "input_format", "columns", "no_header")
+        self.refuse(reason, *(field.name for field in fields(Files)))

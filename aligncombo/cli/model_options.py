@@ -15,7 +15,7 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 
 if TYPE_CHECKING:
-    from aligncombo.alignment.model import Model
+    from aligncombo.alignment.pipeline import Pipeline
     from aligncombo.plugin.registry import Extra
 
 
@@ -73,12 +73,13 @@ class Aligning(Choice):
     @contextmanager
     def loaded(
         self, pairs: Iterable[Record], encoding: str | None, skip: bool = False
-    ) -> "Iterator[tuple[Model, Iterable[Record]]]":
-        """The model, adapted if that was asked for; and the pairs, which it may have read."""
+    ) -> "Iterator[tuple[Pipeline, Iterable[Record]]]":
+        """The pipeline, adapted if that was asked for; and the pairs, which it may have read."""
         from aligncombo.alignment.adapting import adapt
+        from aligncombo.alignment.pipeline import Pipeline
         from aligncombo.alignment.plan import load_model
-        from aligncombo.alignment.spool import Spool
         from aligncombo.report.progress import working
+        from aligncombo.storage.spool import Spool
 
         whole = list(pairs) if self.external else []
         pairs = whole or pairs
@@ -95,5 +96,5 @@ class Aligning(Choice):
             if self.adapt:
                 pairs = spool = stack.enter_context(Spool(pairs))
                 with working(f"Learning from {len(spool):,} pairs"):
-                    adapt(model, spool, self.spaced, skip)
-            yield model, pairs
+                    adapt(model, spool, skip)
+            yield Pipeline(model), pairs

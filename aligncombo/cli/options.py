@@ -18,6 +18,10 @@ class Errors(StrEnum):
 class Layout(StrEnum):
     jsonl = "jsonl"
     text = "text"
+    csv = "csv"
+    tsv = "tsv"
+    xlsx = "xlsx"
+    parquet = "parquet"
 
 
 def text(metavar: str, help: str, *names: str) -> object:
@@ -58,13 +62,12 @@ InputFormat = Annotated[
     ),
 ]
 OnError = Annotated[Errors, Option(help="On a bad row: stop, or give it an empty result.")]
-Jobs = Annotated[int, Option(metavar="N", min=1, help="Worker processes.")]
 Format = Annotated[
     str | None,
     text(
         "F",
-        "The output's format: jsonl, pharaoh, tsv, csv, giza, naacl, yawat, jacana, multimwa "
-        "or bars. By default, the file's suffix says.",
+        "The output's format: jsonl, csv, tsv, xlsx, parquet, pharaoh, giza, naacl, yawat, "
+        "jacana, multimwa or bars. By default, the file's suffix says.",
         "--format",
     ),
 ]
@@ -75,7 +78,11 @@ Gold = Annotated[
 ]
 Shown = Annotated[
     Layout | None,
-    Option("--format", case_sensitive=False, help="By default text on a terminal, or else jsonl."),
+    Option(
+        "--format",
+        case_sensitive=False,
+        help="By default text on a terminal, or else the suffix's, or jsonl.",
+    ),
 ]
 Plot = Annotated[
     Path | None,

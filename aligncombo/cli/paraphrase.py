@@ -1,8 +1,9 @@
 """`aligncombo paraphrase` and `aligncombo rank`"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -10,6 +11,7 @@ from aligncombo.cli import options as o
 from aligncombo.cli import paths
 from aligncombo.cli.file_options import Files
 from aligncombo.cli.groups import Group
+from aligncombo.cli.running import Running
 
 if TYPE_CHECKING:
     from aligncombo.generation.paraphraser import Paraphraser
@@ -48,25 +50,24 @@ class Ranking(Group):
 def paraphrase(
     inputs: Annotated[
         list[str],
-        Argument(metavar="INPUT...", help="One sentence a line. Use - for standard input."),
+        Argument(metavar="INPUT...", help="A sentence a line, or a sheet; - is standard input."),
         paths.READ,
     ],
     ranking: Ranking,
+    files: Files,
+    running: Running,
     top: Annotated[int, Option(metavar="N", min=1, help="The most paraphrases a sentence.")] = 5,
-    encoding: o.Encoding = None,
     on_error: o.OnError = o.Errors.fail,
     output_format: o.Shown = None,
-    jobs: o.Jobs = 1,
     output: o.Output = None,
 ) -> None:
     """Reword each sentence by rules, and list the paraphrases, best first."""
-    from aligncombo.formats.files import Input
-    from aligncombo.formats.parallel import read_sentences
+    from aligncombo.formats.sentences import read_sentences
     from aligncombo.report.lines import show_paraphrases, write_lines
 
-    sentences = read_sentences([Input(path, encoding) for path in inputs])
-    found = ranking.paraphraser(encoding).paraphrase_all(
-        sentences, jobs, top=top, on_error=on_error.value
+    sentences = read_sentences(inputs, files.reading())
+    found = ranking.paraphraser(files.encoding).paraphrase_all(
+        sentences, top=top, on_error=on_error.value, **vars(running)
     )
     write_lines(found, show_paraphrases, output, output_format, "Paraphrasing", "sentences")
 
@@ -82,15 +83,22 @@ def rank(
     ],
     ranking: Ranking,
     files: Files,
+    running: Running,
     top: Annotated[int | None, Option(metavar="N", min=1, help="Keep only the best N.")] = None,
     output_format: o.Shown = None,
     output: o.Output = None,
 ) -> None:
     """Rank candidate paraphrases from anywhere, such as round trips through translators."""
     from aligncombo.formats.groups import by_source
-    from aligncombo.generation.paraphraser import ranked_groups
+    from aligncombo.formats.sheet_writing import SHEET_FORMATS, sheet_format
+    from aligncombo.generation.paraphraser import ranked_groups, ranked_rows
     from aligncombo.report.lines import show_paraphrases, write_lines
 
-    groups = by_source(files.records(inputs))
-    found = ranked_groups(ranking.paraphraser(files.encoding), groups, top)
+    records = list(files.records(inputs))
+    groups = list(by_source(records))
+    found: Iterator[Any] = ranked_groups(
+        ranking.paraphraser(files.encoding), groups, top, running.workers
+    )
+    if (output_format or sheet_format(output)) in SHEET_FORMATS:
+        found = ranked_rows(records, groups, found)
     write_lines(found, show_paraphrases, output, output_format, "Ranking", "sources")

@@ -86,14 +86,14 @@ def _assigned(settings: list[str], given: Given) -> list[PathLike]:
 
 
 def _model_read(folder: Path, given: Given) -> list[Path]:
-    from aligncombo.formats.folders import model_paths
+    from aligncombo.storage.models import model_paths
 
     is_trained_further = given.get("output") and same_file(folder, given["output"])
     return [] if is_trained_further else model_paths(folder)
 
 
 def _model_written(folder: Path, given: Given) -> list[Path]:
-    from aligncombo.formats.folders import check_replaceable, model_paths
+    from aligncombo.storage.models import check_replaceable, model_paths
 
     check_replaceable(folder)
     return model_paths(folder)

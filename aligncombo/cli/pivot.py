@@ -1,6 +1,7 @@
 """`aligncombo pivot`"""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from aligncombo.cli import options as o
 from aligncombo.cli import paths
 from aligncombo.cli import table_options as t
 from aligncombo.cli.file_options import Files
+from aligncombo.cli.running import Running
 from aligncombo.core.errors import AligncomboError
 
 
@@ -23,6 +25,7 @@ def pivot(
         Path, Option("-o", "--output", metavar="TABLE", help="The table to write."), paths.WRITTEN
     ],
     files: Files,
+    running: Running,
     lang: Annotated[str, Option(metavar="L", help="The language to find paraphrases in.")] = "en",
     pivot_lang: Annotated[
         str | None, Option(metavar="L", help="The other language: by default fr, or en for others.")
@@ -39,7 +42,6 @@ def pivot(
     settings: o.Settings = None,
     tokenized: o.Tokenized = False,
     on_error: o.OnError = o.Errors.fail,
-    jobs: o.Jobs = 1,
 ) -> None:
     """Build a paraphrase table from a bilingual corpus, by pivoting through translations.
 
@@ -56,7 +58,7 @@ def pivot(
     chosen = writing.table_format(output_format, output) or "parquet"
     lang = language(lang).code
     langs = (lang, pivot_lang or ("fr" if lang == "en" else "en"))[:: 1 if side == 1 else -1]
-    entries, pairs = open_inputs(bitext, files.reading())
+    entries, pairs = open_inputs(bitext, replace(files.reading(), tokenized=tokenized))
     with database("2GB") as db:
         if entries is not None:
             given = {
@@ -65,7 +67,8 @@ def pivot(
                 "tokenized": tokenized,
                 "max_length": max_length,
             }
-            o.refuse("on a table", **given, jobs=jobs > 1, on_error=on_error == "skip")
+            o.refuse("on a table", **given, on_error=on_error == "skip")
+            running.refuse("on a table")
             pivoting.load_translations(db, entries)
         else:
             count_bitext(
@@ -74,9 +77,8 @@ def pivot(
                 langs,
                 options=o.settings(settings),
                 longest=max_length or pivoting.MAX_LENGTH,
-                tokenized=tokenized,
                 on_error=on_error.value,
-                jobs=jobs,
+                **vars(running),
                 watch=lambda results, total: progress(results, "Aligning", total),
             )
         with working("Summing over pivots"):

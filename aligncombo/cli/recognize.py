@@ -4,12 +4,14 @@ from typing import Annotated
 
 from aligncombo.cli import options as o
 from aligncombo.cli.file_options import Files
+from aligncombo.cli.running import Running
 from aligncombo.cli.task_options import Classes, Encoder
 
 
 def recognize(
     inputs: o.Inputs,
     files: Files,
+    running: Running,
     task: Annotated[str | None, o.text("TASK", "paraphrase (default) or entailment.")] = None,
     method: Annotated[
         str | None, o.text("M", "best (default), init, init+wn, init+wn+dep, base1 or base2.")
@@ -24,14 +26,13 @@ def recognize(
     tokenized: o.Tokenized = False,
     on_error: o.OnError = o.Errors.fail,
     output_format: o.Shown = None,
-    jobs: o.Jobs = 1,
     output: o.Output = None,
 ) -> None:
     """Say whether each pair is a paraphrase, or whether its first sentence entails the second."""
     from aligncombo.recognition.recognizer import load_recognizer
     from aligncombo.report.lines import show_verdict, write_lines
 
-    pairs = files.records(inputs)
+    pairs = files.records(inputs, tokenized)
     recognizer = load_recognizer(
         task and task.lower(),
         method,
@@ -41,5 +42,5 @@ def recognize(
         threshold=threshold,
         encoder=encoder,
     )
-    verdicts = recognizer.recognize_all(pairs, jobs, tokenized=tokenized, on_error=on_error.value)
+    verdicts = recognizer.recognize_all(pairs, on_error=on_error.value, **vars(running))
     write_lines(verdicts, show_verdict, output, output_format, "Recognising", "pairs")

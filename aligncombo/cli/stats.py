@@ -18,7 +18,7 @@ def stats(
     from aligncombo.report.grid import grid
     from aligncombo.report.progress import progress
 
-    values = indicators(progress(files.records(inputs), "Counting"), lang or "en", tokenized)
+    values = indicators(progress(files.records(inputs, tokenized), "Counting"), lang or "en")
     if as_json:
         print(json.dumps(values, indent=2))
     else:

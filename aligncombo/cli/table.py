@@ -14,6 +14,7 @@ from aligncombo.cli import paths
 from aligncombo.cli import table_options as t
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.model_options import Aligning
+from aligncombo.cli.running import Running
 from aligncombo.core.records import Record
 
 
@@ -34,6 +35,7 @@ def table(
     filtering: t.Filtering,
     aligning: Aligning,
     files: LinkFiles,
+    running: Running,
     output_format: t.Format = None,
     slots: Annotated[
         bool, Option("--slots", help="Also learn rules with tag slots, for `paraphrase`.")
@@ -42,17 +44,12 @@ def table(
         float,
         Option(metavar="S", min=0, max=1, help="Leave out sentence pairs with a lower score."),
     ] = 0.3,
-    scheduler: Annotated[
-        str | None,
-        Option(metavar="ADDRESS", help="Align on this Dask cluster, which must see --work."),
-    ] = None,
     work: Annotated[
         Path | None,
         Option(metavar="DIR", help="Where finished shards wait: OUT.work by default."),
         _WORK,
     ] = None,
     on_error: o.OnError = o.Errors.fail,
-    jobs: o.Jobs = 1,
 ) -> None:
     """Build a paraphrase table from sentence pairs, from `align` output, or from existing links.
 
@@ -66,26 +63,22 @@ def table(
     from aligncombo.tables.work import WorkFolder
 
     export, skip = filtering.export(output, output_format), on_error == "skip"
-    if scheduler:
-        o.refuse("with --scheduler", jobs=jobs > 1)
-    records = files.records(inputs)
+    records = files.records(inputs, aligning.spaced)
     first = list(islice(records, 1))
     pairs: Iterable[Record] = chain(first, records)
     with ExitStack() as stack:
         default = Path("table.work" if str(output) == "-" else f"{output}.work")
         folder = stack.enter_context(WorkFolder(work or default))
-        model = None
-        if aligning.is_needed(all(record.links is not None for record in first), "lang"):
-            model, pairs = stack.enter_context(aligning.loaded(pairs, files.encoding, skip))
-        lang = model.lang if model else language(aligning.lang or "en").code
+        pipeline = None
+        if aligning.is_needed(all(record.alignment for record in first), "lang"):
+            pipeline, pairs = stack.enter_context(aligning.loaded(pairs, files.encoding, skip))
+        lang = pipeline.lang if pipeline else language(aligning.lang or "en").code
         summary = table_from_corpus(
             pairs,
-            Job(lang, aligning.spaced, skip, min_pair_score, slots),
-            model,
+            Job(lang, skip, min_pair_score, slots, pipeline),
             export,
             folder,
-            jobs,
-            scheduler,
+            running.workers,
             lambda shards, total: progress(shards, "Counting", total, "shards"),
         )
     print(summary.describe(output), file=sys.stderr)

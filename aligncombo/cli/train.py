@@ -92,7 +92,7 @@ def _aligner(
     records = files.gold(gold)
     beside = replace(files, input_format=None, sentences=None)
     dev = beside.gold(how.dev) if how.dev else None
-    text = Files(files.encoding).records(how.text) if how.text else None
+    text = Files(files.encoding).records(how.text, aligning.tokenized) if how.text else None
     pipeline = train(
         records,
         o.names(aligning.aligners),
@@ -100,7 +100,7 @@ def _aligner(
         lang=aligning.lang,
         features=o.names(how.features),
         dev=dev,
-        text=(record.as_tokens() for record in text) if text and aligning.tokenized else text,
+        text=text,
         adapt=aligning.adapt,
         folds=how.folds,
         seed=how.seed,

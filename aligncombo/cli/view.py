@@ -11,6 +11,7 @@ from aligncombo.cli import options as o
 from aligncombo.cli import paths
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.model_options import Aligning
+from aligncombo.cli.running import Running
 from aligncombo.core.errors import AligncomboError
 
 MAX_PAIRS = 20_000
@@ -23,6 +24,7 @@ def view(
     ],
     aligning: Aligning,
     files: LinkFiles,
+    running: Running,
     edit: Annotated[
         bool, Option("--edit", help="Let the links be corrected, and exported as gold.")
     ] = False,
@@ -33,18 +35,22 @@ def view(
     Pairs that have links are aligned afresh only if a preset, a model or aligners are named.
     """
     from aligncombo.alignment.inspection import as_stored, inspect
+    from aligncombo.formats.sheet_writing import refuse_sheet
     from aligncombo.report.progress import progress
     from aligncombo.report.viewer import viewer_page
     from aligncombo.storage.files import open_output
 
-    records, skip = list(islice(files.records(inputs), MAX_PAIRS + 1)), on_error == "skip"
+    refuse_sheet(output, "a page")
+    records = list(islice(files.records(inputs, aligning.spaced), MAX_PAIRS + 1))
+    skip = on_error == "skip"
     if len(records) > MAX_PAIRS:
         raise AligncomboError(f"a page holds up to {MAX_PAIRS:,} pairs; split the input")
-    if aligning.is_needed(all(record.links is not None for record in records)):
-        with aligning.loaded(records, files.encoding, skip) as (model, _):
-            found = inspect(model, records, aligning.spaced, skip)
+    if aligning.is_needed(all(record.alignment for record in records)):
+        with aligning.loaded(records, files.encoding, skip) as (pipeline, _):
+            found = inspect(pipeline, records, running.workers, skip)
             pairs = list(progress(found, "Aligning", len(records)))
     else:
+        running.refuse("on given links")
         pairs = [as_stored(record.checked()) for record in records]
     with open_output(output) as out:
         out.write(viewer_page(pairs, ", ".join(Path(path).name for path in inputs), edit))

@@ -1,5 +1,6 @@
 """A result as a fragment of HTML, for notebooks."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from itertools import cycle
@@ -10,6 +11,7 @@ from aligncombo.core.spans import Span
 if TYPE_CHECKING:
     from aligncombo.core.results import Result
 
+_GAP = re.compile(r"[\xad\u200b-\u200f\u2060\ufeff]*\s")
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 """Okabe and Ito's palette, which colour-blind readers can tell apart."""
 
@@ -22,6 +24,18 @@ def by_token(size: int, marked: Sequence[tuple[Span, str]]) -> list[str]:
     return marks
 
 
+def spaces(tokens: Sequence[str], text: object) -> list[str]:
+    """What goes before each token to give back the text as it was typed: a space, or nothing."""
+    if not isinstance(text, str):
+        text = " ".join(tokens)
+    found, at = [], 0
+    for token in tokens:
+        found.append(" " if at and _GAP.match(text, at) else "")
+        for character in token:  # one by one, since a token leaves out invisible characters
+            at = text.find(character, at) + 1 or at
+    return found
+
+
 def draw(result: "Result") -> str:
     styles = (
         f"background:{colour}33;border-bottom:3px solid {colour}" for colour in cycle(COLOURS)
@@ -32,11 +46,12 @@ def draw(result: "Result") -> str:
         marks = by_token(
             len(tokens), [((p.source_span, p.target_span)[side], style) for p, style in styled]
         )
+        gaps = spaces(tokens, result.row.cell(("source", "target")[side]))
         words = (
-            f'<span style="{mark}">{escape(token)}</span>'
-            for token, mark in zip(tokens, marks, strict=True)
+            f'{gap}<span style="{mark}">{escape(token)}</span>'
+            for gap, token, mark in zip(gaps, tokens, marks, strict=True)
         )
-        parts.append(f"<p>{' '.join(words)}</p>")
+        parts.append(f"<p>{''.join(words)}</p>")
     for phrase, style in styled:
         chance = "" if phrase.probability is None else f" {phrase.probability:.2f}"
         both = escape(f"{phrase.source_text} = {phrase.target_text}")

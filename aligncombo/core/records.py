@@ -4,16 +4,27 @@ import hashlib
 import json
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from aligncombo.core.alignments import NO_LINKS, Alignment
 from aligncombo.core.errors import AligncomboError, warn
-from aligncombo.core.spans import Box, Link
+from aligncombo.core.rows import Header, Row
+from aligncombo.core.spans import Link
 
-T = TypeVar("T")
 Text = str | Sequence[str]
 """A raw sentence, or its tokens."""
+
+
+class Spaced(str):
+    """A sentence that is tokenised already, so that only spaces split it."""
+
+    __slots__ = ()
+
+
+def as_line(text: Text) -> str:
+    return text if isinstance(text, str) else " ".join(text)
 
 
 def split_tokens(text: Text) -> tuple[str, ...]:
@@ -32,56 +43,62 @@ def fingerprint(source: Text, target: Text) -> int:
     return zlib.crc32("\t".join(sorted(map(sentence_key, (source, target)))).encode())
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Record:
-    """One input pair. `links` holds the sure and the possible links; `possible`, the latter.
-
-    A row that could not be read has a `problem`, so that it can be skipped and keep its place.
-    """
+    """One input pair. Pairs of one `group` are wordings of the same sentence."""
 
     id: str
     source: Text
     target: Text
-    links: frozenset[Link] | None = None
-    possible: frozenset[Link] = frozenset()
-    where: str = ""
+    row: Row = field(default_factory=Row)
+    alignment: Alignment | None = None
     group: str | None = None
-    phrases: tuple[Box, ...] | None = None
-    score: float | None = None
-    verdicts: tuple[tuple[float | None, str], ...] = ()
-    """For each of the `phrases`: its probability, and its aligners joined by `+`."""
-    problem: str = ""
     label: str | None = None
 
     @property
     def place(self) -> str:
-        return self.where or f"pair {self.id}"
+        return self.row.origin or f"pair {self.id}"
+
+    @property
+    def links(self) -> frozenset[Link]:
+        return (self.alignment or NO_LINKS).links
+
+    @property
+    def possible(self) -> frozenset[Link]:
+        return (self.alignment or NO_LINKS).possible
+
+    def as_row(self) -> Row:
+        """The row for its result. Where the format has no columns, the pair stands in for them."""
+        if self.row.columns:
+            return self.row
+        texts = {"source": self.source, "target": self.target}
+        return Row(self.place, {"id": self.id} | {k: as_line(text) for k, text in texts.items()})
 
     def swapped(self) -> "Record":
         """The record with its source and target exchanged."""
-        return replace(
-            self,
-            source=self.target,
-            target=self.source,
-            links=None if self.links is None else frozenset((j, i) for i, j in self.links),
-            possible=frozenset((j, i) for i, j in self.possible),
-            phrases=self.phrases and tuple((c, d, a, b) for a, b, c, d in self.phrases),
-        )
+        alignment = self.alignment and self.alignment.swapped()
+        roles = self.row.header.roles
+        columns = dict(self.row.columns)
+        if columns and "target" in roles:
+            columns[roles["source"]] = self.row.cell("target")
+            columns[roles["target"]] = self.row.cell("source")
+        row = replace(self.row, columns=columns)
+        return replace(self, source=self.target, target=self.source, row=row, alignment=alignment)
 
-    def as_tokens(self) -> "Record":
-        return replace(self, source=split_tokens(self.source), target=split_tokens(self.target))
+    def spaced(self) -> "Record":
+        """The record with its strings marked as tokenised."""
+        sides = [Spaced(t) if isinstance(t, str) else t for t in (self.source, self.target)]
+        return replace(self, source=sides[0], target=sides[1])
 
     def sure_only(self) -> "Record":
-        return replace(
-            self, links=(self.links or frozenset()) - self.possible, possible=frozenset()
-        )
+        return replace(self, alignment=Alignment(self.links - self.possible))
 
     def checked(self, one_based_flag: str = "--one-based", swap_flag: str = "") -> "Record":
         """The record with its sentences as tokens, once every link is known to fit them."""
-        if self.problem:
-            raise AligncomboError(f"{self.place}: {self.problem}")
+        if self.row.problem:
+            raise AligncomboError(f"{self.place}: {self.row.problem}")
         source, target = split_tokens(self.source), split_tokens(self.target)
-        links = self.links or frozenset()
+        links = self.links
         n, m = len(source), len(target)
         outside = [(i, j) for i, j in links if not (0 <= i < n and 0 <= j < m)]
         if not outside:
@@ -104,59 +121,16 @@ class Record:
         )
 
 
+def unreadable(origin: str, problem: str, columns: Mapping[str, Any] | None = None) -> Record:
+    return Record("", "", "", Row(origin, columns or {}, Header(), problem))
+
+
 def checksum(records: Sequence[Record]) -> dict[str, Any]:
     """What a model's manifest says of its training data."""
-    content = json.dumps([(r.source, r.target, r.label or sorted(r.links or ())) for r in records])
+    content = json.dumps([(r.source, r.target, r.label or sorted(r.links)) for r in records])
     return {"pairs": len(records), "sha256": hashlib.sha256(content.encode()).hexdigest()}
 
 
 def warn_if_seen(records: Sequence[Record], seen: frozenset[int]) -> None:
     if count := sum(fingerprint(record.source, record.target) in seen for record in records):
         warn(f"the model was trained on {count:,} of these pairs, so its score is too high")
-
-
-def as_records(pairs: Iterable[Any]) -> Iterator[Record]:
-    """Records from (source, target) or (source, target, links), numbered from 1."""
-    for number, pair in enumerate(each_of(pairs, "pairs"), 1):
-        if isinstance(pair, Record):
-            yield _encodable(pair)
-            continue
-        try:
-            source, target, *rest = [] if isinstance(pair, str | dict) else pair
-            (given,) = rest or [None]
-            links = None if given is None else frozenset((int(i), int(j)) for i, j in given)
-            yield _encodable(Record(str(number), _as_text(source), _as_text(target), links))
-        except (TypeError, ValueError):
-            problem = f"expected two strings or two lists of tokens, found {pair!r:.100}"
-            yield Record(str(number), "", "", problem=problem)
-
-
-def each_of(items: Iterable[T], what: str) -> Iterator[T]:
-    """An iterator over what a caller gave as a list."""
-    try:
-        return iter(items)
-    except TypeError:
-        raise AligncomboError(f"expected a list of {what}, found {items!r:.100}") from None
-
-
-def _encodable(record: Record) -> Record:
-    """The record; or, if its text is no valid Unicode, an empty one with that problem."""
-    for side, text in (("source", record.source), ("target", record.target)):
-        try:
-            (text if isinstance(text, str) else "".join(text)).encode()
-        except UnicodeEncodeError as error:
-            problem = (
-                f"the {side} holds the lone surrogate U+{ord(error.object[error.start]):04X}, "
-                "which is half a character; decode the text again from its source, or remove it"
-            )
-            return replace(record, source="", target="", problem=problem)
-    return record
-
-
-def _as_text(text: Any) -> Text:
-    if isinstance(text, str):
-        return str(text)
-    tokens = tuple(text)
-    if not all(isinstance(token, str) for token in tokens):
-        raise TypeError
-    return tuple(map(str, tokens))

@@ -1,12 +1,14 @@
 """What aligning a pair gives."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from aligncombo.core.alignments import Alignment, StoredPhrase
 from aligncombo.core.drawing import draw
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
+from aligncombo.core.rows import Row
 from aligncombo.core.spans import Link, Span
 
 
@@ -33,6 +35,7 @@ class Result:
     links: list[Link]
     score: float
     phrases: list[Phrase]
+    row: Row = field(default_factory=Row, repr=False, compare=False)
 
     def _repr_html_(self) -> str:
         return draw(self)
@@ -42,7 +45,7 @@ class Result:
         return to_dataframe([self])
 
     def to_dict(self) -> dict[str, Any]:
-        """The record that `aligncombo align` writes as one line of JSON."""
+        """The keys that `aligncombo align` writes, beside the row's other columns."""
         return {
             "id": self.id,
             "source": self.source,
@@ -64,14 +67,9 @@ def to_dataframe(results: Iterable[Result]) -> Any:
 
 
 def as_record(result: Result) -> Record:
-    verdicts = tuple((p.probability, "+".join(p.aligners)) for p in result.phrases)
-    boxes = tuple((*p.source_span, *p.target_span) for p in result.phrases)
-    return Record(
-        result.id,
-        result.source,
-        result.target,
-        frozenset(result.links),
-        phrases=boxes,
-        score=result.score,
-        verdicts=verdicts,
+    phrases = tuple(
+        StoredPhrase((*phrase.source_span, *phrase.target_span), phrase._asdict())
+        for phrase in result.phrases
     )
+    alignment = Alignment(frozenset(result.links), phrases=phrases, score=result.score)
+    return Record(result.id, result.source, result.target, result.row, alignment)

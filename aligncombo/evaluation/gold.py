@@ -7,8 +7,10 @@ from itertools import zip_longest
 from typing import Any
 
 from aligncombo.core.errors import AligncomboError, excerpt, warn
-from aligncombo.core.records import Record, as_records, split_tokens
+from aligncombo.core.records import Record, split_tokens
 from aligncombo.evaluation.datasets import locate
+from aligncombo.formats.frames import frame_rows, is_frame
+from aligncombo.formats.objects import as_records, each_of
 from aligncombo.formats.reading import Reading, read_records
 from aligncombo.language.tokens import normal_form
 from aligncombo.storage.files import PathLike
@@ -18,7 +20,11 @@ Gold = PathLike | Iterable[Any]
 
 
 def gold_items(gold: Gold) -> list[Any]:
-    return [gold] if isinstance(gold, str | os.PathLike) else list(gold)
+    return (
+        [gold]
+        if isinstance(gold, str | os.PathLike)
+        else list(each_of(frame_rows(gold) if is_frame(gold) else gold, "pairs"))
+    )
 
 
 def gold_records(gold: Gold, how: Reading | None = None) -> list[Record]:
@@ -30,14 +36,14 @@ def gold_records(gold: Gold, how: Reading | None = None) -> list[Record]:
     records = []
     for record in found:
         records.append(record.checked())
-        if record.links is None:
+        if record.alignment is None:
             raise AligncomboError(
                 f"{record.place}: gold needs links, and this pair has only sentences; add a "
                 "column `links`, as in 0-0 1-2, or give a file of links and --sentences"
             )
     if not records:
         raise AligncomboError("the gold has no pairs")
-    links = [link for record in records for link in record.links or ()]
+    links = [link for record in records for link in record.links]
     if len(links) >= 50 and min(map(min, links)) > 0:
         warn(f"{records[0].place}: no link has the index 0; if they count from 1, pass --one-based")
     return records
@@ -47,8 +53,7 @@ def system_records(
     path: PathLike, gold: Sequence[Record], how: Reading, swap: bool
 ) -> list[Record]:
     sentences = [record.swapped() for record in gold] if swap else gold
-    bare = [replace(record, phrases=None) for record in sentences]
-    found = read_records([path], replace(how, sentences=bare))
+    found = read_records([path], replace(how, sentences=sentences))
     return matched((record.swapped() if swap else record for record in found), gold, str(path))
 
 
@@ -63,10 +68,10 @@ def matched(system: Iterable[Record], gold: Sequence[Record], name: str) -> list
             )
         if ours is None:
             raise AligncomboError(f"{theirs.place}: the gold has only {len(gold):,} pairs")
-        if not theirs.problem and _words(theirs) != _words(ours):
+        if not theirs.row.problem and _words(theirs) != _words(ours):
             raise AligncomboError(f"{theirs.place}: {_difference(theirs, ours)}")
         records.append(theirs.checked("--system-one-based", "--swap-system"))
-        if theirs.links is None:
+        if theirs.alignment is None:
             raise AligncomboError(
                 f"{theirs.place}: a system's output needs links, and this has none"
             )
@@ -94,8 +99,8 @@ def _difference(theirs: Record, ours: Record) -> str:
 def _warn_if_exchanged(system: Sequence[Record], gold: Sequence[Record], name: str) -> None:
     straight = turned = 0
     for theirs, ours in zip(system, gold, strict=True):
-        off_diagonal = {(i, j) for i, j in ours.links or () if i != j}
-        straight += len(off_diagonal.intersection(theirs.links or ()))
-        turned += len(off_diagonal.intersection(theirs.swapped().links or ()))
+        off_diagonal = {(i, j) for i, j in ours.links if i != j}
+        straight += len(off_diagonal.intersection(theirs.links))
+        turned += len(off_diagonal.intersection(theirs.swapped().links))
     if turned > 2 * straight + 2:
         warn(f"{name} fits the gold far better with source and target exchanged; try --swap-system")

@@ -9,8 +9,9 @@ import numpy as np
 
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.labels import label_of
-from aligncombo.core.records import Record, as_records
+from aligncombo.core.records import Record
 from aligncombo.evaluation.gold import Gold, gold_items
+from aligncombo.formats.objects import as_records
 from aligncombo.formats.reading import Reading, read_records
 
 
@@ -32,7 +33,9 @@ class Accuracy:
         return asdict(self)
 
 
-def labelled_records(gold: Gold, task: str, classes: int | None) -> list[Record]:
+def labelled_records(
+    gold: Gold, task: str, classes: int | None, tokenized: bool = False
+) -> list[Record]:
     """With the labels of that many classes; for None, of as many as the gold has."""
     items = gold_items(gold)
     if all(isinstance(item, str | os.PathLike) for item in items):
@@ -41,6 +44,7 @@ def labelled_records(gold: Gold, task: str, classes: int | None) -> list[Record]
         found = list(_given(items))
     if not found:
         raise AligncomboError("the gold has no pairs")
+    found = [record.spaced() for record in found] if tokenized else found
     records = [replace(record, label=_label(record, task)) for record in found]
     if task == "entailment" and {record.label for record in found} <= {"0", "1"}:
         warn(f"{found[0].place}: 1 is read as entailment; where a corpus means 0, write the names")
@@ -77,8 +81,8 @@ def _sentences(item: Any) -> Any:
 
 
 def _label(record: Record, task: str) -> str:
-    if record.problem:
-        raise AligncomboError(f"{record.place}: {record.problem}")
+    if record.row.problem:
+        raise AligncomboError(f"{record.place}: {record.row.problem}")
     if record.label is None:
         raise AligncomboError(
             f"{record.place}: gold needs a label, and this pair has none; add a column `label`, "

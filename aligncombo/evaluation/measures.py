@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from aligncombo.core.alignments import NO_LINKS
 from aligncombo.core.atoms import atoms
 from aligncombo.core.records import Record
 from aligncombo.core.spans import Box, Link
@@ -22,7 +23,7 @@ class Judge:
 
     def __init__(self, gold: Sequence[Record], sure_only: bool = False) -> None:
         self._gold = gold
-        self._links = [(r.sure_only() if sure_only else r).links or frozenset() for r in gold]
+        self._links = [(r.sure_only() if sure_only else r).links for r in gold]
         self._phrases = [
             PhraseGold(record.source, record.target, links)
             for record, links in zip(gold, self._links, strict=True)
@@ -31,7 +32,11 @@ class Judge:
     def counts(self, system: Sequence[Record], unit: Unit = "links") -> Counts:
         """A row for each pair."""
         rows = [
-            self.row(k, record.links or (), record.phrases if unit == "spans" else None)
+            self.row(
+                k,
+                record.links,
+                (record.alignment or NO_LINKS).boxes if unit == "spans" else None,
+            )
             for k, record in enumerate(system)
         ]
         return np.array(rows, float)
@@ -48,7 +53,7 @@ class Judge:
         else:
             boxes = {*phrases, *((i, i + 1, j, j + 1) for i, j in links - different)}
         both, nothing = links & gold, not links and not gold
-        merged, possible = self._gold[k].links or frozenset(), self._gold[k].possible
+        merged, possible = self._gold[k].links, self._gold[k].possible
         hard = len(both & different)
         return [
             *phrase_gold.counts(boxes),

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from aligncombo.core.batches import Notes, batches, reporting
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import function_words, is_punctuation, language
+from aligncombo.runtime.batches import Notes, batches, reporting
 
 LABELS = {
     "pairs": "pairs",
@@ -24,16 +24,14 @@ LABELS = {
 _LONGEST_FOR_TER = 150
 
 
-def _annotated(
-    records: Iterable[Record], lang: str, tokenized: bool
-) -> Iterator[tuple[Record, Pair]]:
+def _annotated(records: Iterable[Record], lang: str) -> Iterator[tuple[Record, Pair]]:
     annotator = Annotator(lang, [_layer(lang)])
 
     def annotated(batch: list[Record]) -> tuple[list[tuple[Record, Pair]], Notes]:
-        pairs, notes = annotator.annotate(batch, tokenized)
+        pairs, notes = annotator.annotate(batch)
         return list(zip(batch, pairs, strict=True)), notes
 
-    checked = (record if record.links is None else record.checked() for record in records)
+    checked = (record.checked() if record.alignment else record for record in records)
     return reporting(map(annotated, batches(checked)))
 
 
@@ -41,7 +39,7 @@ def _layer(lang: str) -> str:
     return "lemmas" if language(lang).spacy_model else "stems"
 
 
-def indicators(records: Iterable[Record], lang: str, tokenized: bool) -> dict[str, float | None]:
+def indicators(records: Iterable[Record], lang: str) -> dict[str, float | None]:
     """`aligned_tokens` needs links. TER and BLEU take the target as the reference."""
     from sacrebleu.metrics.bleu import BLEU
     from sacrebleu.metrics.lib_ter import translation_edit_rate
@@ -49,7 +47,7 @@ def indicators(records: Iterable[Record], lang: str, tokenized: bool) -> dict[st
     bleu = BLEU(tokenize="none", effective_order=True)
     sums: Counter[str] = Counter()
     right, total, vocabulary, small = [0] * 4, [0] * 4, set[str](), function_words(lang)
-    for record, pair in _annotated(records, lang, tokenized):
+    for record, pair in _annotated(records, lang):
         a, b = pair.source.words, pair.target.words
         vocabulary.update(a, b)
         sums.update(pairs=1, source=len(a), target=len(b), shared=_shared(a, b))
@@ -62,7 +60,7 @@ def indicators(records: Iterable[Record], lang: str, tokenized: bool) -> dict[st
             for s in (pair.source, pair.target)
         ]
         sums.update(lemmas=sum(map(len, lemmas)), shared_lemmas=_shared(*lemmas))
-        if record.links is not None and a and b:
+        if record.alignment and a and b:
             same = [(i, j) for i, j in record.links if a[i] == b[j]]
             for side, size in enumerate((len(a), len(b))):
                 identities = {link[side] for link in same}

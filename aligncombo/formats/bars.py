@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from aligncombo.core.errors import AligncomboError, excerpt, warn
-from aligncombo.core.records import Record
+from aligncombo.core.records import Record, unreadable
+from aligncombo.core.rows import Row
 from aligncombo.formats.common import both_lines
 from aligncombo.formats.files import Input
 from aligncombo.formats.headers import named_roles
@@ -25,12 +26,12 @@ def read(source: Input, base: int) -> Iterator[Record]:
             warn(f"{where}: taken as a header, not as a pair")
         elif not bars:
             problem = f"no ||| in {excerpt(line)}; write it as 'She gave up. ||| She quit.'"
-            yield Record("", "", "", where=where, problem=problem)
+            yield unreadable(where, problem)
         elif "|||" in right or right.startswith("|"):
             problem = "a second ||| makes the line ambiguous; put such text in a TSV or JSON file"
-            yield Record("", "", "", where=where, problem=problem)
+            yield unreadable(where, problem)
         else:
-            yield Record("", left.strip(" "), right.strip(" "), where=where)
+            yield Record("", left.strip(" "), right.strip(" "), Row(where))
 
 
 def write(records: Iterable[Record], out: TextIO) -> None:

@@ -1,61 +1,65 @@
-"""TSV and CSV: a pair a row, with an id and links if there are any."""
+"""A pair in each row of a sheet, with an id and links if there are any."""
 
-import csv
-from collections.abc import Iterable, Iterator
-from itertools import chain, compress
-from typing import TextIO
+from collections.abc import Iterator
+from typing import Any
 
-from aligncombo.core.errors import AligncomboError, excerpt, warn
-from aligncombo.core.records import Record, split_tokens
-from aligncombo.formats.common import both_lines, format_links, parse_two_fields
-from aligncombo.formats.delimited import as_cell, body_rows
-from aligncombo.formats.files import Input
+from aligncombo.core.errors import excerpt, warn
+from aligncombo.core.records import Record, Text, split_tokens
+from aligncombo.core.rows import Header, Row
+from aligncombo.formats.cells import cell_text, is_tokens, typed_text
+from aligncombo.formats.common import parse_two_fields
 from aligncombo.formats.layout import Layout
 
 _OPTIONAL = ("possible", "label")
 
 
-def fields(source: Input, layout: Layout) -> Iterator[tuple[int, dict[str, str], str]]:
-    """For each row: its line, its cells by role, and what is wrong with it, if anything."""
+def rows_of(layout: Layout) -> Iterator[Row]:
+    """Each row with all its columns, by name."""
+    sheet, names = layout.sheet, layout.names
     for number in layout.titles:
-        warn(f"{source.at(number)}: taken as a title, not as a pair")
+        warn(f"{sheet.at(number)}: taken as a title, not as a pair")
+    roles = {role: names[k] for role, k in layout.roles.items()}
+    header = Header(roles, dict(zip(names, sheet.types, strict=False)), bool(layout.header))
     needed = 1 + max(k for role, k in layout.roles.items() if role not in _OPTIONAL)
-    for number, cells in body_rows(source, layout.separator, layout.skip, layout.header):
-        if len(cells) < needed or any(map(str.strip, cells[layout.width :])):
-            row = excerpt(layout.separator.join(cells))
-            fix = "add the missing cell" if len(cells) < needed else "quote a cell that holds one"
-            wanted = f"expected {max(needed, layout.width)} cells split by {layout.separator!r}"
-            yield number, {}, f"{wanted}, found {len(cells)} in {row}; {fix}"
-        else:
-            cells += [""] * layout.width
-            yield number, {role: cells[k].strip(" ") for role, k in layout.roles.items()}, ""
+    for number, cells in sheet.body(layout.skip, layout.header):
+        problem = _problem(cells, needed, layout) if sheet.separator else ""
+        padding = ["" if sheet.separator else None] * (len(names) - len(cells))
+        columns = dict(zip(names, cells + padding, strict=False))
+        for k, cell in enumerate(cells[len(names) :], len(names) + 1):
+            if cell_text(cell).strip():
+                columns[f"column_{k}"] = cell
+        yield Row(sheet.at(number), columns, header, problem)
 
 
-def read(source: Input, layout: Layout, base: int) -> Iterator[Record]:
-    for number, row, problem in fields(source, layout):
-        where, name = source.at(number), row.get("id", "")
-        if problem:
-            yield Record("", "", "", where=where, problem=problem)
-        elif "links" in row:
-            links = parse_two_fields(row["links"], row.get("possible", ""), where, base)
-            tokens = split_tokens(row["source"]), split_tokens(row["target"])
-            yield Record(name, *tokens, *links, where, label=row.get("label"))
-        else:
-            yield Record(name, row["source"], row["target"], where=where, label=row.get("label"))
+def _problem(cells: list[str], needed: int, layout: Layout) -> str:
+    """In text, a stray or a missing separator would shift the cells."""
+    if len(cells) >= needed and not any(map(str.strip, cells[layout.width :])):
+        return ""
+    separator = layout.sheet.separator
+    fix = "add the missing cell" if len(cells) < needed else "quote a cell that holds one"
+    wanted = f"expected {max(needed, layout.width)} cells split by {separator!r}"
+    return f"{wanted}, found {len(cells)} in {excerpt(separator.join(cells))}; {fix}"
 
 
-def write(records: Iterable[Record], out: TextIO, separator: str) -> None:
-    records = iter(records)
-    if (first := next(records, None)) is None:
-        return
-    present = [True, True, True, first.links is not None, first.label is not None]
-    writer = csv.writer(out, delimiter=separator, lineterminator="\n")
-    writer.writerow(compress(["id", "source", "target", "links", "label"], present))
-    for record in chain([first], records):
-        if (record.links is None) == present[3] or (record.label is not None and not present[4]):
-            raise AligncomboError(
-                f"{record.place}: only some pairs have links or a label; use --format jsonl"
-            )
-        links = format_links(record.links or (), record.possible)
-        cells = [record.id, *both_lines(record), links, record.label or ""]
-        writer.writerow(map(as_cell, compress(cells, present)))
+def text_in(row: Row, role: str) -> str:
+    return typed_text(row.cell(role)).strip(" ") if role in row.header.roles else ""
+
+
+def _sentence(cell: Any) -> Text:
+    return tuple(cell) if is_tokens(cell) else cell_text(cell).strip(" ")
+
+
+def read(layout: Layout, base: int) -> Iterator[Record]:
+    roles = layout.roles
+    for row in rows_of(layout):
+        if row.problem:
+            yield Record("", "", "", row)
+            continue
+        source, target = _sentence(row.cell("source")), _sentence(row.cell("target"))
+        record = Record(text_in(row, "id"), source, target, row)
+        record.label = text_in(row, "label") if "label" in roles else None
+        if "links" in roles:
+            record.source, record.target = split_tokens(source), split_tokens(target)
+            links = text_in(row, "links"), text_in(row, "possible")
+            record.alignment = parse_two_fields(*links, row.origin, base)
+        yield record

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from aligncombo.core.alignments import Alignment
 from aligncombo.core.errors import AligncomboError, excerpt
-from aligncombo.core.records import Record, Text
+from aligncombo.core.records import Record, Text, as_line
 from aligncombo.core.spans import Link
 
 _LINK = re.compile(r"([0-9]{1,9})([-?pP])([0-9]{1,9})")
@@ -16,8 +17,7 @@ def looks_like_links(text: str) -> bool:
     return all(map(_LINK.fullmatch, text.split()))
 
 
-def parse_links(text: str, where: str, base: int = 0) -> tuple[frozenset[Link], frozenset[Link]]:
-    """All the links, and those of them that are only possible."""
+def parse_links(text: str, where: str, base: int = 0) -> Alignment:
     sure: set[Link] = set()
     possible: set[Link] = set()
     for item in text.split():
@@ -27,16 +27,13 @@ def parse_links(text: str, where: str, base: int = 0) -> tuple[frozenset[Link], 
                 "or 0?1 for a possible one, with spaces between links"
             )
         (sure if match[2] == "-" else possible).add((int(match[1]) - base, int(match[3]) - base))
-    return frozenset(sure | possible), frozenset(possible - sure)
+    return Alignment(frozenset(sure | possible), frozenset(possible - sure))
 
 
-def parse_two_fields(
-    sure_text: str, possible_text: str, where: str, base: int = 0
-) -> tuple[frozenset[Link], frozenset[Link]]:
-    """The same, from a field of sure links and a field of possible ones."""
-    links, marked = parse_links(sure_text, where, base)
-    possible = parse_links(possible_text, where, base)[0]
-    return links | possible, marked | (possible - links)
+def parse_two_fields(sure_text: str, possible_text: str, where: str, base: int = 0) -> Alignment:
+    """From a field of sure links and a field of possible ones."""
+    first, second = parse_links(sure_text, where, base), parse_links(possible_text, where, base)
+    return Alignment(first.links | second.links, first.possible | (second.links - first.links))
 
 
 def format_links(links: Iterable[Link], possible: frozenset[Link] = frozenset()) -> str:
@@ -44,12 +41,12 @@ def format_links(links: Iterable[Link], possible: frozenset[Link] = frozenset())
 
 
 def sure_and_possible(record: Record) -> tuple[str, str]:
-    return format_links(record.sure_only().links or ()), format_links(record.possible)
+    return format_links(record.sure_only().links), format_links(record.possible)
 
 
 def join_tokens(text: Text, record: Record, breaks_allowed: bool = False) -> str:
     """A sentence as one string that gives back the same tokens."""
-    line = text if isinstance(text, str) else " ".join(text)
+    line = as_line(text)
     ambiguous = not isinstance(text, str) and any(not token or " " in token for token in text)
     if ambiguous or (not breaks_allowed and _BREAKS.search(line)):
         raise AligncomboError(

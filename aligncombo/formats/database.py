@@ -13,6 +13,7 @@ from typing import Any
 import duckdb
 
 from aligncombo.core.errors import AligncomboError
+from aligncombo.storage.files import PathLike
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -37,6 +38,20 @@ def database(memory: str = "400MB") -> Iterator[Connection]:
             ) from None
         except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
             raise AligncomboError(f"counting failed: {error}") from None
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def quoted(path: PathLike) -> str:
+    """The path as an SQL string that DuckDB will not take for a pattern."""
+    return literal("".join(f"[{c}]" if c in "*?[" else c for c in str(Path(path).resolve())))
+
+
+def scan(path: PathLike) -> str:
+    """SQL for a Parquet file. By default DuckDB would make a column of a folder `source=news`."""
+    return f"read_parquet({quoted(path)}, hive_partitioning = false)"
 
 
 def schema(columns: Mapping[str, str]) -> str:

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from itertools import chain
 
+from aligncombo.formats.cells import unguarded
 from aligncombo.formats.files import Input, Line
+from aligncombo.formats.sheets import Cells, Sheet
 from aligncombo.storage.files import suffix_of
 
-Row = tuple[int, list[str]]
 SEPARATORS = "\t;,|"
 _QUOTED = r'"(?:[^"]|"")*+"'
 _BACKSLASHED = r'"(?:[^"\\]|\\.)*+"'
@@ -69,7 +70,7 @@ def is_quoted(source: Input, separator: str) -> bool:
     return True
 
 
-def rows(lines: Iterable[Line], separator: str, quoted: bool) -> Iterator[Row]:
+def rows(lines: Iterable[Line], separator: str, quoted: bool) -> Iterator[Cells]:
     """Each row that is not blank, with the number of its first line."""
     pattern, waiting = _well_quoted(separator), iter(lines)
     while line := next(waiting, None):
@@ -103,45 +104,33 @@ def _joined_rows(cells: list[str], separator: str) -> list[str]:
     return lines if len(lines) > 1 and min(widths) >= max(2, len(cells)) else []
 
 
-def head_rows(source: Input, separator: str) -> list[Row]:
-    found: list[Row] = []
-    for number, cells in rows(source.head, separator, is_quoted(source, separator)):
-        apart = [line.split(separator) for line in _joined_rows(cells, separator)]
-        found += enumerate(apart or [cells], number)
-    return found
+class Delimited(Sheet):
+    unit = "line"
 
+    def __init__(self, source: Input, separator: str) -> None:
+        self.path, self.name, self.types = source.path, source.name, ()
+        self.separator, self._source = separator, source
+        self._quoted = is_quoted(source, separator)
 
-def body_rows(source: Input, separator: str, skip: int, header: Sequence[str]) -> Iterator[Row]:
-    """The rows after line `skip`, without the repeats of the header that `cat` leaves."""
+    @cached_property
+    def head(self) -> list[Cells]:
+        found: list[Cells] = []
+        for number, cells in rows(self._source.head, self.separator, self._quoted):
+            apart = [line.split(self.separator) for line in _joined_rows(cells, self.separator)]
+            found += enumerate(apart or [cells], number)
+        return found
 
-    def plain(cells: Sequence[str]) -> list[str]:
-        return ["_".join(cell.lower().split()) for cell in cells]
-
-    names, order = plain(header), None
-    lines = (line for line in source if line[0] > skip)
-    for number, cells in rows(lines, separator, is_quoted(source, separator)):
-        if joined := _joined_rows(cells, separator):
-            raise source.error(
-                number,
-                f"a quote opens here and closes on line {number + len(joined) - 1}, which would "
-                f'make {len(joined)} rows one; put the cell in quotes and write its own as "", or '
-                "remove the line breaks from it",
-            )
-        own = plain(cells) if names and plain(cells[:1])[0] in names else []
-        if own and sorted(own) == sorted(names):
-            order = None if own == names else [own.index(name) for name in names]
-        else:
-            yield number, [cells[k] for k in order] if order and len(cells) == len(order) else cells
-
-
-def named_header(source: Input, wanted: Collection[str]) -> tuple[str, int, list[str]] | None:
-    """The separator, the line and the names of a header that has all the wanted ones."""
-    for separator in SEPARATORS[:3]:
-        for at, cells in rows(source.head[:12], separator, True):
-            names = ["_".join(cell.lower().split()) for cell in cells]
-            if set(wanted) <= set(names):
-                return separator, at, names
-    return None
+    def rows(self, skip: int) -> Iterator[Cells]:
+        lines = (line for line in self._source if line[0] > skip)
+        for number, cells in rows(lines, self.separator, self._quoted):
+            if joined := _joined_rows(cells, self.separator):
+                raise self.error(
+                    number,
+                    f"a quote opens here and closes on line {number + len(joined) - 1}, which "
+                    f"would make {len(joined)} rows one; put the cell in quotes and write its own "
+                    'as "", or remove the line breaks from it',
+                )
+            yield number, list(map(unguarded, cells))
 
 
 def guess_separator(source: Input) -> str | None:
@@ -150,7 +139,7 @@ def guess_separator(source: Input) -> str | None:
         return "\t"
     best, best_share = None, 0.5
     for separator in SEPARATORS[1:]:
-        widths = Counter(len(cells) for _, cells in head_rows(source, separator))
+        widths = Counter(len(cells) for _, cells in Delimited(source, separator).head)
         width, count = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
         if width < 2:
             continue
@@ -163,8 +152,3 @@ def guess_separator(source: Input) -> str | None:
         if share > best_share:
             best, best_share = separator, share
     return best
-
-
-def as_cell(text: str) -> str:
-    """Keep a spreadsheet from running text as a formula. Readers here drop the added space."""
-    return " " + text if text.startswith(("=", "+", "-", "@")) else text

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
+from aligncombo.core.alignments import Alignment
 from aligncombo.core.errors import excerpt
 from aligncombo.core.records import Record, split_tokens
+from aligncombo.core.rows import Row
 from aligncombo.formats.common import both_lines
 from aligncombo.formats.files import Input
 
@@ -41,15 +43,15 @@ def _read(source: Input) -> Iterator[Record]:
             )
         tokens = tuple(word for word, _ in entries[1:])
         links = {(i, int(j) - 1) for i, (_, to) in enumerate(entries[1:]) for j in to.split()}
-        where = source.at(number)
-        yield Record(header[1], tokens, split_tokens(target), frozenset(links), where=where)
+        row = Row(source.at(number))
+        yield Record(header[1], tokens, split_tokens(target), row, Alignment(frozenset(links)))
 
 
 def write(records: Iterable[Record], out: TextIO) -> None:
     for number, record in enumerate(records, 1):
         source, target = map(split_tokens, both_lines(record))
         places: list[list[int]] = [[] for _ in source]
-        for i, j in sorted(record.links or ()):
+        for i, j in sorted(record.links):
             places[i].append(j + 1)
         null = sorted(set(range(1, len(target) + 1)).difference(*places))
         entries = zip(("NULL", *source), (null, *places), strict=True)

@@ -1,15 +1,13 @@
 """Groups of wordings, expanded to all their pairs."""
 
 import re
-import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
-from itertools import combinations, groupby
+from itertools import chain, combinations, groupby
 
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.records import Record, Text
-from aligncombo.formats.columns import fields
-from aligncombo.formats.files import Input
+from aligncombo.core.rows import Row
+from aligncombo.formats.columns import rows_of, text_in
 from aligncombo.formats.layout import Layout
 
 MAX_WORDINGS = 1000
@@ -24,20 +22,17 @@ def expand(name: str, wordings: Sequence[tuple[Text, str]]) -> Iterator[Record]:
         )
     for (i, (source, first)), (j, (target, second)) in combinations(enumerate(wordings, 1), 2):
         where = first if first == second else f"{first} and {second}"
-        yield Record(f"{name}:{i}-{j}", source, target, where=where, group=name)
+        yield Record(f"{name}:{i}-{j}", source, target, Row(where), group=name)
 
 
-def read(sources: Iterable[tuple[Input, Layout]]) -> Iterator[Record]:
-    """Join rows of an id and a wording on the id, within and across files."""
-    # A nameless SQLite database spills to disk, so the files may outgrow memory.
-    with closing(sqlite3.connect("")) as db:
-        db.execute("CREATE TABLE wordings (name, text, place)")
-        for source, layout in sources:
-            db.executemany("INSERT INTO wordings VALUES (?, ?, ?)", _wordings(source, layout))
-        found = db.execute(
-            "SELECT name, text, place FROM wordings "
-            "ORDER BY min(rowid) OVER (PARTITION BY name), rowid"
-        )
+def read(layouts: Iterable[Layout]) -> Iterator[Record]:
+    """Join rows of an id and a wording on the id, within and across files, which may be huge."""
+    from aligncombo.formats.database import database, load, stream
+
+    with database("200MB") as db:
+        columns = dict.fromkeys(("name", "text", "place"), "VARCHAR")
+        load(db, "wordings", columns, chain.from_iterable(map(_wordings, layouts)))
+        found = stream(db, "FROM wordings ORDER BY min(rowid) OVER (PARTITION BY name), rowid")
         groups, lonely, first_lonely = 0, 0, ""
         for name, members in groupby(found, lambda row: row[0]):
             wordings = [row[1:] for row in members]
@@ -54,13 +49,12 @@ def read(sources: Iterable[tuple[Input, Layout]]) -> Iterator[Record]:
         warn(f"{lonely:,} ids have one wording and so no pair; the first is at {first_lonely}")
 
 
-def _wordings(source: Input, layout: Layout) -> Iterator[tuple[str, str, str]]:
-    for number, row, problem in fields(source, layout):
-        if problem or not row["id"]:
-            raise source.error(
-                number, problem or "the id is empty; give each wording its group's id"
-            )
-        yield row["id"], row["text"], source.at(number)
+def _wordings(layout: Layout) -> Iterator[tuple[str, str, str]]:
+    for row in rows_of(layout):
+        if row.problem or not text_in(row, "id"):
+            problem = row.problem or "the id is empty; give each wording its group's id"
+            raise AligncomboError(f"{row.origin}: {problem}")
+        yield text_in(row, "id"), text_in(row, "text"), row.origin
 
 
 def by_source(records: Iterable[Record]) -> Iterator[list[Record]]:

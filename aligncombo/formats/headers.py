@@ -9,7 +9,7 @@ from statistics import fmean, median
 from aligncombo.core.labels import looks_like_label
 from aligncombo.formats.common import looks_like_links
 
-Cells = Sequence[str]
+Texts = Sequence[str]
 
 _TEXT = "(?:sentence|sent|s|text|texte|phrase|question|string|ref|reference|wording|version)"
 _NUMBERED = re.compile(f"{_TEXT}[12ab]|[12]string")
@@ -51,7 +51,7 @@ def is_code(cell: str) -> bool:
     return len(cell) < 100 and " " not in cell and any(map(str.isdigit, cell))
 
 
-def named_roles(header: Cells, body: Sequence[Cells]) -> dict[str, int]:
+def named_roles(header: Texts, body: Sequence[Texts]) -> dict[str, int]:
     """The column of each role that the header names."""
     names = [plain_name(cell) for cell in header]
     columns = {
@@ -67,7 +67,7 @@ def named_roles(header: Cells, body: Sequence[Cells]) -> dict[str, int]:
 
 
 def _sentences(
-    names: Cells, columns: dict[str, list[int]], body: Sequence[Cells]
+    names: Texts, columns: dict[str, list[int]], body: Sequence[Texts]
 ) -> tuple[int, int] | None:
     """`source` and `target` may hold where a row came from and its class, beside the sentences."""
 
@@ -87,19 +87,24 @@ def _sentences(
     return chosen
 
 
-def mean_words(body: Sequence[Cells], column: int) -> float:
+def holds_results(header: Texts) -> bool:
+    """Whether it is raw text with our results, whose links count tokens that it lacks."""
+    return any(list(header[k : k + 3]) == ["links", "score", "phrases"] for k in range(len(header)))
+
+
+def mean_words(body: Sequence[Texts], column: int) -> float:
     sizes = [len(row[column].split()) for row in body if column < len(row) and row[column].strip()]
     return fmean(sizes or [0])
 
 
-def holds_labels(body: Sequence[Cells], column: int) -> bool:
+def holds_labels(body: Sequence[Texts], column: int) -> bool:
     """Whether a column has classes or origins: a few single words, again and again."""
     cells = Counter(row[column].strip() for row in body if column < len(row))
     few = cells.total() > 3 and 2 * len(cells) <= cells.total()
     return mean_words(body, column) == 1 and (few or all(map(looks_like_label, cells)))
 
 
-def looks_like_header(first: Cells, body: Sequence[Cells]) -> bool:
+def looks_like_header(first: Texts, body: Sequence[Texts]) -> bool:
     """Whether a row of unknown names is a header: it is short, and unlike all the rows below."""
     names = [cell.strip() for cell in first if cell.strip()]
     if len(set(names)) < max(2, len(names)) or not all(map(_is_name, names)):
@@ -122,13 +127,13 @@ def _is_name(cell: str) -> bool:
     return short and bool(_NAME.fullmatch(cell)) and not cell.isdigit() and not _SPEECH.search(cell)
 
 
-def _is_like(cell: str, names: Cells) -> bool:
+def _is_like(cell: str, names: Texts) -> bool:
     """Whether the cell could as well stand among the names."""
     longest = max(len(name.split()) for name in names)
     return _is_name(cell.strip()) and len(cell.split()) <= longest
 
 
-def _names_values(name: str, column: Cells) -> bool:
+def _names_values(name: str, column: Texts) -> bool:
     """A word above numbers, ids, labels or links."""
 
     def is_value(cell: str) -> bool:
@@ -137,6 +142,6 @@ def _names_values(name: str, column: Cells) -> bool:
     return not is_value(name.strip()) and any(column) and all(map(is_value, column))
 
 
-def _names_sentences(name: str, column: Cells) -> bool:
+def _names_sentences(name: str, column: Texts) -> bool:
     longer = median(len(cell.split()) for cell in column) >= len(name.split()) + 2
     return longer or all(cell.endswith((".", "?", "!")) for cell in column)

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from aligncombo.core.errors import AligncomboError
-from aligncombo.core.records import Record
+from aligncombo.core.records import Record, unreadable
 from aligncombo.formats.common import both_lines, sure_and_possible
 from aligncombo.formats.files import Input
-from aligncombo.formats.jsonl import from_object
+from aligncombo.formats.objects import Objects
 
 
 def detect(source: Input) -> bool:
     return bool(re.match(r"\s*\[\s*(\{|\[\s*\"|\]\s*$)", "".join(source.sample[:2])))
 
 
-def read(source: Input, base: int) -> Iterator[Record]:
+def read(source: Input, how: Objects) -> Iterator[Record]:
     try:
         items = json.loads("\n".join(line for _, line in source), strict=False)
     except json.JSONDecodeError as error:
@@ -26,9 +26,9 @@ def read(source: Input, base: int) -> Iterator[Record]:
     for number, item in enumerate(items if isinstance(items, list) else [items], 1):
         where = f"{source.name}, item {number}"
         try:
-            yield from from_object(item, where, base, str(number))
+            yield from how.records(item, where, number)
         except ValueError as error:
-            yield Record("", "", "", where=where, problem=str(error))
+            yield unreadable(where, str(error))
 
 
 def write(records: Iterable[Record], out: TextIO) -> None:

@@ -8,8 +8,9 @@ from statistics import fmean
 
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.core.records import Record
-from aligncombo.formats.delimited import body_rows, named_header
-from aligncombo.formats.files import Input
+from aligncombo.core.rows import Row
+from aligncombo.formats.cells import cell_text
+from aligncombo.formats.opening import Opened, named_header, open_input
 from aligncombo.formats.tables.numbers import number
 from aligncombo.storage.files import PathLike
 
@@ -26,17 +27,19 @@ class Judged:
     meaning: float
 
 
-def read_judgements(paths: Sequence[PathLike], encoding: str | None = None) -> list[Judged]:
+def read_judgements(
+    paths: Sequence[PathLike], encoding: str | None = None, sheet: str | None = None
+) -> list[Judged]:
     marks: defaultdict[tuple[str, str], list[tuple[str, float, float]]] = defaultdict(list)
     for path in paths:
-        source = Input(Path(path, "candidates.tsv") if Path(path).is_dir() else path, encoding)
-        for row in _marks(source):
+        file = Path(path, "candidates.tsv") if Path(path).is_dir() else path
+        for row in _marks(open_input(file, encoding, sheet), encoding):
             marks[row[:2]].append(row[2:])
     if not marks:
         raise AligncomboError("the gold has no candidates")
     return [
         Judged(
-            Record(str(k), *both, where=own[0][0], group=both[0]),
+            Record(str(k), *both, row=Row(own[0][0]), group=both[0]),
             fmean(mark[1] for mark in own),
             fmean(mark[2] for mark in own),
         )
@@ -44,13 +47,13 @@ def read_judgements(paths: Sequence[PathLike], encoding: str | None = None) -> l
     ]
 
 
-def _marks(source: Input) -> Iterator[tuple[str, str, str, float, float]]:
+def _marks(source: Opened, encoding: str | None) -> Iterator[tuple[str, str, str, float, float]]:
     if not named_header(source, _PARABANK):
         for at, (first, second, grammar, meaning) in _cells(source, _OURS):
             found = _mark(source, at, grammar, 1), _mark(source, at, meaning, 1)
             yield first, second, source.at(at), *found
         return
-    references = Input(Path(source.path).with_name("ref.tsv"), source.encoding)
+    references = open_input(Path(source.path).with_name("ref.tsv"), encoding)
     sentences = {name: text for _, (name, text) in _cells(references, ("ref_id", "ref_sent"))}
     for at, (name, candidate, grammar, meaning) in _cells(source, _PARABANK):
         if name not in sentences:
@@ -61,17 +64,19 @@ def _marks(source: Input) -> Iterator[tuple[str, str, str, float, float]]:
         yield sentences[name], candidate, source.at(at), *found
 
 
-def _cells(source: Input, wanted: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+def _cells(source: Opened, wanted: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
     if not (header := named_header(source, wanted)):
         raise AligncomboError(f"{source.name}: add a header with the columns {', '.join(wanted)}")
-    separator, skip, names = header
-    for at, cells in body_rows(source, separator, skip, names):
+    sheet, skip, names = header
+    for at, values in sheet.body(skip, names):
+        cells = list(map(cell_text, values))
+        cells += [] if sheet.separator else [""] * (len(names) - len(cells))
         if len(cells) < len(names) or any(map(str.strip, cells[len(names) :])):
             raise source.error(at, f"found {len(cells)} cells; the columns are {', '.join(names)}")
         yield at, [cells[names.index(name)].strip() for name in wanted]
 
 
-def _mark(source: Input, at: int, text: str, top: int) -> float:
+def _mark(source: Opened, at: int, text: str, top: int) -> float:
     try:
         if (value := number(text)) <= top:
             return value / top

@@ -1,4 +1,4 @@
-"""Which column of a TSV or CSV file holds what: from its header, or else from its cells."""
+"""Which column of a sheet holds what: from its header, or else from its cells."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from itertools import takewhile
 from aligncombo.core.errors import AligncomboError, excerpt, warn
 from aligncombo.core.labels import looks_like_label
 from aligncombo.formats.common import looks_like_links
-from aligncombo.formats.delimited import SEPARATORS, Row, guess_separator, head_rows
-from aligncombo.formats.files import Input
+from aligncombo.formats.delimited import SEPARATORS
 from aligncombo.formats.headers import (
     holds_labels,
+    holds_results,
     is_code,
     is_known_name,
     looks_like_header,
@@ -18,6 +18,8 @@ from aligncombo.formats.headers import (
     named_roles,
     plain_name,
 )
+from aligncombo.formats.opening import Opened, likeliest_sheet, possible_sheets
+from aligncombo.formats.sheets import Cells, Sheet
 
 _MAX_TITLES = 10
 
@@ -26,68 +28,85 @@ _MAX_TITLES = 10
 class Layout:
     """`roles` has source and target, or id and text for groups. Rows start after line `skip`."""
 
-    separator: str
+    sheet: Sheet
     roles: dict[str, int]
     width: int
     skip: int = 0
     titles: tuple[int, ...] = ()
     header: tuple[str, ...] = ()
 
+    @property
+    def names(self) -> list[str]:
+        """A name for each column, and none twice. Empty cells at the header's end name none."""
+        last = max([*self.roles.values(), *(k for k, name in enumerate(self.header) if name)])
+        given = dict(enumerate(self.header)) or {k: role for role, k in self.roles.items()}
+        names: list[str] = []
+        for k in range(last + 1):
+            name = given.get(k, "").strip() or f"column_{k + 1}"
+            names.append(f"{name}_{k + 1}" if name in names else name)
+        return names
+
 
 def find_layout(
-    source: Input,
-    columns: str | None,
-    separator: str | None = None,
-    labelled: bool = False,
-    no_header: bool = False,
+    source: Opened, chosen: dict[str, str], separator: str | None = None, no_header: bool = False
 ) -> Layout | None:
-    """None where the file has one column. If `labelled`, a third chosen column is the label."""
-    chosen = _parse_columns(columns, "label" if labelled else "links")
-    for mark in () if no_header else separator or SEPARATORS:
-        rows = head_rows(source, mark)
-        for k, (number, cells) in enumerate(rows[:_MAX_TITLES]):
+    """None where the file has one column. `chosen` gives roles their columns' names or numbers."""
+    chosen = {role: plain_name(name) for role, name in chosen.items()}
+    sheets = possible_sheets(source, separator or SEPARATORS)
+    for sheet in [] if no_header else sheets:
+        rows = sheet.head
+        for k, (number, cells) in enumerate(rows[: 1 if sheet.types else _MAX_TITLES]):
             body = [row for _, row in rows[k + 1 :]]
             if roles := _named(cells, body, chosen):
-                if not chosen:
-                    _refuse_labels(source, rows[k], body, roles)
+                if "source" not in chosen:
+                    _refuse_labels(sheet, rows[k], body, roles)
                 titles = tuple(line for line, _ in rows[:k])
-                return Layout(mark, roles, len(cells), number, titles, tuple(cells))
-    if not all(map(str.isdecimal, chosen.values())):
-        raise AligncomboError(
-            f"{source.name}: no header names the columns {columns!r}; "
-            f"the first line is {excerpt(''.join(source.sample[:1]))}"
-        )
-    separator = separator or guess_separator(source)
-    return _unnamed(source, separator, chosen, no_header) if separator else None
+                return Layout(sheet, roles, len(cells), number, titles, tuple(cells))
+    if named := [name for role, name in chosen.items() if role != "id" and not name.isdecimal()]:
+        raise no_such_columns(sheets[0], named)
+    likeliest = sheets[0] if separator else likeliest_sheet(source)
+    return _unnamed(likeliest, chosen, no_header) if likeliest else None
 
 
-def _unnamed(
-    source: Input, separator: str, chosen: dict[str, str], no_header: bool
-) -> Layout | None:
+def no_such_columns(sheet: Sheet, names: list[str]) -> AligncomboError:
+    first = (sheet.separator or ", ").join(sheet.head[0][1]) if sheet.head else ""
+    return AligncomboError(
+        f"{sheet.name}: no header names the columns {','.join(names)!r}; "
+        f"the first {sheet.unit} is {excerpt(first, 200)}"
+    )
+
+
+def _unnamed(sheet: Sheet, chosen: dict[str, str], no_header: bool) -> Layout | None:
     """The layout of a file with no header, or with one whose names we don't know."""
-    rows = head_rows(source, separator)
+    rows = sheet.head
+    if not sheet.separator:  # a workbook's rows end at their last filled cell
+        widest = max(len(cells) for _, cells in rows)
+        rows = [(number, cells + [""] * (widest - len(cells))) for number, cells in rows]
     widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
     if not widths:
         return None
     width = widths.most_common(1)[0][0]
-    titles, header = ([], None) if no_header else _above_the_pairs(rows)
-    skip = header[0] if header else max(titles, default=0)
-    body = [row for row in rows if row[0] > skip and len(row[1]) == width]
-    if header:
-        line, names = header
-        if not chosen and all(map(is_known_name, names)):
-            raise source.error(
-                line,
-                f"the header has {excerpt(', '.join(names))}, but not both a source and a target; "
-                "add the missing column, or choose the two sentences, as in --columns 1,2",
-            )
-        warn(f"{source.at(line)}: taken as a header; if it is a pair, pass --no-header")
-        body = [row for row in body if row[1] != names] or [header]
-    roles = _numbered(chosen) if chosen else _from_cells(body or rows[-1:], source)
-    return Layout(separator, roles, width, skip, tuple(titles), tuple(header[1] if header else ()))
+    titles: list[int] = []
+    header = rows[0] if sheet.types else None
+    if not no_header and not header:
+        titles, header = _above_the_pairs(rows)
+    skip, names = header or (max(titles, default=0), [])
+    body = [row for row in rows if row[0] > skip and len(row[1]) == width and row[1] != names]
+    if names and "source" not in chosen and all(map(is_known_name, names)):
+        raise sheet.error(
+            skip,
+            f"the header has {excerpt(', '.join(names))}, but not both a source and a target; "
+            "add the missing column, or choose the two sentences, as in --columns 1,2",
+        )
+    if names and not sheet.types:
+        warn(f"{sheet.at(skip)}: taken as a header; if it is a pair, pass --no-header")
+    if (given := chosen_columns(chosen, names)) is None:
+        raise no_such_columns(sheet, [chosen["id"]])
+    roles = given if "source" in given else _from_cells(body or rows[-1:], sheet) | given
+    return Layout(sheet, roles, width, skip, tuple(titles), tuple(names))
 
 
-def _above_the_pairs(rows: list[Row]) -> tuple[list[int], Row | None]:
+def _above_the_pairs(rows: list[Cells]) -> tuple[list[int], Cells | None]:
     """The lines of the titles, and the header."""
     lonely = list(takewhile(lambda row: not "".join(row[1][1:]).strip(), rows[:_MAX_TITLES]))
     if len(lonely) < len(rows):
@@ -98,58 +117,59 @@ def _above_the_pairs(rows: list[Row]) -> tuple[list[int], Row | None]:
     return [line for line, _ in takewhile(_is_title, lonely[: len(rows) - 1])], None
 
 
-def _is_title(row: Row) -> bool:
+def _is_title(row: Cells) -> bool:
     """A spreadsheet pads a title with empty cells, so that it looks like a pair with no target."""
     text, *padding = row[1]
     return not padding or (text[:1].isupper() and not text.strip().endswith((".", "?", "!")))
 
 
-def _parse_columns(columns: str | None, third: str) -> dict[str, str]:
-    chosen = [plain_name(name) for name in columns.split(",")] if columns else []
-    if chosen and (len(chosen) not in (2, 3) or "0" in chosen):
-        raise AligncomboError(
-            "--columns takes the source, the target and, for gold, the links or the label: "
-            "names from the header, or numbers from 1, as in --columns 2,3"
-        )
-    return dict(zip(("source", "target", third), chosen, strict=False))
-
-
-def _numbered(chosen: dict[str, str]) -> dict[str, int]:
-    return {role: int(number) - 1 for role, number in chosen.items()}
+def chosen_columns(chosen: dict[str, str], header: list[str]) -> dict[str, int] | None:
+    """The chosen columns' places, or None if the header lacks one."""
+    names = [plain_name(cell) for cell in header]
+    if all(map(str.isdecimal, chosen.values())):
+        return {role: int(number) - 1 for role, number in chosen.items()}
+    found = {}
+    for role, name in chosen.items():
+        if name not in names and not name.isdecimal():
+            return None
+        found[role] = names.index(name) if name in names else int(name) - 1
+    return found
 
 
 def _named(cells: list[str], body: list[list[str]], chosen: dict[str, str]) -> dict[str, int]:
     """The roles, if the row is a header that names the sentences."""
-    roles, names = named_roles(cells, body), [plain_name(cell) for cell in cells]
-    if not all(map(str.isdecimal, chosen.values())):
-        if not set(chosen.values()) <= set(names):
-            return {}
-        return roles | {role: names.index(name) for role, name in chosen.items()}
-    if roles.keys() >= {"source", "target"} or roles.keys() >= {"id", "text"}:
-        return roles | _numbered(chosen)
-    return {}
+    roles, given = named_roles(cells, body), chosen_columns(chosen, cells)
+    if given is None:
+        return {}
+    if holds_results(cells):
+        roles.pop("links", None)
+    by_name = not chosen.get("source", "1").isdecimal()
+    known = roles.keys() | given.keys() & {"id"}
+    return (
+        roles | given if by_name or known >= {"source", "target"} or known >= {"id", "text"} else {}
+    )
 
 
 def _refuse_labels(
-    source: Input, header: Row, body: list[list[str]], roles: dict[str, int]
+    sheet: Sheet, header: Cells, body: list[list[str]], roles: dict[str, int]
 ) -> None:
     line, names = header
     others = [k for k in range(len(names)) if k not in roles.values()]
     for column in (roles[side] for side in ("source", "target") if side in roles):
         if holds_labels(body, column) and any(mean_words(body, k) >= 3 for k in others):
-            raise source.error(
+            raise sheet.error(
                 line,
                 f"the column {excerpt(names[column])} seems to hold labels, not sentences; choose "
                 f"two of {excerpt(', '.join(names))}, as in --columns 1,2",
             )
 
 
-def _from_cells(rows: list[Row], source: Input) -> dict[str, int]:
+def _from_cells(rows: list[Cells], sheet: Sheet) -> dict[str, int]:
     cells = [
         [cell.strip() for cell in column] for column in zip(*(r for _, r in rows), strict=True)
     ]
     filled = [k for k, column in enumerate(cells) if any(column)]
-    if max(filled) <= 1:
+    if max(filled, default=0) <= 1:
         return {"id": 0, "text": 1} if _are_wordings(*cells[:2]) else {"source": 0, "target": 1}
     links = [k for k in filled if k > 1 and all(map(looks_like_links, cells[k]))]
     codes = [k for k in filled if all(map(is_code, cells[k]))]
@@ -161,7 +181,7 @@ def _from_cells(rows: list[Row], source: Input) -> dict[str, int]:
     if len(texts) == 3 and texts[0] == 0 and _are_labels(cells[0], cells[1]):
         texts, codes = texts[1:], [0]
     if len(texts) != 2:
-        raise source.error(
+        raise sheet.error(
             rows[0][0],
             f"{len(cells)} columns and no header that names two of them source and target; "
             "add one, or choose the two sentences, as in --columns 1,2",

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from aligncombo.core.records import Record, split_tokens
+from aligncombo.core.records import Record, split_tokens, unreadable
+from aligncombo.core.rows import Row
 from aligncombo.formats.common import both_lines, parse_two_fields, plain_id, sure_and_possible
 from aligncombo.formats.files import Input
 
@@ -18,11 +19,11 @@ def read(source: Input, base: int) -> Iterator[Record]:
         cells, where = line.split("\t"), source.at(number)
         if len(cells) < 8:
             problem = f"a MultiMWA row has 9 cells split by tabs, and this has {len(cells)}"
-            yield Record("", "", "", where=where, problem=problem)
+            yield unreadable(where, problem)
             continue
         sure, possible = [*cells[7:], "", ""][:2]
         links = parse_two_fields(sure, possible, where, base)
-        yield Record(cells[0], split_tokens(cells[1]), split_tokens(cells[3]), *links, where)
+        yield Record(cells[0], split_tokens(cells[1]), split_tokens(cells[3]), Row(where), links)
 
 
 def write(records: Iterable[Record], out: TextIO) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TextIO
 
+from aligncombo.core.alignments import Alignment
 from aligncombo.core.errors import excerpt
-from aligncombo.core.records import Record
+from aligncombo.core.records import Record, unreadable
 from aligncombo.core.spans import Link
 from aligncombo.formats.files import Input
 
@@ -22,8 +23,8 @@ def untagged(record: Record) -> Record:
     if not source or not target:
         return record
     if int(source[1]) != int(target[1]):
-        return replace(
-            record, problem=f"the sentences have the numbers {source[1]} and {target[1]}"
+        return unreadable(
+            record.row.origin, f"the sentences have the numbers {source[1]} and {target[1]}"
         )
     return replace(
         record, id=str(int(source[1])), source=source[2].strip(" "), target=target[2].strip(" ")
@@ -54,10 +55,12 @@ def read(source: Input, sentences: Sequence[Record], base: int) -> Iterator[Reco
             own[match[4] in ("P", "p")].add((i - 1, j - 1))
     for k, (record, (sure, possible)) in enumerate(zip(sentences, found, strict=True), 1):
         links, where = frozenset(sure | possible), f"{source.name}, sentence {k}"
-        yield replace(record, links=links, possible=links - sure, where=where)
+        yield replace(
+            record, row=replace(record.row, origin=where), alignment=Alignment(links, links - sure)
+        )
 
 
 def write(records: Iterable[Record], out: TextIO) -> None:
     for number, record in enumerate(records, 1):
-        for i, j in sorted(record.links or ()):
+        for i, j in sorted(record.links):
             out.write(f"{number:04} {i + 1} {j + 1} {'P' if (i, j) in record.possible else 'S'}\n")

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.core.records import Record
+from aligncombo.core.rows import Row
 from aligncombo.formats.files import Input
 from aligncombo.formats.groups import expand
 
@@ -39,14 +40,7 @@ def read(sources: Sequence[Input]) -> Iterator[Record]:
 def _row(sources: Sequence[Input], number: int, texts: list[str]) -> Iterator[Record]:
     if len(texts) == 2:
         where = f"{sources[0].name} and {sources[1].at(number)}"
-        yield Record("", texts[0], texts[1], where=where)
+        yield Record("", texts[0], texts[1], Row(where))
     else:
         places = [source.at(number) for source in sources]
         yield from expand(str(number), list(zip(texts, places, strict=True)))
-
-
-def read_sentences(sources: Sequence[Input]) -> Iterator[Record]:
-    """A sentence a line, as both sides of a record. Blank lines keep their rows."""
-    lines = ((source.at(number), line) for source in sources for number, line in source)
-    for count, (where, line) in enumerate(lines, 1):
-        yield Record(str(count), line, line, where=where)

@@ -35,10 +35,10 @@ def read(source: Input, sentences: Sequence[Record], base: int) -> Iterator[Reco
         where = source.at(number)
         if name.strip() and looks_like_links(name) and (" " in name or not text.strip()):
             name, text = "", f"{name} {text}"  # a stray tab, and no id
-        links, possible = parse_links(text, where, base)
-        yield replace(record, id=name or record.id, links=links, possible=possible, where=where)
+        row, links = replace(record.row, origin=where), parse_links(text, where, base)
+        yield replace(record, id=name or record.id, row=row, alignment=links)
 
 
 def write(records: Iterable[Record], out: TextIO) -> None:
     for record in records:
-        out.write(format_links(record.links or (), record.possible) + "\n")
+        out.write(format_links(record.links, record.possible) + "\n")

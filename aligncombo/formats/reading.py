@@ -21,6 +21,9 @@ from aligncombo.formats import (
 )
 from aligncombo.formats.files import Input
 from aligncombo.formats.layout import Layout, find_layout
+from aligncombo.formats.objects import Objects
+from aligncombo.formats.opening import Opened, open_input, possible_sheets
+from aligncombo.formats.sheets import Sheet
 from aligncombo.storage.files import PathLike
 
 # In the order in which they are tried; what is left is columns, or plain lines.
@@ -35,16 +38,11 @@ _DETECTED = {
     "pharaoh": pharaoh.detect,
     "bars": bars.detect,
 }
-_WHOLE = {
-    "yawat": yawat.read,
-    "jacana": jacana.read,
-    "jsonl": jsonl.read,
-    "multimwa": multimwa.read,
-    "bars": bars.read,
-    "rte": rte.read,
-}
+_WHOLE = {"yawat": yawat.read, "multimwa": multimwa.read, "bars": bars.read, "rte": rte.read}
+_JSON = {"jacana": jacana.read, "jsonl": jsonl.read}
 _LINKS_ONLY = {"naacl": naacl.read, "pharaoh": pharaoh.read}
-INPUT_FORMATS = ("tsv", "csv", "groups", "lines", *_DETECTED)
+_SHEETS = ("tsv", "csv", "xlsx", "rows-parquet")
+INPUT_FORMATS = (*_SHEETS, "groups", "lines", *_DETECTED)
 
 
 @dataclass(frozen=True)
@@ -58,21 +56,40 @@ class Reading:
     sentences: Sequence[Record] | None = None
     labelled: bool = False
     no_header: bool = False
+    sheet: str | None = None
+    id_column: str | None = None
+    tokenized: bool = False
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        """The column that the user gave each role. A third is the label, if `labelled`."""
+        names = [name.strip() for name in self.columns.split(",")] if self.columns else []
+        if (names and len(names) not in (2, 3)) or "0" in (*names, self.id_column):
+            raise AligncomboError(
+                "--columns takes the source, the target and, for gold, the links or the label: "
+                "names from the header, or numbers from 1, as in --columns 2,3"
+            )
+        roles = "source", "target", "label" if self.labelled else "links"
+        ids = {"id": self.id_column} if self.id_column else {}
+        return dict(zip(roles, names, strict=False)) | ids
 
 
-def read_records(paths: Sequence[PathLike | Input], how: Reading) -> Iterator[Record]:
+def read_records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[Record]:
     """The pairs of all the files. One that has no id gets its number, from 1."""
-    for number, record in enumerate(_records(paths, how), 1):
-        record = naacl.untagged(record)
-        yield record if record.id else replace(record, id=str(number))
+    for number, record in enumerate(map(naacl.untagged, _records(paths, how)), 1):
+        record.id = record.id or str(number)
+        yield record.spaced() if how.tokenized else record
 
 
-def _records(paths: Sequence[PathLike | Input], how: Reading) -> Iterator[Record]:
+def _records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[Record]:
     if how.format and how.format not in INPUT_FORMATS:
         raise unknown("input format", how.format, INPUT_FORMATS)
-    sources = [path if isinstance(path, Input) else Input(path, how.encoding) for path in paths]
+    sources = [
+        p if isinstance(p, Opened) else open_input(p, how.encoding, how.sheet) for p in paths
+    ]
     found = [(source, *_identify(source, how)) for source in sources]
     kinds = {kind for _, kind, _ in found}
+    texts = [source for source in sources if isinstance(source, Input)]
     if "lines" in kinds and kinds - {"lines", "empty"} and len(sources) > 1:
         told = ", ".join(f"{source.name} as {kind}" for source, kind, _ in found)
         raise AligncomboError(
@@ -80,7 +97,7 @@ def _records(paths: Sequence[PathLike | Input], how: Reading) -> Iterator[Record
             "if each has one sentence a line, pass --input-format lines"
         )
     if "lines" in kinds:
-        yield from parallel.read(sources)
+        yield from parallel.read(texts)
         return
     done: set[object] = set()
     for source, kind, layout in found:
@@ -89,47 +106,64 @@ def _records(paths: Sequence[PathLike | Input], how: Reading) -> Iterator[Record
         if kind in ("groups", "giza", "yawat") and key in done:
             continue
         done.add(key)
+        alike = [(own, own_layout) for own, own_kind, own_layout in found if own_kind == kind]
         if kind == "groups":
-            yield from groups.read((s, lay) for s, k, lay in found if k == kind and lay)
+            yield from groups.read(own for _, own in alike if own)
         elif kind == "giza":
-            yield from giza.read_parts([s for s, k, _ in found if k == kind])
-        else:
-            yield from _read_one(source, kind, layout, how)
+            yield from giza.read_parts([own for own, _ in alike if isinstance(own, Input)])
+        elif layout:
+            yield from columns.read(layout, int(how.one_based))
+        elif kind == "empty":
+            warn(f"{source.name} is empty")
+        elif isinstance(source, Input):
+            yield from _read_text(source, kind, how)
 
 
-def _identify(source: Input, how: Reading) -> tuple[str, Layout | None]:
+def _identify(source: Opened, how: Reading) -> tuple[str, Layout | None]:
     kind = how.format
-    if not source.sample and kind != "lines":
+    if isinstance(source, Sheet):
+        if kind not in (None, "groups", *_SHEETS):
+            raise AligncomboError(
+                f"{source.name} is a workbook or Parquet; leave out --input-format"
+            )
+        if not source.head:
+            return "empty", None
+    elif not source.sample and kind != "lines":
         blank_links = "pharaoh" if source.head else "naacl"
         return kind if kind in _LINKS_ONLY else blank_links if how.sentences else "empty", None
-    if not kind and not how.columns:
-        kind = next((name for name, detect in _DETECTED.items() if detect(source)), None)
-    if kind == "groups":
-        layout = find_layout(source, None)
-        return kind, replace(layout or Layout("\t", {}, 2), roles={"id": 0, "text": 1})
-    if kind and kind not in ("tsv", "csv"):
-        if how.columns:
-            raise AligncomboError(f"--columns is for TSV and CSV files, not for {kind}")
+    elif not kind:
+        possible = _JSON if how.columns else _DETECTED
+        kind = next((name for name in possible if _DETECTED[name](source)), None)
+    if kind and kind not in ("groups", *_SHEETS):
+        if how.chosen and kind not in _JSON:
+            raise AligncomboError(
+                f"--columns and --id-column are for sheets and JSON, not for {kind}"
+            )
         return kind, None
-    layout = find_layout(
-        source, how.columns, "\t" if kind == "tsv" else None, how.labelled, how.no_header
-    )
+    return _columns_of(source, kind, how)
+
+
+def _columns_of(source: Opened, kind: str | None, how: Reading) -> tuple[str, Layout | None]:
+    if kind == "groups":
+        layout = find_layout(source, {}, None, how.no_header)
+        layout = layout or Layout(possible_sheets(source, "\t")[0], {}, 2)
+        return kind, replace(layout, roles={"id": 0, "text": 1})
+    layout = find_layout(source, how.chosen, "\t" if kind == "tsv" else None, how.no_header)
     if not layout and kind == "csv":
-        layout = find_layout(source, how.columns, ",", how.labelled, how.no_header)
+        layout = find_layout(source, how.chosen, ",", how.no_header)
+    if not layout and isinstance(source, Sheet):
+        raise AligncomboError(f"{source.name}: found one column; a row needs two sentences")
     return "lines" if not layout else "columns" if "target" in layout.roles else "groups", layout
 
 
-def _read_one(source: Input, kind: str, layout: Layout | None, how: Reading) -> Iterator[Record]:
+def _read_text(source: Input, kind: str, how: Reading) -> Iterator[Record]:
     base = int(how.one_based)
-    if layout:
-        yield from columns.read(source, layout, base)
-    elif kind in _WHOLE:
-        yield from _WHOLE[kind](source, base)
-    elif kind == "empty":
-        warn(f"{source.name} is empty")
-    elif how.sentences is None:
+    if kind in _JSON:
+        return _JSON[kind](source, Objects(base, how.chosen))
+    if kind in _WHOLE:
+        return _WHOLE[kind](source, base)
+    if how.sentences is None:
         raise AligncomboError(
             f"{source.name} holds {kind} links and no sentences; give them with --sentences FILE"
         )
-    else:
-        yield from _LINKS_ONLY[kind](source, how.sentences, base)
+    return _LINKS_ONLY[kind](source, how.sentences, base)

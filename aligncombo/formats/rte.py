@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from xml.parsers import expat
 
 from aligncombo.core.records import Record
+from aligncombo.core.rows import Row
 from aligncombo.formats.files import Input
 
 
@@ -51,7 +52,7 @@ class _Pairs:
             label = self._attributes.get("entailment", self._attributes.get("value"))
             problem = "" if len(self._sides) == 2 else "a <pair> needs a <t> and an <h>"
             name, where, self._line = self._attributes.get("id", ""), self._source.at(self._line), 0
-            self.found.append(Record(name, text, claim, where=where, label=label, problem=problem))
+            self.found.append(Record(name, text, claim, Row(where, problem=problem), label=label))
 
 
 def read(source: Input, base: int) -> Iterator[Record]:

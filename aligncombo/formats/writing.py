@@ -1,27 +1,32 @@
-"""Chooses an output format for alignments, and hands the records to its writer."""
+"""Chooses an output format for pairs and alignments, and hands them to its writer."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import TextIO
+from typing import Any, TextIO
 
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result, as_record
-from aligncombo.formats import bars, columns, giza, jacana, jsonl, multimwa, naacl, pharaoh, yawat
+from aligncombo.formats import bars, giza, jacana, multimwa, naacl, pharaoh, yawat
+from aligncombo.formats.common import both_lines, format_links
+from aligncombo.formats.result_rows import PAIR_KEYS, json_line, sheet_row, write_answers
+from aligncombo.formats.sheet_writing import (
+    SHEET_FORMATS,
+    SheetRow,
+    check_sheet_output,
+    write_sheet,
+)
 from aligncombo.storage.files import PathLike, open_output, suffix_of
 
 _WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
-    "jsonl": jsonl.write,
+    "jsonl": lambda records, out: out.writelines(map(_json_line, records)),
     "pharaoh": pharaoh.write,
     "giza": giza.write,
     "naacl": naacl.write,
     "jacana": jacana.write,
     "multimwa": multimwa.write,
-    "tsv": partial(columns.write, separator="\t"),
-    "csv": partial(columns.write, separator=","),
     "bars": bars.write,
 }
-OUTPUT_FORMATS = (*_WRITERS, "yawat")
+OUTPUT_FORMATS = (*_WRITERS, "yawat", *SHEET_FORMATS)
 _SUFFIXES = {f".{name}": name for name in OUTPUT_FORMATS} | {
     ".json": "jacana",
     ".links": "pharaoh",
@@ -34,38 +39,101 @@ _SUFFIXES = {f".{name}": name for name in OUTPUT_FORMATS} | {
 
 def output_format(name: str | None, path: PathLike | None) -> str | None:
     """The format that was asked for, or else the one that the file's suffix stands for."""
-    if name and name.lower() not in OUTPUT_FORMATS:
+    name = name.lower().removeprefix("rows-") if name else _SUFFIXES.get(suffix_of(path or ""))
+    if name and name not in OUTPUT_FORMATS:
         raise unknown("format", name, OUTPUT_FORMATS)
-    return name.lower() if name else _SUFFIXES.get(suffix_of(path or ""))
+    check_sheet_output(path, name or "")
+    return name
 
 
 def write_results(results: Iterable[Result], path: PathLike | None, name: str) -> None:
-    """Only JSON Lines holds a result's phrases and score; the other formats take its links."""
-    if name == "jsonl":
-        with open_output(path) as out:
-            out.writelines(jsonl.line_of(result.to_dict()) for result in results)
+    """JSON Lines and sheets hold a result's phrases and score; the others take its links."""
+    if name in ("csv", "tsv"):
+        write_sheet((_linked_row(result, name) for result in results), path, name)
+    elif name in ("jsonl", *SHEET_FORMATS):
+        write_answers(results, path, name)
     else:
         write_records(map(as_record, results), path, name)
 
 
+def _linked_row(result: Result, name: str) -> SheetRow:
+    """CSV and TSV are formats of links too, so the tokens and their links come first."""
+    row = result.row
+    theirs = row.columns if row.header.is_named else row.others("id")
+    ours = {"score": result.score, "phrases": [phrase._asdict() for phrase in result.phrases]}
+    return sheet_row(row, theirs, ours, name, _first_cells(as_record(result)))
+
+
 def write_records(records: Iterable[Record], path: PathLike | None, name: str) -> None:
     records = _fitting(records, name)
-    if name == "yawat":
+    if name in SHEET_FORMATS:
+        write_sheet(_sheet_rows(records, name), path, name, PAIR_KEYS)
+    elif name == "yawat":
         yawat.write(records, path)
     else:
         with open_output(path) as out:
             _WRITERS[name](records, out)
 
 
+def _first_cells(record: Record) -> dict[str, Any]:
+    source, target = both_lines(record, breaks_allowed=True)
+    cells = {"id": record.id, "source": source, "target": target}
+    if record.alignment:
+        cells["links"] = format_links(record.alignment.links, record.alignment.possible)
+    return cells
+
+
+def _other_columns(record: Record, ours: Iterable[str]) -> dict[str, Any]:
+    """The user's columns, but for those that are written anew under our names."""
+    theirs = record.row.others(*ours)
+    for role in ("links", "possible") if record.alignment else ():
+        theirs.pop(record.row.header.roles.get(role, role), None)
+    return theirs
+
+
+def _sheet_rows(records: Iterable[Record], name: str) -> Iterator[SheetRow]:
+    has_links = None
+    for record in records:
+        if has_links not in (None, has_links := record.alignment is not None):
+            raise AligncomboError(f"{record.place}: only some pairs have links; use --format jsonl")
+        row = record.row
+        if name in ("xlsx", "parquet") and row.columns and not has_links:
+            yield sheet_row(row, row.columns, {}, name)
+            continue
+        ours = _first_cells(record) | ({} if record.label is None else {"label": record.label})
+        theirs = _other_columns(record, ours)
+        if record.alignment and record.alignment.phrases is not None and "score" in theirs:
+            theirs["score"] = theirs.pop("score")  # or it would read as a sheet of raw text
+        yield sheet_row(row, theirs, {}, name, ours)
+
+
+def _json_line(record: Record) -> str:
+    alignment = record.alignment
+    known = {
+        "id": record.id,
+        "source": record.source,
+        "target": record.target,
+        "links": alignment and sorted(alignment.links),
+        "possible": (alignment and sorted(alignment.possible)) or None,
+        "group": record.group,
+        "label": record.label,
+        "score": alignment and alignment.score,
+        "phrases": alignment and alignment.phrases and [p.keys for p in alignment.phrases],
+    }
+    ours = {key: value for key, value in known.items() if value is not None}
+    return json_line(ours, _other_columns(record, ours))
+
+
 def _fitting(records: Iterable[Record], name: str) -> Iterator[Record]:
     """Refuse what the format needs and the records lack, and report what it cannot hold."""
     lost = 0
     for record in records:
-        if record.links is None and name not in ("jsonl", "tsv", "csv", "bars"):
+        if record.alignment:
+            lost += len(record.links if name == "bars" else record.alignment.possible)
+        elif name not in ("jsonl", "bars", *SHEET_FORMATS):
             raise AligncomboError(
                 f"{record.place}: no links to write as {name}; run `aligncombo align` first"
             )
-        lost += len(record.links or ()) if name == "bars" else len(record.possible)
         yield record
     if lost and name == "bars":
         warn(f"the bars format holds sentences only: {lost:,} links were left out")

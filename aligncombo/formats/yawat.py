@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from aligncombo.core.alignments import Alignment
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.core.records import Record, split_tokens
+from aligncombo.core.rows import Row
 from aligncombo.core.spans import Link
 from aligncombo.formats.common import both_lines, plain_id
 from aligncombo.formats.files import Input
@@ -39,7 +41,9 @@ def read(source: Input, base: int) -> Iterator[Record]:
             raise corpus.error(number, "expected three lines: an id, a sentence and a sentence")
         line, found = links.pop(name, (0, frozenset()))
         where = aligned.at(line) if line else corpus.at(number)
-        yield Record(name, split_tokens(first[1]), split_tokens(second[1]), found, where=where)
+        yield Record(
+            name, split_tokens(first[1]), split_tokens(second[1]), Row(where), Alignment(found)
+        )
     for name, (number, _) in links.items():
         raise aligned.error(number, f"the id {name!r} is not in {corpus.name}")
 
@@ -71,7 +75,7 @@ def write(records: Iterable[Record], path: PathLike | None) -> None:
                 name += "+"
             seen.add(name)
             corpus.write("\n".join([name, *both_lines(record)]) + "\n")
-            out.write(" ".join([name, *_groups(record.links or ())]) + "\n")
+            out.write(" ".join([name, *_groups(record.links)]) + "\n")
 
 
 def _groups(links: Iterable[Link]) -> list[str]:

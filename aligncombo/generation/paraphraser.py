@@ -1,18 +1,18 @@
 """The paraphraser that users hold: load it once, then generate or rank."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from aligncombo.alignment.workers import run_batches
-from aligncombo.core.batches import Notes, OnError, batches, reporting, skips
 from aligncombo.core.errors import AligncomboError
-from aligncombo.core.records import Record, as_records, each_of
+from aligncombo.core.records import Record, as_line
+from aligncombo.core.rows import Row
 from aligncombo.core.sentences import Pair, Sentence
+from aligncombo.formats.frames import frame_texts, with_results
+from aligncombo.formats.objects import as_records, each_of
 from aligncombo.generation.consensus import consensus
 from aligncombo.generation.features import features, rule_matches
 from aligncombo.generation.ranker import Rankers, load_rankers, method_of
@@ -24,6 +24,8 @@ from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import language
 from aligncombo.recognition import thesis
+from aligncombo.runtime.batches import Notes, OnError, reporting, skips
+from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
 
 BEAM = 8
@@ -42,6 +44,7 @@ class Paraphrases:
     id: str
     source: str
     paraphrases: list[Paraphrase]
+    row: Row = field(default_factory=Row, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `aligncombo paraphrase` writes as one line of JSON."""
@@ -80,6 +83,7 @@ class Paraphraser:
         *,
         top: int = 5,
         on_error: OnError = "fail",
+        scheduler: str | None = None,
     ) -> Iterator[Paraphrases]:
         """A result for each sentence, lazily and in order."""
         if not 1 <= top <= MAX_CANDIDATES or self._settings.method == "bleu":
@@ -88,17 +92,24 @@ class Paraphraser:
             )
         given = each_of(sentences, "sentences")
         records = as_records(s if isinstance(s, Record) else (s, s) for s in given)
-        anew = partial(_rebuilt, self._settings)
-        return run_batches(self._generate, anew, batches(records), jobs, top, skips(on_error))
+        run = partial(self._generate, top=top, skip=skips(on_error))
+        return Workers(jobs, scheduler).run(run, records)
+
+    def paraphrase_frame(self, frame: Any, column: Any = "source", **how: Any) -> Any:
+        """A pandas or polars frame's rows and index, with the column's `paraphrases` added.
+
+        Other keywords are those of `paraphrase_all`.
+        """
+        found = self.paraphrase_all(map(as_line, frame_texts(frame, column)), **how)
+        return with_results(frame, found, ["paraphrases"])
 
     def rank(self, source: str, candidates: Iterable[str]) -> list[Paraphrase]:
         """Candidates from anywhere, best first, without repeats or copies of the source."""
         given = list(as_records((source, each) for each in each_of(candidates, "candidates")))
-        return [
-            p
-            for found in ranked_groups(self, filter(None, [given]), None)
-            for p in found.paraphrases
-        ]
+        return next(ranked_groups(self, [given], None, Workers())).paraphrases if given else []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Paraphraser, (self._settings,)
 
     @cached_property
     def _annotator(self) -> Annotator:
@@ -107,13 +118,13 @@ class Paraphraser:
     def _generate(
         self, batch: list[Record], top: int, skip: bool
     ) -> tuple[list[Paraphrases], Notes]:
-        pairs, notes = self._annotator.annotate(list(map(_as_seen, batch)), False, skip)
+        pairs, notes = self._annotator.annotate(list(map(_as_seen, batch)), skip)
         found = []
         for record, pair in zip(batch, pairs, strict=True):
             source = Source(pair.source, language(self.lang))
             made = candidates(source, self._rules, self._settings.weights, max(BEAM, top))
             ranked = self._ranked(pair.source, made)[:top]
-            found.append(Paraphrases(record.id, _line(record), ranked))
+            found.append(Paraphrases(record.id, as_line(record.source), ranked, record.row))
         return found, [note for note in notes if note[0] != "with an empty side"]
 
     def _rank(self, pairs: Sequence[Record]) -> tuple[list[Paraphrase], Notes]:
@@ -124,7 +135,7 @@ class Paraphraser:
             )
         _, notes = Annotator(self.lang).annotate(pairs)  # names a bad row's place
         (source,) = self._annotator.sentences([pairs[0].source])
-        return self._ranked(source, [Candidate(_line(pair.swapped())) for pair in pairs]), notes
+        return self._ranked(source, [Candidate(as_line(pair.target)) for pair in pairs]), notes
 
     def _ranked(self, source: Sentence, made: Sequence[Candidate]) -> list[Paraphrase]:
         settings = self._settings
@@ -155,19 +166,45 @@ class Paraphraser:
 
 
 def ranked_groups(
-    paraphraser: Paraphraser, groups: Iterable[list[Record]], top: int | None
+    paraphraser: Paraphraser, groups: Iterable[list[Record]], top: int | None, workers: Workers
 ) -> Iterator[Paraphrases]:
     """Each group holds the pairs of one source."""
-
-    def ranked(number: int, pairs: list[Record]) -> tuple[list[Paraphrases], Notes]:
-        found, notes = paraphraser._rank(pairs)
-        return [Paraphrases(pairs[0].group or str(number), _line(pairs[0]), found[:top])], notes
-
-    return reporting(starmap(ranked, enumerate(groups, 1)))
+    return reporting(workers.map(partial(_ranked_group, paraphraser, top), enumerate(groups, 1)))
 
 
-def _line(record: Record) -> str:
-    return record.source if isinstance(record.source, str) else " ".join(record.source)
+def _ranked_group(
+    paraphraser: Paraphraser, top: int | None, group: tuple[int, list[Record]]
+) -> tuple[list[Paraphrases], Notes]:
+    number, pairs = group
+    found, notes = paraphraser._rank(pairs)
+    return [
+        Paraphrases(pairs[0].group or str(number), as_line(pairs[0].source), found[:top])
+    ], notes
+
+
+class RankedRow(NamedTuple):
+    """A candidate's row, with its place among those of its source. A copy of that has none."""
+
+    row: Row
+    score: float | None = None
+    rank: int | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"score": self.score, "rank": self.rank}
+
+
+def ranked_rows(
+    records: list[Record], groups: list[list[Record]], ranked: Iterable[Paraphrases]
+) -> Iterator[RankedRow]:
+    """A row for each record, in the order of the input."""
+    places = {
+        (pairs[0].group, found.source, text): (score, rank)
+        for pairs, found in zip(groups, ranked, strict=True)
+        for rank, (text, score) in enumerate(found.paraphrases, 1)
+    }
+    for record in records:
+        key = record.group, as_line(record.source), as_line(record.target)
+        yield RankedRow(record.as_row(), *places.get(key, ()))
 
 
 def _as_seen(record: Record) -> Record:
@@ -175,10 +212,6 @@ def _as_seen(record: Record) -> Record:
     source = record.source
     clean = visible(source) if isinstance(source, str) else tuple(map(visible, source))
     return replace(record, source=clean, target=clean)
-
-
-def _rebuilt(settings: Settings) -> Callable[..., tuple[list[Paraphrases], Notes]]:
-    return Paraphraser(settings)._generate
 
 
 def load_paraphraser(

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from aligncombo.core.errors import AligncomboError, unknown
-from aligncombo.formats.folders import SHIPPED, reading_model, writing_model
 from aligncombo.language.languages import language
 from aligncombo.language.ngrams import Floats
 from aligncombo.storage.files import PathLike
+from aligncombo.storage.models import SHIPPED, reading_model, writing_model
 
 METHODS = ("svr-rec", "svr-base", "me-rec")
 

@@ -9,8 +9,7 @@ from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.slots import SLOT, TAGGED, UNIVERSAL
 from aligncombo.core.spans import Span
-from aligncombo.formats.files import Input
-from aligncombo.formats.tables import parquet
+from aligncombo.formats.opening import open_input
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.generation.source import Source
 from aligncombo.language.invisible import visible
@@ -59,8 +58,7 @@ class Rules:
     @classmethod
     def load(cls, table: PathLike | None, lang: str, encoding: str | None = None) -> "Rules":
         path = table or shipped_rules(lang)
-        source = path if parquet.detect(path) else Input(path, encoding)
-        return cls(read_table(source), lang, str(path))
+        return cls(read_table(open_input(path, encoding)), lang, str(path))
 
     def _add(self, source: str, target: str, score: float, is_for_names: bool) -> None:
         source, target = (rejoined(visible(side), self._language) for side in (source, target))

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from aligncombo.core.batches import batches
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import checksum, fingerprint, warn_if_seen
 from aligncombo.evaluation.folds import assign_folds
@@ -17,6 +16,7 @@ from aligncombo.generation.weights import GRID
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.ngrams import Floats
 from aligncombo.recognition import fitting, thesis
+from aligncombo.runtime.batches import batches
 
 _LANDMARKS = 300
 

@@ -28,7 +28,7 @@ class Annotator:
             self.tagger = tagger(self._language)
 
     def annotate(
-        self, records: Sequence[Record], tokenized: bool = False, skip: bool = False
+        self, records: Sequence[Record], skip: bool = False
     ) -> tuple[list[Pair], list[tuple[str, str]]]:
         """A pair for each record, and warnings as (kind, message).
 
@@ -38,17 +38,17 @@ class Annotator:
         pairs, notes = [], []
         for record in records:
             try:
-                if record.problem:
-                    raise AligncomboError(record.problem)
-                source = self._sentence(record.source, tokenized, sentences)
-                target = self._sentence(record.target, tokenized, sentences)
+                if record.row.problem:
+                    raise AligncomboError(record.row.problem)
+                source = self._sentence(record.source, sentences)
+                target = self._sentence(record.target, sentences)
             except AligncomboError as error:
                 if not skip:
                     raise BadRow(f"{record.place}: {error}") from None
                 notes.append(("skipped", f"{record.place}: skipped: {error}"))
-                source = target = self._sentence((), True, sentences)
+                source = target = self._sentence((), sentences)
             else:
-                if note := _note(record, source, target, tokenized):
+                if note := _note(record, source, target):
                     notes.append(note)
             pairs.append(Pair(source, target, record.id, record.place))
         self._add_layers(list(sentences.values()))
@@ -60,7 +60,7 @@ class Annotator:
         self._add_layers(found)
         return found
 
-    def _sentence(self, text: Text, tokenized: bool, known: dict[Text, Sentence]) -> Sentence:
+    def _sentence(self, text: Text, known: dict[Text, Sentence]) -> Sentence:
         if text not in known:
             size = len(text) if isinstance(text, str) else sum(map(len, text))
             if size > MAX_CHARACTERS:
@@ -68,7 +68,7 @@ class Annotator:
                     f"a sentence has {size:,} characters, past the limit of "
                     f"{MAX_TOKENS:,} tokens and {MAX_CHARACTERS:,} characters; split it"
                 )
-            sentence = tokenize(text, self._language, tokenized)
+            sentence = tokenize(text, self._language)
             if len(sentence) > MAX_TOKENS:
                 raise AligncomboError(
                     f"a sentence has {len(sentence):,} tokens, past the limit of {MAX_TOKENS:,}; "
@@ -86,17 +86,15 @@ class Annotator:
             self.tagger.annotate(sentences, self._layers)
 
 
-def _note(
-    record: Record, source: Sentence, target: Sentence, tokenized: bool
-) -> tuple[str, str] | None:
+def _note(record: Record, source: Sentence, target: Sentence) -> tuple[str, str] | None:
     if not source.tokens or not target.tokens:
         side = "target" if source.tokens else "source"
         return (
             "with an empty side",
             f"{record.place}: the {side} is empty, so nothing is found in it",
         )
-    for text in () if tokenized else (record.source, record.target):
-        if isinstance(text, str) and not text.isascii() and _UNSPACED.search(text):
+    for text in (record.source, record.target):
+        if type(text) is str and not text.isascii() and _UNSPACED.search(text):
             return "without spaces", (
                 f"{record.place}: the text has no spaces between its words; "
                 "split it with a word segmenter and pass --tokenized"

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import regex
 
-from aligncombo.core.records import Text
+from aligncombo.core.records import Spaced, Text
 from aligncombo.core.sentences import Sentence
 from aligncombo.language.invisible import visible, visible_places
 from aligncombo.language.languages import Language
@@ -50,8 +50,8 @@ def normal_form(token: str) -> str:
     return _TREEBANK.get(word) or unicodedata.normalize("NFC", word).translate(_QUOTES)
 
 
-def tokenize(text: Text, language: Language, tokenized: bool = False) -> Sentence:
-    if isinstance(text, str) and not tokenized:
+def tokenize(text: Text, language: Language) -> Sentence:
+    if isinstance(text, str) and not isinstance(text, Spaced):
         clean = visible(text)
         offsets = _split(clean, language)
         tokens = tuple([clean[start:end] for start, end in offsets])

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from aligncombo.core.labels import labels_of
-from aligncombo.formats.folders import reading_model, writing_model
 from aligncombo.recognition.measures import Floats
 from aligncombo.storage.files import PathLike
+from aligncombo.storage.models import reading_model, writing_model
 
 TASKS = ("paraphrase", "entailment")
 

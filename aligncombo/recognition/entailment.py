@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.labels import labels_of
-from aligncombo.formats.folders import SHIPPED
 from aligncombo.language.checkpoints import Checkpoint
-from aligncombo.language.networks import Floats, Graph, Network
+from aligncombo.runtime.networks import Floats, Graph, Network
+from aligncombo.storage.models import SHIPPED
 
 ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
 REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"

@@ -5,7 +5,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from aligncombo.core.batches import Notes
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Sentence
@@ -14,6 +13,7 @@ from aligncombo.language.invisible import visible
 from aligncombo.recognition import thesis
 from aligncombo.recognition.entailment import EntailmentEncoder
 from aligncombo.recognition.evidence import Reason, evidence
+from aligncombo.runtime.batches import Notes
 
 METHODS = ("best", "init", "init+wn", "init+wn+dep", "base1", "base2")
 
@@ -30,9 +30,7 @@ class Measurer(Protocol):
     seen: frozenset[int]
     """Fingerprints of the gold pairs that its features were themselves trained on."""
 
-    def __call__(
-        self, records: Sequence[Record], tokenized: bool, skip: bool
-    ) -> tuple[list[Measured], Notes]: ...
+    def __call__(self, records: Sequence[Record], skip: bool) -> tuple[list[Measured], Notes]: ...
 
 
 def method_of(name: str) -> str:
@@ -66,10 +64,8 @@ class _Thesis:
         self._annotator = Annotator(lang, thesis.LAYERS if self._names else ())
         self._lang, self._synonyms = lang, method != "init"
 
-    def __call__(
-        self, records: Sequence[Record], tokenized: bool, skip: bool
-    ) -> tuple[list[Measured], Notes]:
-        pairs, notes = self._annotator.annotate(records, tokenized, skip)
+    def __call__(self, records: Sequence[Record], skip: bool) -> tuple[list[Measured], Notes]:
+        pairs, notes = self._annotator.annotate(records, skip)
         found = []
         for pair in pairs:
             if not (pair.source.tokens and pair.target.tokens):
@@ -92,10 +88,8 @@ class _Evidence:
         self._aligner, self._symmetric = load_model("best", lang), task == "paraphrase"
         self.seen = self._encode.seen
 
-    def __call__(
-        self, records: Sequence[Record], tokenized: bool, skip: bool
-    ) -> tuple[list[Measured], Notes]:
-        pairs, notes = self._aligner.annotator.annotate(records, tokenized, skip)
+    def __call__(self, records: Sequence[Record], skip: bool) -> tuple[list[Measured], Notes]:
+        pairs, notes = self._aligner.annotator.annotate(records, skip)
         # A paraphrase has no direction, so the shorter sentence always goes first.
         turned = [self._symmetric and _order(p.source) > _order(p.target) for p in pairs]
         for pair in (pair for pair, turn in zip(pairs, turned, strict=True) if turn):

@@ -1,26 +1,29 @@
 """The recogniser that users hold: load it once, then ask."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from aligncombo.alignment.workers import run_batches
-from aligncombo.core.batches import Notes, OnError, batches, skips
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.labels import labels_of
-from aligncombo.core.records import Record, Text, as_records, warn_if_seen
+from aligncombo.core.records import Record, Text, warn_if_seen
+from aligncombo.core.rows import Row
 from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.labelled import Accuracy, accuracy, labelled_records
-from aligncombo.formats.folders import SHIPPED
+from aligncombo.formats.frames import frame_texts, with_results
+from aligncombo.formats.objects import as_records
 from aligncombo.language.languages import language
 from aligncombo.recognition.classifier import TASKS, Classifiers
 from aligncombo.recognition.methods import Measured, Measurer, measurer, method_of
+from aligncombo.runtime.batches import Notes, OnError, skips
+from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
+from aligncombo.storage.models import SHIPPED
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,15 @@ class Verdict:
     probability: float
     unaligned: dict[str, tuple[str, ...]] | None = None
     changes: tuple[str, ...] | None = None
+    row: Row = field(default_factory=Row, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `aligncombo recognize` writes as one line of JSON."""
-        return asdict(self)
+        return {own.name: getattr(self, own.name) for own in fields(self) if own.name != "row"}
+
+
+_measurer = lru_cache(maxsize=2)(measurer)
+"""joblib and Dask unpickle a recogniser for each task, and should load its encoder only once."""
 
 
 class Recognizer:
@@ -80,22 +88,38 @@ class Recognizer:
 
     def recognize_all(
         self,
-        pairs: Iterable[Record | tuple[Text, Text]],
+        pairs: Iterable[Record | tuple[Text, Text] | Mapping[str, Any]],
         jobs: int = 1,
         *,
         tokenized: bool = False,
         on_error: OnError = "fail",
+        scheduler: str | None = None,
     ) -> Iterator[Verdict]:
-        """A verdict for each pair, lazily and in order. A pair with an empty side does not hold."""
-        how = tokenized, skips(on_error)
-        anew = partial(_rebuilt, self._model, self._name, self._encoder, self._threshold)
-        return run_batches(self._run, anew, batches(as_records(pairs)), jobs, *how)
+        """A verdict for each pair, lazily and in order. A pair with an empty side does not hold.
 
-    def evaluate(self, gold: Gold, jobs: int = 1, *, tokenized: bool = False) -> Accuracy:
+        The arguments are those of `Pipeline.align_all`.
+        """
+        run = partial(self._run, skip=skips(on_error))
+        return Workers(jobs, scheduler).run(run, as_records(pairs, tokenized))
+
+    def recognize_frame(
+        self, frame: Any, source: Any = "source", target: Any = "target", **how: Any
+    ) -> Any:
+        """A pandas or polars frame's rows and index, with each verdict's keys added.
+
+        `source` and `target` name the sentences' columns. Other keywords are `recognize_all`'s.
+        """
+        pairs = zip(frame_texts(frame, source), frame_texts(frame, target), strict=True)
+        keys = "label", "probability", "unaligned", "changes"
+        return with_results(frame, self.recognize_all(pairs, **how), keys)
+
+    def evaluate(
+        self, gold: Gold, jobs: int = 1, *, tokenized: bool = False, scheduler: str | None = None
+    ) -> Accuracy:
         """Score on files, or on a list of (source, target, label)."""
-        records = labelled_records(gold, self.task, len(self.labels))
+        records = labelled_records(gold, self.task, len(self.labels), tokenized)
         warn_if_seen(records, self._classifier.seen | self._measure.seen)
-        answers = [v.label for v in self.recognize_all(records, jobs, tokenized=tokenized)]
+        answers = [v.label for v in self.recognize_all(records, jobs, scheduler=scheduler)]
         signature = f"{self.signature}|version:{version('aligncombo')}"
         return accuracy(self.method, signature, [r.label for r in records], answers, self.task)
 
@@ -105,13 +129,17 @@ class Recognizer:
 
     @cached_property
     def _measure(self) -> Measurer:
-        return measurer(self.method, self.task, self.lang, self._encoder)
+        return _measurer(self.method, self.task, self.lang, self._encoder)
 
-    def _run(self, batch: list[Record], tokenized: bool, skip: bool) -> tuple[list[Verdict], Notes]:
-        measured, notes = self._measure(batch, tokenized, skip)
-        return list(map(self._verdict, measured)), notes
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Recognizer, (self._model, self._name, self._encoder, self._threshold)
 
-    def _verdict(self, pair: Measured) -> Verdict:
+    def _run(self, batch: list[Record], skip: bool) -> tuple[list[Verdict], Notes]:
+        measured, notes = self._measure(batch, skip)
+        rows = (record.as_row() for record in batch)
+        return list(map(self._verdict, measured, rows)), notes
+
+    def _verdict(self, pair: Measured, row: Row) -> Verdict:
         chances = np.eye(len(self.labels))[1]
         if pair.features is not None:
             x = [pair.features.get(name, 0.0) for name in self._classifier.features]
@@ -121,13 +149,9 @@ class Recognizer:
             best = 0 if chances[0] >= self._threshold else 1 + int(chances[1:].argmax())
         found = pair.id, self.labels[best], round(float(chances[0]), 4)
         if pair.reason is None:
-            return Verdict(*found)
+            return Verdict(*found, row=row)
         source, target, changes = pair.reason
-        return Verdict(*found, {"source": source, "target": target}, changes)
-
-
-def _rebuilt(*arguments: Any) -> Callable[..., tuple[list[Verdict], Notes]]:
-    return Recognizer(*arguments)._run
+        return Verdict(*found, {"source": source, "target": target}, changes, row)
 
 
 def load_recognizer(

@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 import numpy as np
 
-from aligncombo.core.batches import batches, reporting
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.labels import labels_of
 from aligncombo.core.records import Record, checksum, fingerprint
@@ -21,6 +20,7 @@ from aligncombo.recognition.fitting import Fit, Ints
 from aligncombo.recognition.measures import Floats
 from aligncombo.recognition.methods import Measurer, measurer, method_of
 from aligncombo.recognition.recognizer import Recognizer
+from aligncombo.runtime.batches import batches, reporting
 
 Direction = Literal["forward", "backward"]
 _FITS: dict[str, Fit] = {
@@ -37,11 +37,11 @@ class Examples:
     x: Floats
 
     @classmethod
-    def of(cls, records: Sequence[Record], measure: Measurer, tokenized: bool) -> "Examples":
+    def of(cls, records: Sequence[Record], measure: Measurer) -> "Examples":
         fresh = [r for r in records if fingerprint(r.source, r.target) not in measure.seen]
         if known := len(records) - len(fresh):
             warn(f"{known:,} pairs that the encoder was itself trained on are left out")
-        found = reporting(measure(batch, tokenized, False) for batch in batches(fresh))
+        found = reporting(measure(batch, False) for batch in batches(fresh))
         rows = [
             (r, m.features) for r, m in zip(fresh, found, strict=True) if m.features is not None
         ]
@@ -83,12 +83,12 @@ def train_recognizer(
         raise AligncomboError("--select has no effect on a baseline, nor --beam without --select")
     if folds < 2 or seed < 0 or beam < 1:
         raise AligncomboError("--folds must be at least 2, --seed at least 0, --beam at least 1")
-    records = labelled_records(gold, task, classes)
+    records = labelled_records(gold, task, classes, tokenized)
     classes = classes or 2 + any(r.label in ("neutral", "contradiction") for r in records)
-    held = None if dev is None else labelled_records(dev, task, classes)
+    held = None if dev is None else labelled_records(dev, task, classes, tokenized)
     measure = measurer(method, task, lang, encoder)
-    examples = Examples.of(records, measure, tokenized)
-    tested = None if held is None else Examples.of(held, measure, tokenized)
+    examples = Examples.of(records, measure)
+    tested = None if held is None else Examples.of(held, measure)
     labels = labels_of(task, classes)
     classifier = fit(examples, method, labels, tested, select, beam, folds, seed)
     return Recognizer(Classifiers(task, lang, {(method, classes): classifier}), "trained", encoder)

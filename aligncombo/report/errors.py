@@ -8,6 +8,7 @@ import numpy as np
 
 from aligncombo.alignment.evaluating import Evaluation
 from aligncombo.alignment.inspection import Inspected
+from aligncombo.core.alignments import Alignment
 from aligncombo.core.atoms import atoms, with_composites
 from aligncombo.core.drawing import COLOURS
 from aligncombo.core.records import Record
@@ -41,7 +42,7 @@ def report_page(
     data = page_data([pair for pairs in chosen.values() for pair in pairs])
     labelled = ((name, record) for name in chosen for record in gold)
     for pair, (name, record) in zip(data["pairs"], labelled, strict=True):
-        pair["gold"] = sorted(record.links or ())
+        pair["gold"] = sorted(record.links)
         pair["id"] = f"{record.id} ({name})" if len(chosen) > 1 else record.id
     kinds, spans = Kinds(lang), evaluation.unit == "spans"
     errors = {
@@ -64,10 +65,10 @@ def error_tables(
     """The atoms that were proposed and wrong, and wanted and missed: by kind, and by length."""
     counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for ours, theirs in zip(gold, system, strict=True):
-        wanted, proposed = set(atoms(ours.links or ())), set(atoms(theirs.links or ()))
-        if spans and theirs.phrases is not None:
-            links = ((i, i + 1, j, j + 1) for i, j in theirs.links or ())
-            proposed = {*theirs.phrases, *(box for box in links if not _phrases(ours, box))}
+        wanted, proposed = set(atoms(ours.links)), set(atoms(theirs.links))
+        if spans and theirs.alignment and theirs.alignment.boxes is not None:
+            links = ((i, i + 1, j, j + 1) for i, j in theirs.links)
+            proposed = {*theirs.alignment.boxes, *(box for box in links if not _phrases(ours, box))}
         for boxes, others, total, bad in (
             (proposed, wanted, "proposed", "wrong"),
             (wanted, proposed, "in the gold", "missed"),
@@ -133,7 +134,6 @@ def _curves(evaluation: Evaluation, systems: Mapping[str, Sequence[Inspected]]) 
 
 
 def _at(pair: Inspected, threshold: float) -> Record:
-    chances = dict.fromkeys(pair.record.links or (), 1.0) | pair.chances
-    return Record(
-        "", (), (), frozenset(link for link, chance in chances.items() if chance >= threshold)
-    )
+    chances = dict.fromkeys(pair.record.links, 1.0) | pair.chances
+    links = frozenset(link for link, chance in chances.items() if chance >= threshold)
+    return Record("", (), (), alignment=Alignment(links))

@@ -1,11 +1,12 @@
-"""Verdicts and paraphrases: for reading on a terminal, or else as JSON Lines."""
+"""Verdicts and paraphrases: for reading on a terminal, or else as JSON Lines or a sheet."""
 
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from aligncombo.formats.jsonl import line_of
+from aligncombo.formats.result_rows import write_answers
+from aligncombo.formats.sheet_writing import sheet_format
 from aligncombo.report.progress import progress
 from aligncombo.report.terminal import printable
 from aligncombo.storage.files import open_output
@@ -24,12 +25,14 @@ def write_lines(
     unit: str,
 ) -> None:
     on_terminal = path is None and sys.stdout.isatty()
+    name = name or sheet_format(path) or ("text" if on_terminal else "jsonl")
+    items = items if on_terminal else progress(items, doing, unit=unit)
+    if name != "text":
+        write_answers(items, path, name)
+        return
     with open_output(path) as out:
-        for item in items if on_terminal else progress(items, doing, unit=unit):
-            if name == "text" or (on_terminal and not name):
-                print(*map(printable, show(item)), sep="\n", file=out)
-            else:
-                out.write(line_of(item.to_dict()))
+        for item in items:
+            print(*map(printable, show(item)), sep="\n", file=out)
 
 
 def show_verdict(verdict: "Verdict") -> list[str]:

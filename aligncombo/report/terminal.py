@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from aligncombo.core.drawing import by_token
+from aligncombo.core.drawing import by_token, spaces
 from aligncombo.core.results import Result
 from aligncombo.core.spans import Span
 
@@ -29,8 +29,9 @@ def show_results(results: Iterable[Result], out: TextIO) -> None:
         sources = [(phrase.source_span, style) for phrase, style in styled]
         targets = [(phrase.target_span, style) for phrase, style in styled]
         console.print(Text(f"{printable(result.id)}  score {result.score:.2f}", "dim"))
-        console.print(_sentence(result.source, {i for i, _ in result.links}, sources))
-        console.print(_sentence(result.target, {j for _, j in result.links}, targets))
+        typed = result.row.cell("source"), result.row.cell("target")
+        console.print(_sentence(result.source, typed[0], {i for i, _ in result.links}, sources))
+        console.print(_sentence(result.target, typed[1], {j for _, j in result.links}, targets))
         table = Table.grid(padding=(0, 2))
         for phrase, style in styled:
             words = Text(printable(f"{phrase.source_text} = {phrase.target_text}"), style)
@@ -40,7 +41,10 @@ def show_results(results: Iterable[Result], out: TextIO) -> None:
         console.print()
 
 
-def _sentence(tokens: Sequence[str], linked: set[int], spans: list[tuple[Span, str]]) -> Text:
-    marks = by_token(len(tokens), spans)
-    styles = [mark or ("" if k in linked else "dim") for k, mark in enumerate(marks)]
-    return Text(" ").join(Text(printable(t), s) for t, s in zip(tokens, styles, strict=True))
+def _sentence(
+    tokens: Sequence[str], typed: object, linked: set[int], spans: list[tuple[Span, str]]
+) -> Text:
+    line, marks = Text(), by_token(len(tokens), spans)
+    for k, gap in enumerate(spaces(tokens, typed)):
+        line.append(gap).append(printable(tokens[k]), marks[k] or ("" if k in linked else "dim"))
+    return line

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from aligncombo.alignment.inspection import Inspected
-from aligncombo.formats.jsonl import GOLD_VERSION
+from aligncombo.formats.objects import GOLD_VERSION
 from aligncombo.report.pages import render
 
 
@@ -27,9 +27,9 @@ def _pair_data(pair: Inspected) -> dict[str, Any]:
         "id": record.id,
         "source": record.source,
         "target": record.target,
-        "links": sorted(record.links or ()),
+        "links": sorted(record.links),
         "possible": sorted(record.possible),
-        "score": record.score,
+        "score": record.alignment and record.alignment.score,
         "chances": [(i, j, round(chance, 2)) for (i, j), chance in pair.chances.items()],
         "proposals": pair.proposals,
         "doubt": _doubt(pair),
@@ -40,7 +40,7 @@ def _doubt(pair: Inspected) -> float:
     """Grows with the share of shaky phrases, and of words that have no link."""
     record = pair.record
     words = max(1, len(record.source) + len(record.target))
-    unlinked = words - sum(len({link[side] for link in record.links or ()}) for side in (0, 1))
+    unlinked = words - sum(len({link[side] for link in record.links}) for side in (0, 1))
     shaky = sum(
         min(p.probability, 1 - p.probability) for p in pair.proposals if p.probability is not None
     )

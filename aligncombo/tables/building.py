@@ -3,21 +3,21 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
-from aligncombo.alignment.model import Model
-from aligncombo.core.batches import Notes, reporting
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
 from aligncombo.formats.database import database
+from aligncombo.runtime.batches import Notes, reporting
+from aligncombo.runtime.workers import Workers
 from aligncombo.tables.counting import count_shards
-from aligncombo.tables.executors import run_shards
 from aligncombo.tables.exporting import Export, Summary
 from aligncombo.tables.merging import load_entries
 from aligncombo.tables.scoring import score_entries
-from aligncombo.tables.shards import Job
+from aligncombo.tables.shards import Job, run_shard
 from aligncombo.tables.work import WorkFolder
 
 Watch = Callable[[Iterable[None], int], Iterable[None]]
@@ -26,23 +26,20 @@ Watch = Callable[[Iterable[None], int], Iterable[None]]
 def table_from_corpus(
     records: Iterable[Record],
     job: Job,
-    model: Model | None,
     export: Export,
     work: WorkFolder,
-    jobs: int = 1,
-    scheduler: str | None = None,
+    workers: Workers,
     watch: Watch = lambda shards, total: shards,
 ) -> Summary:
-    """With no model, the records' own links are counted."""
-    job = work.with_model(job, model)
-    shards = work.cut(records if model else _linked(records), job)
+    """With no pipeline, the records' own links are counted."""
+    shards = work.cut(records if job.pipeline else _linked(records), job)
     waiting = [shard for shard in shards if not shard.out.exists()]
     if len(waiting) < len(shards):
         print(
             f"Going on from {len(shards) - len(waiting):,} finished shards in {work.name}",
             file=sys.stderr,
         )
-    for _ in watch(run_shards(job, waiting, model, jobs, scheduler), len(waiting)):
+    for _ in watch(workers.map(partial(run_shard, job), waiting), len(waiting)):
         pass
     summary = _summary([shard.out for shard in shards])
     with database("250MB") as db:
@@ -54,12 +51,12 @@ def table_from_corpus(
 
 def _linked(records: Iterable[Record]) -> Iterator[Record]:
     for record in records:
-        if record.links is None and not record.problem:
+        if record.alignment is None and not record.row.problem:
             raise AligncomboError(
                 f"{record.place}: this pair has no links, though the first one had; "
                 "to align all the pairs afresh, pass --preset"
             )
-        yield record if record.problem else record.checked()
+        yield record if record.row.problem else record.checked()
 
 
 def _summary(folders: list[Path]) -> Summary:

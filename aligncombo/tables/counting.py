@@ -6,8 +6,8 @@ Sums of fractions are taken over whole numbers, so that their order cannot chang
 from collections.abc import Sequence
 from pathlib import Path
 
-from aligncombo.formats.database import Connection, schema
-from aligncombo.formats.tables.parquet import COLUMNS, quoted
+from aligncombo.formats.database import Connection, quoted, schema
+from aligncombo.formats.tables.parquet import COLUMNS
 
 EXAMPLES = 2
 _SHARD_FILES = {

@@ -8,7 +8,7 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.evaluation.datasets import locate
 from aligncombo.formats.database import database
-from aligncombo.formats.files import Input
+from aligncombo.formats.opening import open_input
 from aligncombo.formats.reading import INPUT_FORMATS, Reading, read_records
 from aligncombo.formats.tables import parquet
 from aligncombo.formats.tables.reading import TABLE_FORMATS, certain_format, read_table
@@ -31,10 +31,8 @@ def open_inputs(
     paths: Sequence[PathLike], how: Reading, tables_expected: bool = False
 ) -> tuple[Iterator[Entry] | None, Iterator[Record]]:
     """The entries if the inputs are tables; or else None, and their pairs."""
-    sources = [
-        path if parquet.detect(path) else Input(locate(path), how.encoding) for path in paths
-    ]
-    told = [not isinstance(source, Input) or bool(certain_format(source)) for source in sources]
+    sources = [open_input(locate(path), how.encoding, how.sheet) for path in paths]
+    told = [parquet.is_table(s.path) or bool(certain_format(s)) for s in sources]
     if how.format:
         tables_expected |= how.format not in INPUT_FORMATS
         told = told if how.format in TABLE_FORMATS else []

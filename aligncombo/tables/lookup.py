@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.common import SURROGATE
-from aligncombo.formats.database import database, load
-from aligncombo.formats.files import Input
+from aligncombo.formats.database import database, load, scan
+from aligncombo.formats.opening import open_input
 from aligncombo.formats.tables import parquet
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.language.languages import language
@@ -35,10 +35,10 @@ class Table:
             stored = parquet.check(db, path)
             # A sorted copy in DuckDB answers ten times as fast; for one look-up it does not pay.
             kind = "VIEW" if once else "TABLE"
-            db.execute(f"CREATE {kind} entries AS FROM {parquet.scan(path)}")
+            db.execute(f"CREATE {kind} entries AS FROM {scan(path)}")
         else:
             stored = "en"
-            load(db, "entries", parquet.COLUMNS, read_table(Input(path, encoding), name))
+            load(db, "entries", parquet.COLUMNS, read_table(open_input(path, encoding), name))
             db.execute("CREATE OR REPLACE TABLE entries AS FROM entries ORDER BY source")
         # Few phrases have capitals, so these are searched apart, by their normal form.
         plain = "nfc_normalize(lower(replace(source, '’', '''')))"

@@ -7,6 +7,7 @@ from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.database import Connection, load
 from aligncombo.formats.files import Input
+from aligncombo.formats.opening import open_input
 from aligncombo.formats.tables import parquet, plain
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.formats.tables.writing import write_table
@@ -22,7 +23,9 @@ class Replaced:
             self._check_text()
 
     def _check_text(self) -> None:
-        source = Input(self._path, self._encoding)
+        source = open_input(self._path, self._encoding)
+        if not isinstance(source, Input):
+            raise self._refusal("its other sheets and its formatting")
         if header := plain.find_header(source):
             if others := set(header[2]) - {*Entry._fields, "probability"}:
                 raise self._refusal(f"its column {min(others)!r}")
@@ -31,7 +34,7 @@ class Replaced:
 
     def write(self, db: Connection, query: str, name: str, lang: str) -> Counter[str]:
         """As `write_table`, but the new table is read back and compared with the old one first."""
-        source = self._path if parquet.detect(self._path) else Input(self._path, self._encoding)
+        source = open_input(self._path, self._encoding)
         with warnings.catch_warnings(record=True, action="always") as caught:
             load(db, "old_entries", parquet.COLUMNS, read_table(source, self._name))
         if any("left out" in str(warning.message) for warning in caught or ()):

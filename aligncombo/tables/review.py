@@ -10,7 +10,7 @@ from typing import Any
 
 from aligncombo.core.errors import AligncomboError, excerpt, warn
 from aligncombo.formats.database import Connection, load, stream
-from aligncombo.formats.sheets import Cell, read_sheet, write_sheet
+from aligncombo.formats.review_sheet import Cell, read_sheet, write_sheet
 
 KEY = "key v1"
 """The key column's name holds the sheet's format version."""

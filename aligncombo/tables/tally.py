@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from aligncombo.core.alignments import NO_LINKS
 from aligncombo.core.records import Record, sentence_key
 from aligncombo.core.spans import Link
 from aligncombo.formats.common import format_links
@@ -31,12 +32,13 @@ class Tally:
 
     def add(self, number: int, record: Record, rules: Iterable[tuple[str, str]]) -> None:
         self.summary["pairs"] += 1
-        if (record.score or 0) < self._least_score:
+        alignment = record.alignment or NO_LINKS
+        if (alignment.score or 0) < self._least_score:
             self.summary[f"pairs with a score under {self._least_score:g}"] += 1
             return
         tokens = [[visible(t) or t for t in side] for side in (record.source, record.target)]
         a, b = ([normal_form(t).replace(" ", "\u00a0") or "_" for t in side] for side in tokens)
-        links = sorted(record.links or ())
+        links = sorted(record.links)
         self._add_words(a, b, links)
         keys = [_digest(sentence_key(side)) for side in tokens]
         group = min(keys) if record.group is None else _digest(record.group)
@@ -51,7 +53,7 @@ class Tally:
 
         for rule in rules:
             keep(*rule)
-        for s0, s1, t0, t1 in record.phrases or ():
+        for s0, s1, t0, t1 in alignment.boxes or ():
             if max(s1 - s0, t1 - t0) > MAX_PHRASE:
                 self.summary[f"phrase pairs of over {MAX_PHRASE} words"] += 1
             elif all(map(is_punctuation, a[s0:s1])) or all(map(is_punctuation, b[t0:t1])):

@@ -7,39 +7,29 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from aligncombo.alignment import store
-from aligncombo.alignment.model import Model
-from aligncombo.alignment.spool import write_spooled
+from aligncombo.core.alignments import NO_LINKS
 from aligncombo.core.errors import AligncomboError
-from aligncombo.core.records import Record
-from aligncombo.formats.folders import is_model, remove_if_empty, remove_model
+from aligncombo.core.records import Record, Spaced
 from aligncombo.storage.files import open_output
+from aligncombo.storage.models import is_model, remove_if_empty, remove_model
 from aligncombo.storage.outputs import same_file
-from aligncombo.tables.shards import Job
+from aligncombo.storage.spool import write_spooled
+from aligncombo.tables.shards import Job, Shard
 
 FORMAT_VERSION = 1
 SHARD_PAIRS = 1000
 _MARK = "aligncombo-work.json"
 _LOCK = "aligncombo-work.lock"
-_MODEL = "aligncombo-model"
 _RELEASED_MODEL = "model"
 _FOLDERS = ("pairs", "done", ".")
 _SHARD = re.compile("[0-9]+-[0-9a-f]{20}")
 _SHARD_FILES = ("phrases.jsonl", "words.jsonl", "pairs.jsonl", "summary.json")
-
-
-@dataclass(frozen=True)
-class Shard:
-    pairs: Path
-    out: Path
-    first: int
 
 
 class WorkFolder:
@@ -99,31 +89,10 @@ class WorkFolder:
                 (self.path / _LOCK).unlink()
             self._lock.release()
 
-    def with_model(self, job: Job, model: Model | None) -> Job:
-        """The job, with the model where workers can read it and the checksum of all settings."""
-        settings = FORMAT_VERSION, version("aligncombo"), job
-        digest = hashlib.sha256(repr(settings).encode())
-        if model is None:
-            return replace(job, digest=digest.hexdigest())
-        if same_file(model.name, self.path / _RELEASED_MODEL):
-            self._made = [name for name in self._made if name != _RELEASED_MODEL]
-        store.save(model, self.path / _MODEL)
-        files = [Path(e).resolve() for e in model.extras if isinstance(e, str | os.PathLike)]
-        for path in [*sorted((self.path / _MODEL).rglob("*.*")), *files]:
-            digest.update(path.read_bytes() if path.is_file() else b"")
-        objects = [e for e in model.extras if not isinstance(e, str | os.PathLike)]
-        return replace(
-            job, model=self.path / _MODEL, extras=[*files, *objects], digest=digest.hexdigest()
-        )
-
     def cut(self, records: Iterable[Record], job: Job) -> list[Shard]:
-        shards = []
+        shards, settings = [], self._checksum(job)
         for number, chunk in enumerate(_chunks(iter(records))):
-            content = [
-                (r.source, r.target, sorted(r.links or ()), r.phrases, r.score, r.group, r.problem)
-                for r in chunk
-            ]
-            digest = hashlib.sha256(json.dumps([job.digest, content]).encode())
+            digest = hashlib.sha256(json.dumps([settings, *map(_content, chunk)]).encode())
             name = f"{number}-{digest.hexdigest()[:20]}"
             shard = Shard(
                 self.path / "pairs" / name, self.path / "done" / name, number * SHARD_PAIRS
@@ -132,6 +101,20 @@ class WorkFolder:
                 write_spooled(chunk, shard.pairs)
             shards.append(shard)
         return shards
+
+    def _checksum(self, job: Job) -> str:
+        digest = hashlib.sha256(repr((FORMAT_VERSION, version("aligncombo"), job)).encode())
+        if job.pipeline:
+            model = job.pipeline._model
+            if same_file(model.name, self.path / _RELEASED_MODEL):
+                self._made = [name for name in self._made if name != _RELEASED_MODEL]
+            for _, content in job.pipeline._packed.files:
+                digest.update(content)
+            for extra in model.extras:
+                digest.update(
+                    Path(extra).read_bytes() if isinstance(extra, str | os.PathLike) else b""
+                )
+        return digest.hexdigest()
 
     def _shards(self, part: str) -> list[Path]:
         return [path for path in self.path.glob(f"{part}/*") if _SHARD.fullmatch(path.name)]
@@ -146,7 +129,6 @@ class WorkFolder:
             remove_if_empty(folder)
         for unfinished in self.path.glob("done/.aligncombo-*"):
             shutil.rmtree(unfinished, ignore_errors=True)
-        remove_model(self.path / _MODEL)
         if _RELEASED_MODEL in self._made:
             remove_model(self.path / _RELEASED_MODEL)
         (self.path / _MARK).unlink(missing_ok=True)
@@ -154,7 +136,20 @@ class WorkFolder:
 
 def work_paths(folder: Path) -> list[Path]:
     """What a run replaces in a work folder, beside the shards."""
-    return [folder / name for name in (_MARK, _LOCK, _MODEL)]
+    return [folder / name for name in (_MARK, _LOCK)]
+
+
+def _content(record: Record) -> list[object]:
+    alignment = record.alignment or NO_LINKS
+    text = record.source, record.target, isinstance(record.source, Spaced)
+    return [
+        text,
+        sorted(alignment.links),
+        alignment.boxes,
+        alignment.score,
+        record.group,
+        record.row.problem,
+    ]
 
 
 def _chunks(records: Iterator[Record]) -> Iterator[Sequence[Record]]:

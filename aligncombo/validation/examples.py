@@ -26,7 +26,7 @@ class Examples:
         self.gold, self.batch = gold, batch
         self.features = measure(groups, batch)
         # Only an atom is positive: a join of two would earn precision and no recall.
-        wanted = [atoms(record.links or ()) for record in gold]
+        wanted = [atoms(record.links) for record in gold]
         rows = zip(batch.owners.tolist(), batch.boxes.tolist(), strict=True)
         self.labels = np.array([tuple(box) in wanted[owner] for owner, box in rows], bool)
 

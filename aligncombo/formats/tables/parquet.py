@@ -1,11 +1,11 @@
 """The native table: Parquet, sorted by source and target, with its version in the metadata."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
+from aligncombo.formats.opening import first_bytes
 from aligncombo.storage.files import PathLike, replacing
 
 if TYPE_CHECKING:
@@ -18,36 +18,40 @@ FIELDS = ", ".join(COLUMNS)
 
 
 def detect(path: PathLike) -> bool:
-    if not Path(path).is_file():
+    return first_bytes(path) == b"PAR1"
+
+
+def _metadata(db: "Connection", path: PathLike) -> dict[bytes, bytes]:
+    import duckdb
+
+    from aligncombo.formats.database import quoted
+
+    try:
+        query = f"SELECT key, value FROM parquet_kv_metadata({quoted(path)})"
+        return dict(db.sql(query).fetchall())
+    except duckdb.Error:
+        raise AligncomboError(f"{path}: the Parquet file is cut short or damaged") from None
+
+
+def is_table(path: PathLike) -> bool:
+    """Whether it is one of our tables, and not Parquet that holds other rows."""
+    if not detect(path):
         return False
-    with open(path, "rb") as file:
-        return file.read(4) == b"PAR1"
+    from aligncombo.formats.database import database
 
-
-def quoted(path: PathLike) -> str:
-    """The path as an SQL string that DuckDB will not take for a pattern."""
-    literal = "".join(f"[{c}]" if c in "*?[" else c for c in str(Path(path).resolve()))
-    return "'" + literal.replace("'", "''") + "'"
-
-
-def scan(path: PathLike) -> str:
-    """SQL for the file's rows. By default DuckDB would make a column of a folder `source=news`."""
-    return f"read_parquet({quoted(path)}, hive_partitioning = false)"
+    with database() as db:
+        return b"aligncombo_table" in _metadata(db, path)
 
 
 def check(db: "Connection", path: PathLike) -> str:
     """Refuse what is not a table that this release can read, and give the table's language."""
-    import duckdb
-
-    try:
-        found = dict(
-            db.sql(f"SELECT key, value FROM parquet_kv_metadata({quoted(path)})").fetchall()
-        )
-    except duckdb.Error:
-        raise AligncomboError(f"{path}: the Parquet file is cut short or damaged") from None
+    found = _metadata(db, path)
     version = int(found.get(b"aligncombo_table", 0))
     if not version:
-        raise AligncomboError(f"{path}: not an aligncombo table; export it as CSV and convert that")
+        raise AligncomboError(
+            f"{path}: not an aligncombo table; to write pairs as Parquet, pass --format "
+            "rows-parquet; for a table of your own, convert it to CSV first"
+        )
     if version > FORMAT_VERSION:
         raise AligncomboError(
             f"{path}: the table has format version {version}, and this release reads up to "
@@ -57,7 +61,7 @@ def check(db: "Connection", path: PathLike) -> str:
 
 
 def read(path: PathLike) -> Iterator[Entry]:
-    from aligncombo.formats.database import database, stream
+    from aligncombo.formats.database import database, scan, stream
 
     with database() as db:
         check(db, path)

@@ -9,16 +9,11 @@ from typing import Any
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import warn
-from aligncombo.formats.delimited import (
-    as_cell,
-    body_rows,
-    guess_separator,
-    head_rows,
-    named_header,
-)
-from aligncombo.formats.files import Input
+from aligncombo.formats.cells import as_cell, cell_text
 from aligncombo.formats.headers import looks_like_header
 from aligncombo.formats.jsonl import line_of
+from aligncombo.formats.opening import Opened, likeliest_sheet, named_header, possible_sheets
+from aligncombo.formats.sheets import Sheet
 from aligncombo.formats.tables.numbers import count, phrases, probability
 
 EXAMPLE = '{"source": "gave up", "target": "quit", "forward": 0.5}'
@@ -61,29 +56,30 @@ def text(entry: Entry, mutual: bool) -> str | None:
     return line_of(entry._asdict())
 
 
-def find_header(source: Input) -> tuple[str, int, list[str]] | None:
+def find_header(source: Opened) -> tuple[Sheet, int, list[str]] | None:
     return named_header(source, ("source", "target"))
 
 
-def _without_names(source: Input) -> tuple[str, int, list[str]]:
-    separator, skip = guess_separator(source) or ",", 0
-    head = head_rows(source, separator)
+def _without_names(source: Opened) -> tuple[Sheet, int, list[str]]:
+    sheet, skip = likeliest_sheet(source) or possible_sheets(source, ",")[0], 0
+    head = sheet.head
     if head and looks_like_header(head[0][1], [cells for _, cells in head[1:]]):
         skip = head[0][0]
-        warn(f"{source.at(skip)}: taken as a header; if it is an entry, put source,target above")
-    return separator, skip, list(Entry._fields[:3])
+        warn(f"{sheet.at(skip)}: taken as a header; if it is an entry, put source,target above")
+    return sheet, skip, list(Entry._fields[:3])
 
 
-def read_columns(source: Input, dropped: Counter[str]) -> Iterator[Entry]:
+def read_columns(source: Opened) -> Iterator[Entry]:
     """Without a header, the columns are source, target and, optionally, forward."""
-    separator, skip, names = find_header(source) or _without_names(source)
-    for at, cells in body_rows(source, separator, skip, names):
+    sheet, skip, names = find_header(source) or _without_names(source)
+    for at, values in sheet.body(skip, names):
+        cells = list(map(cell_text, values))
         try:
             if any(map(str.strip, cells[len(names) :])):
                 raise ValueError(f"found {len(cells)} cells")
             yield _entry(dict(zip(names, cells, strict=False)))
         except (ValueError, RecursionError) as error:
-            raise source.error(at, f"{error}; the columns are {', '.join(names)}") from None
+            raise sheet.error(at, f"{error}; the columns are {', '.join(names)}") from None
 
 
 def row_text(cells: list[Any] | tuple[Any, ...], separator: str) -> str:
@@ -94,5 +90,9 @@ def row_text(cells: list[Any] | tuple[Any, ...], separator: str) -> str:
 
 
 def columns_text(entry: Entry, mutual: bool, separator: str) -> str | None:
-    examples = entry.examples and json.dumps(entry.examples, ensure_ascii=False)
-    return row_text([*entry[:-1], examples or None], separator)
+    return row_text(cells_of(entry), separator)
+
+
+def cells_of(entry: Entry) -> list[Any]:
+    examples = cell_text(entry.examples) if entry.examples else None
+    return list((entry._asdict() | {"examples": examples}).values())

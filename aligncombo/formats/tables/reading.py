@@ -9,6 +9,8 @@ from typing import Any
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import excerpt, unknown, warn
 from aligncombo.formats.files import Input
+from aligncombo.formats.opening import Opened, open_input
+from aligncombo.formats.sheets import Sheet
 from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, rules, solr, terp
 from aligncombo.storage.files import PathLike, suffix_of
 
@@ -36,6 +38,7 @@ TABLE_FORMATS = (
     "rules",
     "tsv",
     "csv",
+    "xlsx",
     "jsonl",
 )
 ALIASES = {"synonyms": "solr", "elasticsearch": "solr", "opensearch": "solr"}
@@ -48,8 +51,11 @@ def format_of_name(path: PathLike) -> str | None:
     return ALIASES.get(suffix, suffix if suffix in TABLE_FORMATS else None)
 
 
-def certain_format(source: Input) -> str | None:
+def certain_format(source: Opened) -> str | None:
     """The format, where the file can be nothing but a table."""
+    if isinstance(source, Sheet):
+        header = plain.find_header(source)
+        return "xlsx" if header and plain.MEASURED & set(header[2]) else None
     first = source.sample[0] if source.sample else ""
     if first.lstrip().startswith('{"'):
         with suppress(ValueError, RecursionError):
@@ -75,13 +81,15 @@ def _likely_format(source: Input) -> str:
     )
 
 
-def read_table(source: PathLike | Input, name: str | None = None) -> Iterator[Entry]:
+def read_table(source: PathLike | Opened, name: str | None = None) -> Iterator[Entry]:
     """The entries, with a warning for each kind of row that is no paraphrase."""
     if name and name not in TABLE_FORMATS:
         raise unknown("table format", name, TABLE_FORMATS)
-    if isinstance(source, Input):
-        return parquet.read(source.path) if name == "parquet" else _read_text(source, name)
-    return parquet.read(source) if parquet.detect(source) else read_table(Input(source), name)
+    path = source.path if isinstance(source, Input | Sheet) else source
+    if name == "parquet" or parquet.detect(path):
+        return parquet.read(path)
+    source = source if isinstance(source, Input | Sheet) else open_input(path)
+    return plain.read_columns(source) if isinstance(source, Sheet) else _read_text(source, name)
 
 
 def _read_text(source: Input, name: str | None) -> Iterator[Entry]:
@@ -89,8 +97,8 @@ def _read_text(source: Input, name: str | None) -> Iterator[Entry]:
     dropped: Counter[str] = Counter()
     if name == "meteor":
         yield from meteor.read(source, dropped)
-    elif name in ("tsv", "csv"):
-        yield from plain.read_columns(source, dropped)
+    elif name in ("tsv", "csv", "xlsx"):
+        yield from plain.read_columns(source)
     else:
         for number, line in source.filled():
             try:

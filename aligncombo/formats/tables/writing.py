@@ -10,6 +10,7 @@ from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.formats.database import Connection, load, stream
 from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, rules, solr, terp
 from aligncombo.formats.tables.reading import ALIASES, TABLE_FORMATS, format_of_name
+from aligncombo.formats.workbooks import write_workbook
 from aligncombo.storage.files import PathLike, open_output
 
 _WRITERS: dict[str, Callable[[Entry, bool], str | None]] = {
@@ -28,8 +29,8 @@ _BREAK = re.compile("[\r\n]")
 
 def is_for_tables(name: str | None, path: PathLike) -> bool:
     """Whether the output's format is one that only tables have."""
-    name = (name or table_format(None, path) or "").lower()
-    return name in ALIASES or name in set(TABLE_FORMATS) - {"tsv", "csv", "jsonl"}
+    name = (name or format_of_name(path) or "").lower()
+    return name in ALIASES or name in set(TABLE_FORMATS) - {"tsv", "csv", "xlsx", "jsonl"}
 
 
 def table_format(name: str | None, path: PathLike) -> str | None:
@@ -40,7 +41,7 @@ def table_format(name: str | None, path: PathLike) -> str | None:
             raise unknown("table format", name, TABLE_FORMATS)
     else:
         name = format_of_name(path)
-    if name in ("parquet", "meteor") and str(path) == "-":
+    if name in ("parquet", "meteor", "xlsx") and str(path) == "-":
         raise AligncomboError(f"a {name} table is binary; give a file to write it to")
     return name
 
@@ -50,6 +51,10 @@ def write_table(db: Connection, query: str, path: PathLike, name: str, lang: str
     dropped: Counter[str] = Counter()
     if name == "parquet":
         parquet.write(db, query, path, lang)
+        return dropped
+    if name == "xlsx":
+        rows = stream(db, f"SELECT {parquet.FIELDS} FROM ({query}) ORDER BY source, target")
+        write_workbook(path, Entry._fields, map(plain.cells_of, map(Entry._make, rows)))
         return dropped
     texts = _texts(db, query, name, dropped)
     if name == "moses":  # its tools need the finished lines in the order of their bytes
