@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from aligncombo.core.arrays import pack_strings, unpack_strings
 from aligncombo.core.candidates import Candidates, candidates_from_links
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import fingerprint
@@ -19,6 +18,7 @@ from aligncombo.plugin.hookspec import hookimpl
 from aligncombo.plugin.own_lexicons import OwnLexicons
 
 if TYPE_CHECKING:
+    from aligncombo.core.arrays import Floats, Floats32, Ints, pack_strings, unpack_strings
     from aligncombo.language.checkpoints import Checkpoint
     from aligncombo.language.phrase_index import PhraseIndex
     from aligncombo.plugin.batch import Batch
@@ -34,7 +34,10 @@ __all__ = [
     "Candidates",
     "Checkpoint",
     "FeatureGroup",
+    "Floats",
+    "Floats32",
     "Graph",
+    "Ints",
     "Link",
     "Network",
     "OwnLexicons",
@@ -63,11 +66,16 @@ __all__ = [
 _HOMES = {
     "Batch": "plugin.batch",
     "Checkpoint": "language.checkpoints",
+    "Floats": "core.arrays",
+    "Floats32": "core.arrays",
     "Graph": "runtime.networks",
+    "Ints": "core.arrays",
     "Network": "runtime.networks",
     "PhraseIndex": "language.phrase_index",
     "candidates_from_grid": "plugin.grids",
     "kernel": "runtime.kernels",
+    "pack_strings": "core.arrays",
+    "unpack_strings": "core.arrays",
 }
 
 

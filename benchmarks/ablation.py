@@ -10,6 +10,7 @@ from aligncombo.alignment.held_out import propose_all
 from aligncombo.alignment.plan import plan
 from aligncombo.alignment.training import untrained_model
 from aligncombo.alignment.union import unite
+from aligncombo.core.arrays import Floats
 from aligncombo.core.drawing import COLOURS
 from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.measures import f1
@@ -17,7 +18,6 @@ from aligncombo.evaluation.significance import p_values
 from aligncombo.validation.examples import Examples
 from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.selection import select
-from aligncombo.validation.validator import Floats
 from training import splits
 from training.corpora import ROOT
 from training.presets import BEST, FAST

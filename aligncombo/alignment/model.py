@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from aligncombo.alignment.outcome import Floats, Mask, results_of
+from aligncombo.alignment.outcome import results_of
 from aligncombo.alignment.passages import Part, parts_of, reassembled
 from aligncombo.alignment.proposing import propose
 from aligncombo.alignment.union import unite
+from aligncombo.core.arrays import Floats, Mask
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair

@@ -5,16 +5,14 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
+from aligncombo.core.arrays import Floats, Mask
 from aligncombo.core.results import Phrase, Result
 from aligncombo.core.sentences import MAX_TOKENS
 from aligncombo.core.spans import Link, Span
 from aligncombo.language.languages import function_words, is_punctuation
 from aligncombo.plugin.batch import Batch
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 # Looking these up is several times faster than making them.
 _span = lru_cache(maxsize=1 << 14)(Span)
 _names = cache(lambda joined: tuple(joined.split("+")))

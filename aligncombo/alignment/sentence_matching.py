@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
+from aligncombo.core.arrays import Floats, Ints
 from aligncombo.core.spans import Box
-from aligncombo.plugin.batch import Ints, Words
+from aligncombo.plugin.batch import Words
 
-Floats = NDArray[np.float64]
 _STEPS = ((1, 1), (1, 2), (2, 1), (1, 0), (0, 1))
 """How many sentences of each side a match may take. A sentence may also have no partner."""
 _MERGE_COST = 0.2

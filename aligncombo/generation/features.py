@@ -5,12 +5,13 @@ from difflib import SequenceMatcher
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from aligncombo.core.arrays import Floats
 from aligncombo.core.sentences import Pair, Sentence
 from aligncombo.generation.rules import Match, Rules
 from aligncombo.generation.source import Source
 from aligncombo.language.languages import language
 from aligncombo.language.lexicons import lexicon
-from aligncombo.language.ngrams import Floats, language_model
+from aligncombo.language.ngrams import language_model
 from aligncombo.recognition import thesis
 
 BASE = 15

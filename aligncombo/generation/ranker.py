@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from aligncombo.core.arrays import Floats
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.language.languages import language
-from aligncombo.language.ngrams import Floats
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.models import SHIPPED, reading_model, writing_model
 

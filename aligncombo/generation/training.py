@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from aligncombo.core.arrays import Floats
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import checksum, fingerprint, warn_if_seen
 from aligncombo.evaluation.folds import assign_folds
@@ -14,7 +15,6 @@ from aligncombo.generation.ranker import METHODS, Ranker, Rankers
 from aligncombo.generation.rules import Rules
 from aligncombo.generation.weights import GRID
 from aligncombo.language.annotator import Annotator
-from aligncombo.language.ngrams import Floats
 from aligncombo.recognition import fitting, thesis
 from aligncombo.runtime.batches import batches
 

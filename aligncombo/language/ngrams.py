@@ -14,7 +14,6 @@ from aligncombo.core.arrays import pack_strings, unpack_strings
 from aligncombo.language.lexicons import DATA
 
 Words = Sequence[str]
-Floats = NDArray[np.float64]
 _UNKNOWN, _EDGE = 0, 1
 _DISCOUNT = 0.8
 _STEPS = 4.0

@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.core.arrays import pack_strings, unpack_strings
+from aligncombo.core.arrays import Ints32, pack_strings, unpack_strings
 from aligncombo.core.sentences import Pair
 from aligncombo.runtime.kernels import kernel
 
-Ints = NDArray[np.int32]
 _STEPS = 16.0
 """A score is kept as one byte: its negative logarithm, in sixteenths."""
 _SCORES = np.append(np.exp(-np.arange(255) / _STEPS), 0.0)
@@ -29,8 +28,8 @@ class PhraseIndex:
     _openings: set[str]
     """The first words of longer phrases, so that a search can stop early."""
     # A pair is stored once, in the row of the phrase with the lower id.
-    _starts: Ints
-    _partners: Ints
+    _starts: Ints32
+    _partners: Ints32
     _codes: NDArray[np.uint8]
 
     @classmethod
@@ -115,7 +114,7 @@ def _numbered(phrases: list[str]) -> dict[str, int]:
 
 
 @kernel
-def _find(starts: Ints, partners: Ints, a: int, b: int) -> int:
+def _find(starts: Ints32, partners: Ints32, a: int, b: int) -> int:
     low, stop, wanted = starts[min(a, b)], starts[min(a, b) + 1], max(a, b)
     high = stop
     while low < high:
@@ -129,7 +128,7 @@ def _find(starts: Ints, partners: Ints, a: int, b: int) -> int:
 
 @kernel
 def _score(
-    ids: NDArray[np.int64], starts: Ints, partners: Ints, codes: NDArray[np.uint8]
+    ids: NDArray[np.int64], starts: Ints32, partners: Ints32, codes: NDArray[np.uint8]
 ) -> NDArray[np.float64]:
     scores = np.zeros((len(ids) // 2, 2))
     for k in range(len(scores)):
@@ -144,8 +143,8 @@ def _score(
 def _match(
     source: NDArray[np.int64],
     target: NDArray[np.int64],
-    starts: Ints,
-    partners: Ints,
+    starts: Ints32,
+    partners: Ints32,
     codes: NDArray[np.uint8],
     ratio: float,
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:

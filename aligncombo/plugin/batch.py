@@ -8,10 +8,10 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from aligncombo.core.arrays import Ints
 from aligncombo.core.sentences import Pair
 from aligncombo.core.spans import Proposal, Span
 
-Ints = NDArray[np.int64]
 Column = NDArray[np.generic] | list[str]
 Words = tuple[str, ...]
 

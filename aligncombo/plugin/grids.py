@@ -5,11 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from aligncombo.core.arrays import Floats, Ints
 from aligncombo.core.candidates import Candidates
 from aligncombo.runtime.kernels import kernel
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 
 def candidates_from_grid(

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from aligncombo.core.arrays import Floats
 from aligncombo.core.labels import labels_of
-from aligncombo.recognition.measures import Floats
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.models import reading_model, writing_model
 

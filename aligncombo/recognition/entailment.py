@@ -5,10 +5,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from aligncombo.core.arrays import Floats32
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.labels import labels_of
 from aligncombo.language.checkpoints import Checkpoint
-from aligncombo.runtime.networks import Floats, Graph, Network
+from aligncombo.runtime.networks import Graph, Network
 from aligncombo.storage.models import SHIPPED
 
 ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
@@ -36,7 +37,7 @@ class EntailmentEncoder:
         self._network = Network("entailment", key, partial(_graph, files, corrections))
         self._first, self._separator = files.tokenizer.encode("").ids
 
-    def __call__(self, premise: str, hypothesis: str) -> Floats:
+    def __call__(self, premise: str, hypothesis: str) -> Floats32:
         """A long hypothesis goes through in parts, and the least entailed part speaks for it."""
         encode = partial(self._files.tokenizer.encode, add_special_tokens=False)
         text, claim = (np.array(encode(side).ids, int) for side in (premise, hypothesis))
@@ -45,7 +46,7 @@ class EntailmentEncoder:
         parts = np.array_split(claim, 1 + len(claim) // _WINDOW)
         return min((self._run(_likest(text, p), p) for p in parts), key=lambda v: v[0])
 
-    def _run(self, text: NDArray[np.int64], claim: NDArray[np.int64]) -> Floats:
+    def _run(self, text: NDArray[np.int64], claim: NDArray[np.int64]) -> Floats32:
         ids = np.r_[self._first, text, self._separator, claim, self._separator]
         config, size = self._files.config, len(ids)
         span, reach = config["position_buckets"], config["max_position_embeddings"]
@@ -75,13 +76,13 @@ def _likest(text: NDArray[np.int64], claim: NDArray[np.int64]) -> NDArray[np.int
     return text[start : start + size]
 
 
-def _graph(files: Checkpoint, corrections: dict[str, Floats], g: Graph) -> str:
+def _graph(files: Checkpoint, corrections: dict[str, Floats32], g: Graph) -> str:
     weights, config = files.weights, files.config
     width, heads = config["hidden_size"], config["num_attention_heads"]
     low, high = (g.input(name, [1], "int64") for name in ("low", "high"))
     places, turned = (g.input(name, [heads, "n", "n"], "int64") for name in ("places", "turned"))
 
-    def both(name: str) -> tuple[Floats, Floats]:
+    def both(name: str) -> tuple[Floats32, Floats32]:
         weight = weights[f"{name}.weight"]
         if f"{name}.up" in corrections:
             up, down = (corrections[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))
@@ -95,7 +96,7 @@ def _graph(files: Checkpoint, corrections: dict[str, Floats], g: Graph) -> str:
     def by_head(x: str, *order: int) -> str:
         return str(g.Transpose(g.Reshape(x, [0, heads, -1]), perm=order))
 
-    def row_by_row(x: str, weight: Floats, bias: Floats) -> str:
+    def row_by_row(x: str, weight: Floats32, bias: Floats32) -> str:
         """A few pieces have huge values here, which one int8 scale for all would be spent on."""
         sizes = g.Max(g.ReduceMax(g.Abs(x), axes=[1]), np.float32(1e-6))
         return str(g.Add(g.Mul(g.linear(g.Div(x, sizes), weight, 0 * bias, True), sizes), bias))

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 
-from aligncombo.recognition.measures import Floats
+from aligncombo.core.arrays import Floats, Ints
 
-Ints = NDArray[np.int64]
 Fit = Callable[[Floats, Ints, int], Floats]
 """From features, each row's class and the number of classes, to a classifier's weights."""
 _STEEPNESS = 2.0

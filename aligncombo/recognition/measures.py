@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import JaroWinkler, Levenshtein
 
+from aligncombo.core.arrays import Floats
 from aligncombo.runtime.kernels import kernel
 
-Floats = NDArray[np.float64]
 MEASURES = (
     "levenshtein",
     "jaro_winkler",

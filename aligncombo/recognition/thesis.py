@@ -7,10 +7,11 @@ from functools import lru_cache
 import numpy as np
 from jellyfish import soundex
 
+from aligncombo.core.arrays import Floats
 from aligncombo.core.sentences import Pair, Sentence
 from aligncombo.language.languages import language
 from aligncombo.language.lexicons import lexicon
-from aligncombo.recognition.measures import MEASURES, Floats, best_window, compare
+from aligncombo.recognition.measures import MEASURES, best_window, compare
 
 LAYERS = ("stems", "tags")
 """With tags comes the best parse; only the beam of further ones costs more."""

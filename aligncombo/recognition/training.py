@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from aligncombo.core.arrays import Floats, Ints
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.labels import labels_of
 from aligncombo.core.records import Record, checksum, fingerprint
@@ -16,8 +17,7 @@ from aligncombo.evaluation.labelled import labelled_records
 from aligncombo.language.languages import language
 from aligncombo.recognition import fitting, selection
 from aligncombo.recognition.classifier import Classifier, Classifiers
-from aligncombo.recognition.fitting import Fit, Ints
-from aligncombo.recognition.measures import Floats
+from aligncombo.recognition.fitting import Fit
 from aligncombo.recognition.methods import Measurer, measurer, method_of
 from aligncombo.recognition.recognizer import Recognizer
 from aligncombo.runtime.batches import batches, reporting

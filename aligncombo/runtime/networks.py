@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from aligncombo.core.arrays import Floats32
 from aligncombo.storage.cache import cached_file
 
 _FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
-Floats = NDArray[np.float32]
 
 
 class Graph:
@@ -28,7 +28,7 @@ class Graph:
         self._inputs.append(self._onnx.helper.make_tensor_value_info(name, code, shape))
         return name
 
-    def linear(self, x: str, weight: Floats, bias: Floats, int8: bool = False) -> str:
+    def linear(self, x: str, weight: Floats32, bias: Floats32, int8: bool = False) -> str:
         """`weight` is outputs × inputs. In int8, a result depends on all the rows of `x`."""
         if not int8:
             return str(self.Add(self.MatMul(x, weight.T), bias))
@@ -95,6 +95,6 @@ class Network:
             path, options, ["CPUExecutionProvider"], disabled_optimizers=slower
         )
 
-    def __call__(self, **inputs: NDArray[Any]) -> Floats:
-        result: Floats = self._session.run(None, inputs)[0]
+    def __call__(self, **inputs: NDArray[Any]) -> Floats32:
+        result: Floats32 = self._session.run(None, inputs)[0]
         return result

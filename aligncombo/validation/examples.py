@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from aligncombo.core.arrays import Floats
 from aligncombo.core.atoms import atoms
 from aligncombo.core.records import Record
 from aligncombo.evaluation.measures import Counts, Judge, f1
@@ -14,7 +15,6 @@ from aligncombo.plugin.batch import Batch
 from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.measuring import measure
 from aligncombo.validation.selection import select
-from aligncombo.validation.validator import Floats
 
 THRESHOLDS = np.arange(0.05, 0.91, 0.025).round(3)
 

@@ -11,8 +11,9 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
+from aligncombo.core.arrays import Floats
 from aligncombo.validation.measuring import KINDS, Features
-from aligncombo.validation.validator import Curve, Floats, Scorer, Validator
+from aligncombo.validation.validator import Curve, Scorer, Validator
 
 _QUANTILES = np.array([0.005, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 0.995])
 _LEAST_CATEGORY = 4

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.plugin.batch import Batch, Ints
+from aligncombo.core.arrays import Ints
+from aligncombo.plugin.batch import Batch
 from aligncombo.runtime.kernels import kernel
 
 

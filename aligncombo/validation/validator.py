@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from aligncombo.core.arrays import Floats
 from aligncombo.validation.measuring import Features
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

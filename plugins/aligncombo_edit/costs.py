@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.sdk import kernel
-from aligncombo_edit.kernels import Floats, Ints, align
+from aligncombo.sdk import Floats, Ints, kernel
+from aligncombo_edit.kernels import align
 
 CONTENT, FUNCTION, PUNCTUATION = range(3)
 COSTS = (

@@ -7,10 +7,8 @@ linking two words, and a row of `phrases` is a span pair, sorted by the end of i
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.sdk import kernel
+from aligncombo.sdk import Floats, Ints, kernel
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 Problem = tuple[Floats, Floats, Floats, Ints, Floats, Ints]
 """Costs of links, deletions and insertions; phrases, their costs, and their first row by end."""
 MAX_BLOCK = 10

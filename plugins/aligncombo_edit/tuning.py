@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from aligncombo.sdk import Pair, phrase_counts
+from aligncombo.sdk import Floats, Pair, phrase_counts
 from aligncombo_edit.costs import COSTS, Evidence, best_edits
-from aligncombo_edit.kernels import Floats
 
 MAX_PAIRS = 400
 _STEPS = (1.8, 1.25)

@@ -6,11 +6,9 @@ uniform over the sentence. A step so costs time linear in the sentence's length.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from aligncombo.sdk import kernel
+from aligncombo.sdk import Floats, kernel
 
-Floats = NDArray[np.float64]
 BAND = 16
 BACK = 7
 """`jumps[d]` is for the distance d - BACK, and `jumps[BAND]` is the uniform part."""

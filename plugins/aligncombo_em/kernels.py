@@ -8,8 +8,8 @@ an identical word a pseudo-count, which real counts soon outweigh on bilingual t
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.sdk import kernel
-from aligncombo_em.hmm import Floats, hmm, model1
+from aligncombo.sdk import Floats, kernel
+from aligncombo_em.hmm import hmm, model1
 from aligncombo_em.table import Table, add, key_of, slot_of
 
 Ids = NDArray[np.int32]

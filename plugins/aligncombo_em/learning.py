@@ -9,8 +9,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.sdk import Pair
-from aligncombo_em.hmm import Floats
+from aligncombo.sdk import Floats, Pair
 from aligncombo_em.kernels import SEEN, Ids, expect
 from aligncombo_em.lexicon import Lexicon, first_jumps, prefix_of
 from aligncombo_em.table import entries, table_of

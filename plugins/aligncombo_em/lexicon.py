@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from aligncombo.sdk import pack_strings, unpack_strings
-from aligncombo_em.hmm import BACK, BAND, Floats
+from aligncombo.sdk import Floats, pack_strings, unpack_strings
+from aligncombo_em.hmm import BACK, BAND
 from aligncombo_em.kernels import Ids, posteriors
 from aligncombo_em.table import Table, entries, table_of
 

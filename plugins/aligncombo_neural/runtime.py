@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from aligncombo.sdk import Checkpoint, Network
+from aligncombo.sdk import Checkpoint, Floats32, Network
 from aligncombo_neural.graphs import encoder_graph, heads_graph
 from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.state import State
 
-Floats = NDArray[np.float32]
 GRAPH_VERSION = 1
 WHOLE_PIECES, CORE_PIECES, MARGIN_WORDS = 192, 112, 12
 WHOLE_CELLS, CORE_ROWS, WINDOW = 100 * 100, 32, 64
@@ -32,7 +30,7 @@ class Encoder:
             lambda g: encoder_graph(g, state.weights(weights), state.adapters, state.shape, int8),
         )
 
-    def __call__(self, words: Sequence[str]) -> Floats:
+    def __call__(self, words: Sequence[str]) -> Floats32:
         """Words × tapped layers × width. One sentence a run, as int8 scales by its input."""
         sizes = np.cumsum([len(self.pieces.of_word(word)) for word in words])
         if sizes[-1] <= WHOLE_PIECES:
@@ -44,7 +42,7 @@ class Encoder:
             parts.append(self._run(words[first : end + MARGIN_WORDS])[start - first : end - first])
         return np.concatenate(parts)
 
-    def _run(self, words: Sequence[str]) -> Floats:
+    def _run(self, words: Sequence[str]) -> Floats32:
         ids, sizes = self.pieces.of_sentence(words)
         owners = np.repeat(np.arange(len(words)), sizes)
         pooling = np.zeros((len(words), len(ids)), np.float32)
@@ -63,8 +61,8 @@ class Heads:
         )
 
     def __call__(
-        self, source: Floats, target: Floats, surface: Callable[[slice, slice], Floats]
-    ) -> Floats:
+        self, source: Floats32, target: Floats32, surface: Callable[[slice, slice], Floats32]
+    ) -> Floats32:
         """Source × target × the logits of a link, of an atom's start and of an atom's end."""
         logits = np.full((len(source), len(target), 3), ABSENT, np.float32)
         for core, rows, columns in _windows(source[:, -1], target[:, -1]):
@@ -74,7 +72,7 @@ class Heads:
         return logits
 
 
-def _windows(source: Floats, target: Floats) -> Iterator[tuple[slice, slice, slice]]:
+def _windows(source: Floats32, target: Floats32) -> Iterator[tuple[slice, slice, slice]]:
     """The rows to keep, those rows with a margin, and the columns that are most like them."""
     n, m = len(source), len(target)
     if n * m <= WHOLE_CELLS:

@@ -3,9 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.sdk import kernel
-
-Ints = NDArray[np.int64]
+from aligncombo.sdk import Ints, kernel
 
 
 @kernel

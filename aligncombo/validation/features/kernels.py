@@ -7,10 +7,9 @@ from `starts[k]` to `starts[k + 1]`.
 import numpy as np
 from numpy.typing import NDArray
 
+from aligncombo.core.arrays import Floats, Ints
 from aligncombo.runtime.kernels import kernel
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 GRID_FEATURES = (
     "weakest_word",
     "weakest_edge",
