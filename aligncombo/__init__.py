@@ -19,22 +19,37 @@ if TYPE_CHECKING:
     from aligncombo.alignment.evaluating import evaluate
     from aligncombo.alignment.pipeline import Pipeline, load
     from aligncombo.alignment.training import train
+    from aligncombo.evaluation.agreement import agreement
     from aligncombo.evaluation.labelled import Accuracy
     from aligncombo.evaluation.scores import Score
-    from aligncombo.experiment.conformance import check_aligner
+    from aligncombo.evaluation.statistics import stats
+    from aligncombo.experiment.findings import Findings
+    from aligncombo.experiment.running import run_experiment
     from aligncombo.generation.paraphraser import (
         Paraphrase,
         Paraphraser,
         Paraphrases,
         load_paraphraser,
     )
+    from aligncombo.generation.training import evaluate_rankers, train_rankers
+    from aligncombo.plugin.conformance import check_aligner
     from aligncombo.recognition.recognizer import Recognizer, Verdict, load_recognizer
     from aligncombo.recognition.training import train_recognizer
-    from aligncombo.tables.lookup import Table, load_table
+    from aligncombo.report.comparison import compare
+    from aligncombo.tables.table import Table, build_table, load_table, pivot_table
 
 _switch_off_telemetry()
 
 __all__ = [
+    "evaluate_rankers",
+    "train_rankers",
+    "compare",
+    "Findings",
+    "run_experiment",
+    "agreement",
+    "stats",
+    "pivot_table",
+    "build_table",
     "Accuracy",
     "AligncomboError",
     "AligncomboWarning",
@@ -74,11 +89,20 @@ _HOMES = {
     "train_recognizer": "recognition.training",
     "Pipeline": "alignment.pipeline",
     "Score": "evaluation.scores",
-    "Table": "tables.lookup",
-    "load_table": "tables.lookup",
-    "check_aligner": "experiment.conformance",
+    "Table": "tables.table",
+    "load_table": "tables.table",
+    "check_aligner": "plugin.conformance",
     "evaluate": "alignment.evaluating",
     "load": "alignment.pipeline",
+    "build_table": "tables.table",
+    "pivot_table": "tables.table",
+    "stats": "evaluation.statistics",
+    "agreement": "evaluation.agreement",
+    "run_experiment": "experiment.running",
+    "Findings": "experiment.findings",
+    "compare": "report.comparison",
+    "train_rankers": "generation.training",
+    "evaluate_rankers": "generation.training",
     "train": "alignment.training",
 }
 

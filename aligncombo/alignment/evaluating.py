@@ -2,31 +2,41 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from typing import Any
 
+from aligncombo.alignment.inspection import Inspected, as_stored, inspect
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
-from aligncombo.core.results import Result, as_record
-from aligncombo.evaluation.gold import Gold, gold_records, matched, system_records
+from aligncombo.core.results import as_record
+from aligncombo.evaluation.given import given_gold, given_records
+from aligncombo.evaluation.gold import Gold, matched, system_records
 from aligncombo.evaluation.measures import Counts, Judge, Unit
 from aligncombo.evaluation.scores import Score, compare
 from aligncombo.formats.reading import Reading
+from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
 
-System = Pipeline | PathLike | Iterable[Result]
+System = Pipeline | PathLike | Iterable[Any]
+Watch = Callable[[Iterable[Inspected]], Iterable[Inspected]]
 
 
 @dataclass
 class Evaluation:
-    """Systems on one gold set. `ids` is a pattern: only pairs whose ids it is found in count."""
+    """Systems on one gold set. `ids` is a pattern: only pairs whose ids it is found in count.
+
+    If `explained`, a pipeline's pairs in `shown` also hold the candidates that it rejected.
+    """
 
     gold: Sequence[Record]
     unit: Unit = "links"
     sure_only: bool = False
     ids: str | None = None
+    explained: bool = False
+    shown: dict[str, list[Inspected]] = field(default_factory=dict)
     _systems: dict[str, tuple[str, Counts]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -42,12 +52,40 @@ class Evaluation:
             )
         self._judge = Judge(self.gold, self.sure_only)
 
-    def add(self, name: str, records: Sequence[Record], settings: str = "") -> str:
-        """Add a system whose records are the gold's pairs, and give the name that it got."""
+    def add_system(self, system: System, workers: Workers, name: str = "") -> None:
+        if isinstance(system, Pipeline):
+            self.add_pipeline(system, workers, name)
+        elif isinstance(system, str | os.PathLike):
+            self.add_file(system, Reading(), name=name)
+        else:
+            records = matched(given_records(system), self.gold, name or "the results")
+            self._add(name or "results", map(as_stored, records))
+
+    def add_file(self, path: PathLike, how: Reading, swap: bool = False, name: str = "") -> None:
+        self._add(name or str(path), map(as_stored, system_records(path, self.gold, how, swap)))
+
+    def add_pipeline(
+        self,
+        pipeline: Pipeline,
+        workers: Workers,
+        name: str = "",
+        adapted: bool = False,
+        watch: Watch = iter,
+    ) -> None:
+        found: Iterable[Inspected]
+        if self.explained:
+            found = inspect(pipeline, self.gold, workers)
+        else:
+            results = pipeline.align_all(self.gold, workers.jobs, scheduler=workers.scheduler)
+            found = map(as_stored, map(as_record, results))
+        self._add(name or pipeline.name, watch(found), pipeline.signature + "|adapt:yes" * adapted)
+
+    def _add(self, name: str, pairs: Iterable[Inspected], settings: str = "") -> None:
         while name in self._systems:
             name += "'"
-        self._systems[name] = self.signature(self.unit, settings), self.counts(records, self.unit)
-        return name
+        self.shown[name] = list(pairs)
+        counts = self.counts([pair.record for pair in self.shown[name]], self.unit)
+        self._systems[name] = self.signature(self.unit, settings), counts
 
     def counts(self, records: Sequence[Record], unit: Unit) -> Counts:
         return self._judge.counts(records, unit)[self.rows]
@@ -67,18 +105,18 @@ class Evaluation:
 
 
 def evaluate(
-    gold: Gold, system: System, *, unit: Unit = "links", sure_only: bool = False, jobs: int = 1
+    gold: Gold,
+    system: System,
+    *,
+    unit: Unit = "links",
+    sure_only: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
 ) -> Score:
     """Score a pipeline, its results, or a file of links.
 
     `gold` is a file, the name of a public set, or a list of those or of (source, target, links).
     """
-    evaluation = Evaluation(gold_records(gold), unit, sure_only)
-    if isinstance(system, Pipeline):
-        results = system.align_all(evaluation.gold, jobs)
-        evaluation.add(system.name, list(map(as_record, results)), system.signature)
-    elif isinstance(system, str | os.PathLike):
-        evaluation.add(str(system), system_records(system, evaluation.gold, Reading(), False))
-    else:
-        evaluation.add("results", matched(map(as_record, system), evaluation.gold, "the results"))
+    evaluation = Evaluation(given_gold(gold), unit, sure_only)
+    evaluation.add_system(system, Workers(jobs, scheduler))
     return evaluation.scores()[0]

@@ -21,7 +21,7 @@ def agreement(
     from aligncombo.evaluation.agreement import agreement
     from aligncombo.report.scores import describe_scores
 
-    score = agreement(files.gold(first), files.gold(second), sure_only)
+    score = agreement(files.gold(first), files.gold(second), sure_only=sure_only)
     if as_json:
         print(json.dumps(score.to_dict(), indent=2))
     else:

@@ -66,8 +66,8 @@ def convert(
     entries, pairs = open_inputs(inputs, files.reading(), is_for_tables(output_format, output))
     if entries is not None:
         from aligncombo.report.progress import progress
-        from aligncombo.tables.building import table_from_tables
         from aligncombo.tables.replacing import Replaced
+        from aligncombo.tables.store import Store
 
         files.refuse("on a table", "encoding", "input_format", "sheet")
         o.refuse("on a table", swap=swap)
@@ -76,7 +76,8 @@ def convert(
             replaced = Replaced(output, files.reading().format, files.encoding)
         export = filtering.export(Path(output), output_format, replaced)
         entries = progress(entries, "Reading", unit="entries")
-        summary = table_from_tables(entries, len(inputs) > 1, language_of(inputs, lang), export)
+        store = Store.of(entries, language_of(inputs, lang))
+        summary = export.run(store.merge(several=len(inputs) > 1))
         print(summary.describe(output), file=sys.stderr)
         return
     if _is_merged_into(paths):

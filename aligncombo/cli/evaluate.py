@@ -62,8 +62,19 @@ def evaluate(
 
     With --system alone, no model runs. Gold with links is always read as tokenised.
     """
+    from aligncombo.formats import sheet_writing as sheets
+    from aligncombo.report.scores import score_row
+
+    sheets.refuse_sheet(how.report, "an HTML page")
+    if as_json:
+        sheets.refuse_sheet(output, "JSON; leave out --json")
+    if sheet := sheets.sheet_format(output):
+        sheets.check_sheet_output(output, sheet)
     run = {Task.alignment: _aligners, Task.generation: _rankers}.get(task, _recognizers)
     scores, readable = run(gold, how, method, aligning, files, task)
+    if sheet:
+        sheets.write_sheet(map(score_row, scores), output, sheet)
+        return
     with open_output(output) as out:
         print(json.dumps(scores, indent=2) if as_json else readable, file=out)
 
@@ -72,9 +83,7 @@ def _aligners(
     gold: list[str], how: Scoring, method: Method, aligning: Aligning, files: LinkFiles, task: Task
 ) -> Outcome:
     from aligncombo.alignment.evaluating import Evaluation
-    from aligncombo.alignment.inspection import as_stored, inspect
-    from aligncombo.core.results import as_record
-    from aligncombo.evaluation.gold import system_records
+    from aligncombo.formats.opening import first_bytes
     from aligncombo.formats.reading import Reading
     from aligncombo.report.progress import progress
     from aligncombo.report.scores import describe_scores
@@ -87,33 +96,25 @@ def _aligners(
         o.refuse(
             "without --system", system_one_based=how.system_one_based, swap_system=how.swap_system
         )
-    records, lang, shown = files.gold(gold), aligning.lang or "en", {}
-    evaluation = Evaluation(records, how.unit.value, how.sure_only, how.ids)
+    records, lang = files.gold(gold), aligning.lang or "en"
+    evaluation = Evaluation(records, how.unit.value, how.sure_only, how.ids, bool(how.report))
     for path in how.system or ():
-        reading = Reading(None, files.encoding, None, how.system_one_based)
-        stored = system_records(path, records, reading, how.swap_system)
-        shown[evaluation.add(path, stored)] = list(map(as_stored, stored))
+        sheet = files.sheet if first_bytes(path).startswith(b"PK\x03") else None
+        reading = Reading(encoding=files.encoding, one_based=how.system_one_based, sheet=sheet)
+        evaluation.add_file(path, reading, how.swap_system)
     if runs:
         with aligning.loaded(records, files.encoding) as (pipeline, _):
             lang = pipeline.lang
-            aligned = (
-                as_stored(as_record(r))
-                for r in pipeline.align_all(records, how.jobs, scheduler=how.scheduler)
+            evaluation.add_pipeline(
+                pipeline,
+                how.workers,
+                adapted=aligning.adapt,
+                watch=lambda pairs: progress(pairs, "Aligning", len(records)),
             )
-            found = list(
-                progress(
-                    inspect(pipeline, records, how.workers) if how.report else aligned,
-                    "Aligning",
-                    len(records),
-                )
-            )
-        signature = pipeline.signature + "|adapt:yes" * aligning.adapt
-        shown[evaluation.add(pipeline.name, [pair.record for pair in found], signature)] = found
     if how.report:
-        from aligncombo.report.errors import report_page
+        from aligncombo.report.errors import write_report
 
-        with open_output(how.report) as out:
-            out.write(report_page(evaluation, shown, ", ".join(Path(g).name for g in gold), lang))
+        write_report(evaluation, ", ".join(Path(g).name for g in gold), lang, how.report)
     scores = evaluation.scores()
     return [score.to_dict() for score in scores], describe_scores(scores)
 
@@ -153,8 +154,7 @@ def _rankers(
     gold: list[str], how: Scoring, method: Method, aligning: Aligning, files: LinkFiles, task: Task
 ) -> Outcome:
     from aligncombo.formats.judgements import read_judgements
-    from aligncombo.generation.ranker import load_rankers, method_of
-    from aligncombo.generation.training import measure_rankers
+    from aligncombo.generation.training import evaluate_rankers
     from aligncombo.generation.weights import GRID
     from aligncombo.report.scores import describe_rankers
 
@@ -162,9 +162,8 @@ def _rankers(
     how.refuse(reason)
     method.refuse(reason, "method")
     aligning.refuse(reason, "model", "lang")
-    files.refuse(reason, "encoding")
-    rankers, lang = load_rankers(aligning.model, aligning.lang)
-    names = [method_of(name, rankers.items) for name in o.names(method.method) or rankers.items]
-    found = measure_rankers(rankers, names, read_judgements(gold, files.encoding), lang)
+    files.refuse(reason, "encoding", "sheet")
+    judged = read_judgements(gold, files.encoding, files.sheet)
+    found = evaluate_rankers(judged, aligning.model, aligning.lang, o.names(method.method))
     listed = [{"name": name, "weights": GRID, "rho_squared": own} for name, own in found.items()]
     return listed, describe_rankers(found)

@@ -1,5 +1,6 @@
 """`aligncombo experiment`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -43,32 +44,32 @@ def experiment(
     The aligners and features are those of the preset `paper`, unless others are chosen. The
     validator is trained afresh. It writes report.html, and JSON, CSV, LaTeX and SVG.
     """
-    from aligncombo.alignment.evaluating import Evaluation
-    from aligncombo.alignment.plan import plan
     from aligncombo.experiment.running import run_experiment
-    from aligncombo.report.experiment import scores_table, write_findings
+    from aligncombo.report.experiment import scores_table
     from aligncombo.report.grid import grid
     from aligncombo.report.progress import working
-    from aligncombo.validation.maxent import MaxEnt
 
     o.refuse(
         "with two gold sets; join each with its sentences by `convert`", sentences=files.sentences
     )
-    training, testing = files.gold(train), Evaluation(files.gold(test), ids=ids)
-    made = plan(
-        choice.start or "paper",
-        choice.lang,
-        o.names(choice.aligners),
-        o.names(features),
-        choice.extras([training, testing.gold], files.encoding),
-        o.settings(choice.set),
-        join=True,
-    )
+    training, testing = files.gold(train), files.gold(test)
     with working("Training and measuring"):
         findings = run_experiment(
-            made, training, testing, MaxEnt(made.discretise, balance, seed), folds, adapt
+            training,
+            testing,
+            choice.start or "paper",
+            lang=choice.lang,
+            aligners=o.names(choice.aligners),
+            features=o.names(features),
+            options=o.settings(choice.set),
+            plugins=choice.extras([training, testing], files.encoding),
+            adapt=adapt,
+            folds=folds,
+            seed=seed,
+            balance=balance,
+            ids=ids,
         )
-    write_findings(findings, f"{Path(train).name} → {Path(test).name}", output)
+    replace(findings, title=f"{Path(train).name} → {Path(test).name}").save(output)
     header, *rows = scores_table(findings)
     print(grid(header, rows))
     print(f"The report is {output / 'report.html'}")

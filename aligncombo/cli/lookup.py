@@ -19,13 +19,15 @@ def lookup(
     as_json: o.Json = False,
     encoding: o.Encoding = None,
     input_format: o.InputFormat = None,
+    sheet: Annotated[str | None, o.text("NAME", "The sheet to read from a workbook.")] = None,
 ) -> None:
     """List a phrase's paraphrases, best first: for reading on a terminal, or else as JSON Lines."""
     from aligncombo.formats.jsonl import line_of
     from aligncombo.report.grid import grid
-    from aligncombo.tables.lookup import Table
+    from aligncombo.tables.lookup import look_up, open_table
 
-    entries = Table(table, lang, input_format, encoding, once=True).lookup(" ".join(phrase))
+    store = open_table(table, lang, input_format, encoding, sheet, once=True)
+    entries = look_up(store, " ".join(phrase), once=True)
     if not entries:
         print(f"{table} has no paraphrase of {' '.join(phrase)!r}", file=sys.stderr)
     elif as_json or not sys.stdout.isatty():

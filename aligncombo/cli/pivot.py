@@ -12,7 +12,6 @@ from aligncombo.cli import paths
 from aligncombo.cli import table_options as t
 from aligncombo.cli.file_options import Files
 from aligncombo.cli.running import Running
-from aligncombo.core.errors import AligncomboError
 
 
 def pivot(
@@ -47,44 +46,33 @@ def pivot(
 
     Use it with --set pivot.table=TABLE.
     """
-    from aligncombo.formats.database import database
-    from aligncombo.formats.tables import writing
-    from aligncombo.language.languages import language
-    from aligncombo.report.progress import progress, working
-    from aligncombo.tables import pivoting
-    from aligncombo.tables.bitext import count_bitext
+    from aligncombo.formats.tables.writing import table_format
+    from aligncombo.report.progress import progress
+    from aligncombo.tables.bitext import Pivoting
+    from aligncombo.tables.exporting import Export
+    from aligncombo.tables.filters import Filters
     from aligncombo.tables.inputs import open_inputs
 
-    chosen = writing.table_format(output_format, output) or "parquet"
-    lang = language(lang).code
-    langs = (lang, pivot_lang or ("fr" if lang == "en" else "en"))[:: 1 if side == 1 else -1]
+    default = "jsonl" if str(output) == "-" else "parquet"
+    export = Export(output, table_format(output_format, output) or default, Filters())
     entries, pairs = open_inputs(bitext, replace(files.reading(), tokenized=tokenized))
-    with database("2GB") as db:
-        if entries is not None:
-            given = {
-                "columns": files.columns,
-                "set": settings,
-                "tokenized": tokenized,
-                "max_length": max_length,
-            }
-            o.refuse("on a table", **given, on_error=on_error == "skip")
-            running.refuse("on a table")
-            pivoting.load_translations(db, entries)
-        else:
-            count_bitext(
-                db,
-                progress(pairs, "Reading"),
-                langs,
-                options=o.settings(settings),
-                longest=max_length or pivoting.MAX_LENGTH,
-                on_error=on_error.value,
-                **vars(running),
-                watch=lambda results, total: progress(results, "Aligning", total),
-            )
-        with working("Summing over pivots"):
-            if not (size := pivoting.pivot(db, side == 2, threshold)):
-                raise AligncomboError("no two phrases share a translation; give a larger bitext")
-            dropped = writing.write_table(db, "FROM paraphrases", output, chosen, lang)
-    print(f"Wrote {size - dropped.total():,} entries to {output}", file=sys.stderr)
-    for reason, count in dropped.items():
+    if entries is not None:
+        files.refuse("on a table", "encoding", "input_format", "sheet")
+        o.refuse("on a table", set=settings, tokenized=tokenized, max_length=max_length)
+        o.refuse("on a table", on_error=on_error == "skip")
+        running.refuse("on a table")
+    how = Pivoting(
+        lang,
+        pivot_lang,
+        side,
+        threshold,
+        max_length,
+        o.settings(settings),
+        on_error.value,
+        running.workers,
+        lambda results, total: progress(results, "Aligning", total),
+    )
+    summary = export.run(how.run(entries, progress(pairs, "Reading")))
+    print(f"Wrote {summary.written:,} entries to {output}", file=sys.stderr)
+    for reason, count in summary.left_out.items():
         print(f"  {count:,} left out: {reason}", file=sys.stderr)

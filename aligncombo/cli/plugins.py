@@ -66,7 +66,7 @@ def check(
     name: Name, lang: o.Lang = None, plugins: o.Plugins = None, settings: o.Settings = None
 ) -> None:
     """Run the conformance suite on an aligner. Exits with status 1 if it finds a fault."""
-    from aligncombo.experiment.conformance import Suite
+    from aligncombo.plugin.conformance import Suite
 
     faulty = False
     for title, fault in Suite(name, lang, plugins or (), o.settings(settings)).run():

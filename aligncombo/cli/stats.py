@@ -4,21 +4,24 @@ import json
 
 from aligncombo.cli import options as o
 from aligncombo.cli.file_options import LinkFiles
+from aligncombo.cli.running import Running
 
 
 def stats(
     inputs: o.Inputs,
     files: LinkFiles,
+    running: Running,
     lang: o.Lang = None,
     as_json: o.Json = False,
     tokenized: o.Tokenized = False,
 ) -> None:
     """Say how alike a corpus's pairs are: size, overlap, TER, BLEU and aligned tokens."""
-    from aligncombo.evaluation.statistics import LABELS, indicators
+    from aligncombo.evaluation.statistics import LABELS, stats
     from aligncombo.report.grid import grid
     from aligncombo.report.progress import progress
 
-    values = indicators(progress(files.records(inputs, tokenized), "Counting"), lang or "en")
+    pairs = progress(files.records(inputs, tokenized), "Counting")
+    values = stats(pairs, lang or "en", **vars(running))
     if as_json:
         print(json.dumps(values, indent=2))
     else:

@@ -19,9 +19,9 @@ from aligncombo.core.records import Record
 
 
 def _work_paths(folder: Path, given: paths.Given) -> list[Path]:
-    from aligncombo.tables.work import work_paths
+    from aligncombo.storage.work import LOCK, MARK
 
-    return work_paths(folder)
+    return [folder / MARK, folder / LOCK]
 
 
 _WORK = paths.Mark(replaces_folders=_work_paths)
@@ -73,12 +73,12 @@ def table(
         if aligning.is_needed(all(record.alignment for record in first), "lang"):
             pipeline, pairs = stack.enter_context(aligning.loaded(pairs, files.encoding, skip))
         lang = pipeline.lang if pipeline else language(aligning.lang or "en").code
-        summary = table_from_corpus(
+        store = table_from_corpus(
             pairs,
             Job(lang, skip, min_pair_score, slots, pipeline),
-            export,
             folder,
             running.workers,
             lambda shards, total: progress(shards, "Counting", total, "shards"),
         )
+        summary = export.run(store)  # the shards stay until the table is written
     print(summary.describe(output), file=sys.stderr)

@@ -9,7 +9,6 @@ from typer import Option
 from aligncombo.cli import options as o
 from aligncombo.cli import paths
 from aligncombo.cli.groups import Group
-from aligncombo.core.errors import AligncomboError
 
 if TYPE_CHECKING:
     from aligncombo.tables.exporting import Export
@@ -19,7 +18,7 @@ Format = Annotated[
     str | None,
     o.text(
         "F",
-        "parquet, moses, ppdb, meteor, terp, solr (or synonyms), rules, tsv, csv or jsonl. "
+        "parquet, moses, ppdb, meteor, terp, solr (or synonyms), rules, tsv, csv, xlsx or jsonl. "
         "By default, the file's suffix says.",
         "--format",
     ),
@@ -59,16 +58,9 @@ class Filtering(Group):
     def export(
         self, output: Path, name: str | None, replaced: "Replaced | None" = None
     ) -> "Export":
-        from aligncombo.formats.tables.reading import TABLE_FORMATS
-        from aligncombo.formats.tables.writing import table_format
         from aligncombo.tables.exporting import Export
         from aligncombo.tables.filters import Filters
 
-        without_suffix = {output.stem: "parquet", "-": "jsonl"}
-        if not (chosen := table_format(name, output) or without_suffix.get(output.name)):
-            raise AligncomboError(
-                f"{output}: the suffix names no format; pass --format: {', '.join(TABLE_FORMATS)}"
-            )
         least = self.min_count, self.min_groups, self.min_score
-        filters = Filters(o.names(self.keep), o.names(self.drop), *least, self.stopwords)
-        return Export(output, chosen, filters, self.review, replaced)
+        filters = Filters.of(self.keep, self.drop, *least, self.stopwords)
+        return Export(output, name, filters, self.review, replaced)

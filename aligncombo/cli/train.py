@@ -66,8 +66,11 @@ def train(
 
     For alignment it starts from a preset or a model, and reports the gain.
     """
+    from aligncombo.formats.sheet_writing import refuse_sheet
     from aligncombo.report.progress import working
 
+    refuse_sheet(how.plot, "an SVG figure")
+    refuse_sheet(output, "a model's folder")
     run = {Task.alignment: _aligner, Task.generation: _rankers}.get(task, _recognizer)
     with working("Training"):
         summary = run(gold, output, how, method, aligning, files, task)
@@ -92,7 +95,11 @@ def _aligner(
     records = files.gold(gold)
     beside = replace(files, input_format=None, sentences=None)
     dev = beside.gold(how.dev) if how.dev else None
-    text = Files(files.encoding).records(how.text, aligning.tokenized) if how.text else None
+    text = (
+        Files(files.encoding, sheet=files.sheet).records(how.text, aligning.tokenized)
+        if how.text
+        else None
+    )
     pipeline = train(
         records,
         o.names(aligning.aligners),
@@ -163,7 +170,7 @@ def _rankers(
     task: Task,
 ) -> str:
     from aligncombo.formats.judgements import read_judgements
-    from aligncombo.generation.ranker import METHODS, method_of, served
+    from aligncombo.generation.ranker import METHODS
     from aligncombo.generation.training import train_rankers
     from aligncombo.report.plots import radar
     from aligncombo.report.scores import describe_rankers
@@ -172,10 +179,10 @@ def _rankers(
     how.refuse(reason, "folds", "seed", "plot")
     method.refuse(reason, "method")
     aligning.refuse(reason, "lang")
-    files.refuse(reason, "encoding")
-    methods = [method_of(method.method)] if method.method else METHODS
-    judged = read_judgements(gold, files.encoding)
-    rankers = train_rankers(judged, served(aligning.lang or "en"), methods, how.folds, how.seed)
+    files.refuse(reason, "encoding", "sheet")
+    judged = read_judgements(gold, files.encoding, files.sheet)
+    methods = method.method or METHODS
+    rankers = train_rankers(judged, aligning.lang or "en", methods, how.folds, how.seed)
     rankers.save(output)
     if how.plot:
         with open_output(how.plot) as out:

@@ -4,15 +4,20 @@ from collections.abc import Sequence
 
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.records import Record
+from aligncombo.evaluation.given import given_gold
+from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.measures import Judge
 from aligncombo.evaluation.scores import Score, score
 
 
-def agreement(first: Sequence[Record], second: Sequence[Record], sure_only: bool) -> Score:
+def agreement(first: Gold, second: Gold, *, sure_only: bool = False) -> Score:
     """On the pairs that both have. Taking either as the gold exchanges P and R, and gives one F."""
-    theirs = {(r.source, r.target): r for r in second} | {
-        (r.id, r.source, r.target): r for r in second
-    }
+    return _agreement(given_gold(first), given_gold(second), sure_only)
+
+
+def _agreement(first: Sequence[Record], second: Sequence[Record], sure_only: bool) -> Score:
+    theirs: dict[tuple[object, ...], Record] = {(r.source, r.target): r for r in second}
+    theirs |= {(r.id, r.source, r.target): r for r in second}
     ours = [r for r in first if (r.source, r.target) in theirs]
     if not ours:
         raise AligncomboError(

@@ -1,15 +1,19 @@
 """Indicators of how comparable a corpus's pairs are (Bouamor, Max & Vilnat 2012, Table 1)."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache, partial
 
 from rapidfuzz.distance import Levenshtein
 
 from aligncombo.core.records import Record
-from aligncombo.core.sentences import Pair
+from aligncombo.core.sentences import Sentence
+from aligncombo.evaluation.given import given_records
+from aligncombo.evaluation.gold import Gold
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import function_words, is_punctuation, language
-from aligncombo.runtime.batches import Notes, batches, reporting
+from aligncombo.runtime.batches import Notes
+from aligncombo.runtime.workers import Workers
 
 LABELS = {
     "pairs": "pairs",
@@ -22,44 +26,33 @@ LABELS = {
     "bleu": "penalised n-gram precision (BLEU)",
 }
 _LONGEST_FOR_TER = 150
-
-
-def _annotated(records: Iterable[Record], lang: str) -> Iterator[tuple[Record, Pair]]:
-    annotator = Annotator(lang, [_layer(lang)])
-
-    def annotated(batch: list[Record]) -> tuple[list[tuple[Record, Pair]], Notes]:
-        pairs, notes = annotator.annotate(batch)
-        return list(zip(batch, pairs, strict=True)), notes
-
-    checked = (record.checked() if record.alignment else record for record in records)
-    return reporting(map(annotated, batches(checked)))
+_ORDERS = range(4)
+Counted = tuple[Counter[str], set[str]]
+"""A batch's sums, and its vocabulary."""
 
 
 def _layer(lang: str) -> str:
     return "lemmas" if language(lang).spacy_model else "stems"
 
 
-def indicators(records: Iterable[Record], lang: str) -> dict[str, float | None]:
-    """`aligned_tokens` needs links. TER and BLEU take the target as the reference."""
+@cache
+def _annotator(lang: str) -> Annotator:
+    return Annotator(lang, [_layer(lang)])
+
+
+def _count(lang: str, batch: list[Record]) -> tuple[list[Counted], Notes]:
     from sacrebleu.metrics.bleu import BLEU
     from sacrebleu.metrics.lib_ter import translation_edit_rate
 
     bleu = BLEU(tokenize="none", effective_order=True)
-    sums: Counter[str] = Counter()
-    right, total, vocabulary, small = [0] * 4, [0] * 4, set[str](), function_words(lang)
-    for record, pair in _annotated(records, lang):
+    sums, vocabulary = Counter[str](), set[str]()
+    pairs, notes = _annotator(lang).annotate(batch)
+    for record, pair in zip(batch, pairs, strict=True):
         a, b = pair.source.words, pair.target.words
         vocabulary.update(a, b)
         sums.update(pairs=1, source=len(a), target=len(b), shared=_shared(a, b))
-        lemmas = [
-            [
-                x
-                for w, x in zip(s.words, s.layers[_layer(lang)], strict=True)
-                if w not in small and not is_punctuation(w)
-            ]
-            for s in (pair.source, pair.target)
-        ]
-        sums.update(lemmas=sum(map(len, lemmas)), shared_lemmas=_shared(*lemmas))
+        ours, theirs = _content_lemmas(pair.source, lang), _content_lemmas(pair.target, lang)
+        sums.update(lemmas=len(ours) + len(theirs), shared_lemmas=_shared(ours, theirs))
         if record.alignment and a and b:
             same = [(i, j) for i, j in record.links if a[i] == b[j]]
             for side, size in enumerate((len(a), len(b))):
@@ -71,9 +64,37 @@ def indicators(records: Iterable[Record], lang: str) -> dict[str, float | None]:
         sums["edits"] += (
             translation_edit_rate([*a], [*b])[0] if short else Levenshtein.distance(a, b)
         )
-        counted = bleu.sentence_score(_line(a), [_line(b)])
-        right = [x + y for x, y in zip(right, counted.counts, strict=True)]
-        total = [x + y for x, y in zip(total, counted.totals, strict=True)]
+        ngrams = bleu.sentence_score(_line(a), [_line(b)])
+        for n in _ORDERS:
+            sums.update({f"right {n}": ngrams.counts[n], f"total {n}": ngrams.totals[n]})
+    return [(sums, vocabulary)], notes
+
+
+def _content_lemmas(sentence: Sentence, lang: str) -> list[str]:
+    small = function_words(lang)
+    both = zip(sentence.words, sentence.layers[_layer(lang)], strict=True)
+    return [lemma for word, lemma in both if word not in small and not is_punctuation(word)]
+
+
+def stats(
+    pairs: Gold,
+    lang: str = "en",
+    *,
+    tokenized: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> dict[str, float | None]:
+    """How alike the pairs are. `aligned_tokens` needs links. The target is the reference."""
+    from sacrebleu.metrics.bleu import BLEU
+
+    records = (r.checked() if r.alignment else r for r in given_records(pairs, tokenized))
+    count = partial(_count, language(lang).code)
+    sums, vocabulary = Counter[str](), set[str]()
+    for own_sums, words in Workers(jobs, scheduler).run(count, records):
+        sums.update(own_sums)
+        vocabulary |= words
+    right = [sums[f"right {n}"] for n in _ORDERS]
+    total = [sums[f"total {n}"] for n in _ORDERS]
     tokens = sums["source"] + sums["target"]
     return {
         "pairs": sums["pairs"],

@@ -1,8 +1,10 @@
 """What an experiment finds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from aligncombo.evaluation.scores import Score
+from aligncombo.storage.files import PathLike
 
 UNION, VALIDATION, ALL_OTHERS, ALL_FEATURES = "union", "validation", "all others", "all features"
 
@@ -24,3 +26,10 @@ class Findings:
     sizes: list[int]
     curves: dict[str, list[float]]
     curve_p_values: dict[str, float]
+    title: str = field(default="", compare=False)
+
+    def save(self, folder: PathLike) -> None:
+        """Write the report: `report.html`, and JSON, CSV, LaTeX and SVG."""
+        from aligncombo.report.experiment import write_findings
+
+        write_findings(self, Path(folder))

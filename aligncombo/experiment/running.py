@@ -1,6 +1,10 @@
 """Trains on one gold set and measures on another."""
 
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,17 +12,22 @@ from numpy.typing import NDArray
 from aligncombo.alignment.evaluating import Evaluation
 from aligncombo.alignment.held_out import fit_on_gold, propose_all, training_examples
 from aligncombo.alignment.model import Model
-from aligncombo.alignment.plan import Plan
+from aligncombo.alignment.plan import AlignerChoice, GroupChoice, Plan, plan
 from aligncombo.alignment.proposing import Proposed
 from aligncombo.alignment.training import learn_from_text, untrained_model
 from aligncombo.alignment.union import unite
+from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, fingerprint, warn_if_seen
 from aligncombo.core.sentences import Pair
+from aligncombo.evaluation.given import given_gold
+from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.measures import Counts, f1
 from aligncombo.evaluation.scores import compare
 from aligncombo.evaluation.significance import p_values
 from aligncombo.experiment.findings import ALL_FEATURES, UNION, VALIDATION, Findings
 from aligncombo.experiment.spans import Spans
+from aligncombo.plugin.registry import Extra
+from aligncombo.storage.files import PathLike
 from aligncombo.validation.examples import Examples
 from aligncombo.validation.maxent import MaxEnt
 
@@ -26,6 +35,39 @@ SHARES = (0.05, 0.1, 0.2, 0.4, 0.7, 1.0)
 
 
 def run_experiment(
+    train: Gold,
+    test: Gold,
+    model: PathLike = "paper",
+    *,
+    lang: str | None = None,
+    aligners: Sequence[AlignerChoice] | None = None,
+    features: Sequence[GroupChoice] | None = None,
+    options: Mapping[str, Any] | None = None,
+    plugins: Iterable[Extra] = (),
+    adapt: bool = False,
+    folds: int = 5,
+    seed: int = 0,
+    balance: bool = False,
+    ids: str | None = None,
+) -> Findings:
+    """The 2012 paper's experiment, with the model's aligners and a validator trained afresh.
+
+    Only the test pairs whose ids match the pattern `ids` count. The rest is as for `train`.
+    """
+    if folds < 2 or seed < 0:
+        raise AligncomboError("--folds must be at least 2, and --seed at least 0")
+    training, testing = given_gold(train), Evaluation(given_gold(test), ids=ids)
+    made = plan(model, lang, aligners, features, plugins, options, join=True)
+    maxent = MaxEnt(made.discretise, balance, seed)
+    findings = _run(made, training, testing, maxent, folds, adapt)
+    return replace(findings, title=f"{_name(train, 'train')} → {_name(test, 'test')}")
+
+
+def _name(gold: Gold, otherwise: str) -> str:
+    return Path(gold).name if isinstance(gold, str | os.PathLike) else otherwise
+
+
+def _run(
     made: Plan, train: list[Record], test: Evaluation, maxent: MaxEnt, folds: int, adapt: bool
 ) -> Findings:
     warn_if_seen(test.gold, frozenset(fingerprint(r.source, r.target) for r in train))

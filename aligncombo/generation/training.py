@@ -1,7 +1,9 @@
 """Trains the rankers on judged candidates, and measures them by ρ² (section 4.5)."""
 
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -9,16 +11,21 @@ from aligncombo.core.arrays import Floats
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import checksum, fingerprint, warn_if_seen
 from aligncombo.evaluation.folds import assign_folds
-from aligncombo.formats.judgements import Judged
+from aligncombo.evaluation.given import paths_or_items
+from aligncombo.evaluation.gold import Gold
+from aligncombo.formats.judgements import Judged, read_judgements
+from aligncombo.formats.sheet_writing import SheetRow, write_sheet
 from aligncombo.generation.features import BASE, diversity, features, rule_matches
-from aligncombo.generation.ranker import METHODS, Ranker, Rankers
+from aligncombo.generation.ranker import METHODS, Ranker, Rankers, load_rankers, method_of, served
 from aligncombo.generation.rules import Rules
 from aligncombo.generation.weights import GRID
 from aligncombo.language.annotator import Annotator
 from aligncombo.recognition import fitting, thesis
 from aligncombo.runtime.batches import batches
+from aligncombo.storage.files import PathLike
 
 _LANDMARKS = 300
+_COLUMNS = ("source", "candidate", "grammaticality", "meaning")
 
 
 def examples(gold: Sequence[Judged], lang: str) -> tuple[Floats, Floats]:
@@ -33,14 +40,43 @@ def examples(gold: Sequence[Judged], lang: str) -> tuple[Floats, Floats]:
     return np.array(x), np.column_stack([marks, distances])
 
 
+def _judged(judgements: Gold) -> list[Judged]:
+    paths, given = paths_or_items(judgements)
+    items = list(given)
+    if paths or not items:
+        return read_judgements(paths)
+    if isinstance(items[0], Judged):
+        return items
+    rows = []
+    for item in items:
+        if not isinstance(item, Mapping):
+            if not isinstance(item, tuple | list) or len(item) != len(_COLUMNS):
+                raise AligncomboError(f"expected {', '.join(_COLUMNS)}; found {item!r:.100}")
+            item = dict(zip(_COLUMNS, item, strict=True))
+        rows.append(SheetRow(item))
+    # Through a sheet, so that the rows are checked and averaged as a file's are.
+    with tempfile.TemporaryDirectory(prefix="aligncombo-") as folder:
+        path = Path(folder, "judgements.parquet")
+        write_sheet(rows, path, "parquet")
+        try:
+            return read_judgements([path])
+        except AligncomboError as error:
+            raise AligncomboError(str(error).replace(str(path), "the judgements")) from None
+
+
 def train_rankers(
-    gold: Sequence[Judged],
-    lang: str,
+    judgements: Gold,
+    lang: str = "en",
     methods: Sequence[str] = METHODS,
     folds: int = 5,
     seed: int = 0,
 ) -> Rankers:
-    """Their `training` holds ρ² on held-out sources, for each of the weights of `GRID`."""
+    """Train on files, a frame, dicts or tuples of source, candidate, grammaticality and meaning.
+
+    The result has `save(folder)`, and its `training` holds ρ² on held-out sources.
+    """
+    methods = list(map(method_of, [methods] if isinstance(methods, str) else methods))
+    lang, gold = served(lang), _judged(judgements)
     records = [judged.record for judged in gold]
     assigned = assign_folds(records, folds, seed)
     if not assigned.any():
@@ -62,9 +98,17 @@ def train_rankers(
     return Rankers(lang, {method: fit(method, x, y, seed) for method in methods}, seen, training)
 
 
-def measure_rankers(
-    rankers: Rankers, methods: Sequence[str], gold: Sequence[Judged], lang: str
+def evaluate_rankers(
+    judgements: Gold,
+    model: PathLike | None = None,
+    lang: str | None = None,
+    methods: Sequence[str] | None = None,
 ) -> dict[str, list[float]]:
+    """Each method's ρ² in percent, for each setting of the weights; by default the shipped ones."""
+    rankers, lang = load_rankers(model, lang)
+    names = [methods] if isinstance(methods, str) else methods or rankers.items
+    methods = [method_of(name, rankers.items) for name in names]
+    gold = _judged(judgements)
     warn_if_seen([judged.record for judged in gold], rankers.seen)
     x, y = examples(gold, lang)
     return {method: rho_squared(rankers.items[method].predict(x), y) for method in methods}

@@ -16,16 +16,16 @@ from aligncombo.core.spans import Box
 from aligncombo.evaluation.measures import MEASURES, scores
 from aligncombo.language.tokens import normal_form
 from aligncombo.report.pages import Grid, render, svg
+from aligncombo.report.plots import new_figure
 from aligncombo.report.viewer import page_data
+from aligncombo.storage.files import PathLike, open_output
 from aligncombo.tables.kinds import Kinds
 
 THRESHOLDS = np.arange(0.05, 0.96, 0.05)
 
 
-def report_page(
-    evaluation: Evaluation, systems: Mapping[str, Sequence[Inspected]], title: str, lang: str
-) -> str:
-    found = evaluation.scores()
+def write_report(evaluation: Evaluation, title: str, lang: str, path: PathLike) -> None:
+    found, systems = evaluation.scores(), evaluation.shown
     summary = [["system", "phrase P", "phrase R", *(f"{measure} F" for measure in MEASURES)]]
     for s in found:
         numbers = (
@@ -49,7 +49,7 @@ def report_page(
         name: error_tables(gold, [p.record for p in pairs], kinds, spans)
         for name, pairs in chosen.items()
     }
-    return render(
+    page = render(
         "evaluation.html",
         title=title,
         summary=summary,
@@ -57,6 +57,8 @@ def report_page(
         figure=_curves(evaluation, systems),
         data=data,
     )
+    with open_output(path) as out:
+        out.write(page)
 
 
 def error_tables(
@@ -105,9 +107,7 @@ def _phrases(record: Record, box: Box) -> tuple[str, str] | None:
 
 def _curves(evaluation: Evaluation, systems: Mapping[str, Sequence[Inspected]]) -> str:
     """A system without probabilities is one point."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7, 4), layout="constrained")
+    figure = new_figure(7, 4)
     axes = figure.subplots()
     for k, (name, pairs) in enumerate(systems.items()):
         colour = COLOURS[k % len(COLOURS)]

@@ -14,6 +14,7 @@ from aligncombo.core.drawing import COLOURS
 from aligncombo.core.errors import AligncomboError
 from aligncombo.experiment.findings import ALL_FEATURES, ALL_OTHERS, Findings
 from aligncombo.report.pages import Grid, render, svg
+from aligncombo.report.plots import new_figure
 from aligncombo.storage.files import open_output
 
 # The results are written first, since they show that the other files are ours.
@@ -72,18 +73,19 @@ def curves_table(findings: Findings) -> Grid:
     ]
 
 
-def write_findings(findings: Findings, title: str, folder: Path) -> None:
+def write_findings(findings: Findings, folder: Path) -> None:
     tables = {
         "table2": scores_table(findings),
         "table3": complementarity_table(findings),
         "figure2": curves_table(findings),
     }
     figure = _figure(findings)
+    results = {key: value for key, value in asdict(findings).items() if key != "title"}
     files = {
         "report.html": render(
-            "experiment.html", title=title, findings=findings, figure=figure, **tables
+            "experiment.html", title=findings.title, findings=findings, figure=figure, **tables
         ),
-        _RESULTS: json.dumps({"format_version": 1, **asdict(findings)}, indent=2) + "\n",
+        _RESULTS: json.dumps({"format_version": 1, **results}, indent=2) + "\n",
         "figure2.svg": figure,
         **{f"{name}.csv": _csv(grid) for name, grid in tables.items()},
         **{f"{name}.tex": _latex(grid) for name, grid in tables.items()},
@@ -114,9 +116,7 @@ def _latex(grid: Grid) -> str:
 
 
 def _figure(findings: Findings) -> str:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(8, 4.2), layout="constrained")
+    figure = new_figure(8, 4.2)
     axes = figure.subplots()
     styles = zip(cycle(COLOURS), cycle("osv^Dx+"))
     for (name, curve), (colour, marker) in zip(findings.curves.items(), styles, strict=False):

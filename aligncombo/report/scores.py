@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from aligncombo.evaluation.labelled import Accuracy
 from aligncombo.evaluation.measures import MEASURES
 from aligncombo.evaluation.scores import Score
+from aligncombo.formats.sheet_writing import SheetRow
 from aligncombo.report.grid import grid
 
 if TYPE_CHECKING:
@@ -29,6 +30,22 @@ def describe_scores(scores: Sequence[Score]) -> str:
         gap, p = b.phrase.f1 - a.phrase.f1, a.p_values[b.name]["phrase"]
         parts.append(f"{b.name} against {a.name}: phrase F {gap:+.2f}, p = {p:.4f}")
     return "\n".join(parts).rstrip()
+
+
+def score_row(score: Mapping[str, Any], prefix: str = "") -> SheetRow:
+    """A score's object as one row, in which `phrase_f1` is the `f1` of `phrase`."""
+    cells: dict[str, Any] = {}
+    for key, value in score.items():
+        if key == "interval":
+            value = dict(zip(("low", "high"), value, strict=True))
+        elif key == "rho_squared":
+            weights = (f"g{g:g}_m{m:g}_d{d:g}" for g, m, d in score["weights"])
+            value = dict(zip(weights, value, strict=True))
+        if isinstance(value, Mapping):
+            cells |= score_row(value, f"{prefix}{key}_").values
+        elif key != "weights":
+            cells[prefix + key] = value
+    return SheetRow(cells)
 
 
 def describe_accuracies(scores: Sequence[Accuracy]) -> str:

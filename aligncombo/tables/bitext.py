@@ -1,12 +1,14 @@
-"""Word-aligns a bitext and counts its phrase translations."""
+"""Word-aligns a bitext and pivots through its phrase translations."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from aligncombo.alignment.adapting import adapt
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.plan import load_model
+from aligncombo.core.entries import Entry
+from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, Text
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import MAX_CHARACTERS
@@ -14,8 +16,55 @@ from aligncombo.formats.database import Connection
 from aligncombo.language.languages import NEUTRAL, Language, language
 from aligncombo.language.tokens import tokenize
 from aligncombo.runtime.batches import OnError, skips
+from aligncombo.runtime.workers import Workers
 from aligncombo.storage.spool import Spool
-from aligncombo.tables.pivoting import MAX_LENGTH, count_translations
+from aligncombo.tables.pivoting import MAX_LENGTH, count_translations, load_translations, pivot
+from aligncombo.tables.store import Store
+
+Watch = Callable[[Iterable[Result], int], Iterable[Result]]
+
+
+@dataclass(frozen=True)
+class Pivoting:
+    """`side`, 1 or 2, is the column that is in `lang`."""
+
+    lang: str
+    pivot_lang: str | None
+    side: int
+    threshold: float
+    max_length: int | None
+    options: Mapping[str, Any] | None
+    on_error: OnError
+    workers: Workers
+    watch: Watch = field(default=lambda results, total: results)
+
+    def run(self, entries: Iterable[Entry] | None, pairs: Iterable[Record]) -> Store:
+        """From a phrase table's entries if there are any, or else from the pairs."""
+        longest = MAX_LENGTH if self.max_length is None else self.max_length
+        if self.side not in (1, 2) or not 0 <= self.threshold <= 1 or not 1 <= longest <= 7:
+            raise AligncomboError("side must be 1 or 2, threshold 0 to 1, and max_length 1 to 7")
+        store = Store(language(self.lang).code, "2GB")
+        other = self.pivot_lang or ("fr" if store.lang == "en" else "en")
+        with store.opened() as db:
+            if entries is None:
+                count_bitext(
+                    db,
+                    pairs,
+                    (store.lang, other) if self.side == 1 else (other, store.lang),
+                    options=self.options,
+                    longest=longest,
+                    on_error=self.on_error,
+                    watch=self.watch,
+                    **vars(self.workers),
+                )
+            elif self.options or self.max_length or self.workers != Workers():
+                raise AligncomboError("options, max_length and workers have no effect on a table")
+            else:
+                load_translations(db, entries)
+            if not pivot(db, self.side == 2, self.threshold):
+                raise AligncomboError("no two phrases share a translation; give a larger bitext")
+            db.execute("ALTER TABLE paraphrases RENAME TO entries")
+        return store
 
 
 def count_bitext(
@@ -28,7 +77,7 @@ def count_bitext(
     on_error: OnError = "fail",
     jobs: int = 1,
     scheduler: str | None = None,
-    watch: Callable[[Iterable[Result], int], Iterable[Result]] = lambda results, total: results,
+    watch: Watch = lambda results, total: results,
 ) -> None:
     """Make the table `translations`. `langs` are the languages of the two sides."""
     model = load_model(None, NEUTRAL, ["em"], validate=False, options=options)

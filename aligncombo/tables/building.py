@@ -1,23 +1,21 @@
-"""The two ways to a table: from a corpus, and from other tables."""
+"""Builds a table from a corpus, shard by shard."""
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
-from aligncombo.formats.database import database
 from aligncombo.runtime.batches import Notes, reporting
 from aligncombo.runtime.workers import Workers
 from aligncombo.tables.counting import count_shards
-from aligncombo.tables.exporting import Export, Summary
-from aligncombo.tables.merging import load_entries
 from aligncombo.tables.scoring import score_entries
 from aligncombo.tables.shards import Job, run_shard
+from aligncombo.tables.store import Store
 from aligncombo.tables.work import WorkFolder
 
 Watch = Callable[[Iterable[None], int], Iterable[None]]
@@ -26,11 +24,10 @@ Watch = Callable[[Iterable[None], int], Iterable[None]]
 def table_from_corpus(
     records: Iterable[Record],
     job: Job,
-    export: Export,
     work: WorkFolder,
     workers: Workers,
     watch: Watch = lambda shards, total: shards,
-) -> Summary:
+) -> Store:
     """With no pipeline, the records' own links are counted."""
     shards = work.cut(records if job.pipeline else _linked(records), job)
     waiting = [shard for shard in shards if not shard.out.exists()]
@@ -41,12 +38,14 @@ def table_from_corpus(
         )
     for _ in watch(workers.map(partial(run_shard, job), waiting), len(waiting)):
         pass
-    summary = _summary([shard.out for shard in shards])
-    with database("250MB") as db:
-        count_shards(db, [shard.out for shard in shards])
+    folders = [shard.out for shard in shards]
+    store = Store(job.lang, "250MB")
+    store.left_out = _summary(folders)
+    store.pairs = store.left_out.pop("pairs", 0)
+    with store.opened() as db:
+        count_shards(db, folders)
         score_entries(db, job.lang)
-        export.run(db, job.lang, summary)
-    return summary
+    return store
 
 
 def _linked(records: Iterable[Record]) -> Iterator[Record]:
@@ -59,27 +58,15 @@ def _linked(records: Iterable[Record]) -> Iterator[Record]:
         yield record if record.row.problem else record.checked()
 
 
-def _summary(folders: list[Path]) -> Summary:
-    summary = Summary()
+def _summary(folders: list[Path]) -> Counter[str]:
+    """The shards' counts. Their warnings are given here."""
+    summary: Counter[str] = Counter()
 
     def outcomes() -> Iterator[tuple[list[Result], Notes]]:
         for folder in folders:
             stored = json.loads((folder / "summary.json").read_text())
-            summary.left_out.update(stored["counts"])
+            summary.update(stored["counts"])
             yield [], stored["notes"]
 
     list(reporting(outcomes()))
-    summary.pairs = summary.left_out.pop("pairs", 0)
     return summary
-
-
-def table_from_tables(
-    entries: Iterable[Entry], several: bool, lang: str, export: Export
-) -> Summary:
-    """Other tools' entries get a kind and a score only if a filter or a review needs them."""
-    with database("500MB") as db:
-        outdated = ["kind IS NOT NULL"] if load_entries(db, entries, several) else []
-        outdated += ["kind IS NULL"] if export.filters.need_scores or export.review else []
-        if outdated:
-            score_entries(db, lang, " OR ".join(outdated))
-        return export.run(db, lang, Summary())

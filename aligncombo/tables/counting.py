@@ -8,16 +8,10 @@ from pathlib import Path
 
 from aligncombo.formats.database import Connection, quoted, schema
 from aligncombo.formats.tables.parquet import COLUMNS
+from aligncombo.tables.tally import ROW_TYPES
 
 EXAMPLES = 2
-_SHARD_FILES = {
-    "phrases": (
-        "source VARCHAR, target VARCHAR, links VARCHAR, turned_links VARCHAR, source_key BIGINT, "
-        "target_key BIGINT, group_key BIGINT, is_name BOOLEAN, place BIGINT"
-    ),
-    "words": "word VARCHAR, other VARCHAR, n BIGINT",
-    "pairs": "number BIGINT, source VARCHAR, target VARCHAR",
-}
+_SQL_TYPES = {str: "VARCHAR", int: "BIGINT", bool: "BOOLEAN"}
 
 # A sentence that is paired with several others is still one piece of evidence.
 _DIRECTED = f"""
@@ -92,12 +86,9 @@ LEFT JOIN (FROM examples WHERE nth = 2) two ON two.id = abs(d.id)
 
 def count_shards(db: Connection, folders: Sequence[Path]) -> None:
     """Make the table `entries`, with a row for each direction."""
-    for name, declared in _SHARD_FILES.items():
-        db.execute(f"CREATE TABLE {name} ({declared})")
-        kinds = {
-            key: column.split()[1]
-            for key, column in zip("abcdefghi", declared.split(","), strict=False)
-        }
+    for name, row_type in ROW_TYPES.items():
+        kinds = {column: _SQL_TYPES[kind] for column, kind in row_type.__annotations__.items()}
+        db.execute(f"CREATE TABLE {name} ({schema(kinds)})")
         for folder in folders:
             path = quoted(folder / f"{name}.jsonl")
             db.execute(

@@ -4,13 +4,18 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.database import Connection
+from aligncombo.formats.sheet_writing import check_sheet_output
 from aligncombo.formats.tables.parquet import FIELDS
-from aligncombo.formats.tables.writing import write_table
+from aligncombo.formats.tables.reading import TABLE_FORMATS
+from aligncombo.formats.tables.writing import table_format, write_table
 from aligncombo.storage.files import PathLike
-from aligncombo.tables.filters import Filters, dropped
+from aligncombo.storage.outputs import check_outputs
+from aligncombo.tables.filters import Filters
 from aligncombo.tables.replacing import Replaced
 from aligncombo.tables.review import KEY_SQL, Review
+from aligncombo.tables.store import Store
 
 
 @dataclass
@@ -31,40 +36,53 @@ class Summary:
 
 
 class Export:
-    """Where a table goes. The review sheet is read at once, so that a mistake shows early."""
+    """Where a table goes. Its format and review sheet are checked at once, before any work."""
 
     def __init__(
         self,
         path: PathLike,
-        name: str,
+        name: str | None,
         filters: Filters,
-        review: Path | None = None,
+        review: PathLike | None = None,
         replaced: Replaced | None = None,
     ) -> None:
-        self.path, self.name, self.filters = path, name, filters
-        self.replaced = replaced
-        self.review = Review(review) if review else None
+        without_suffix = {Path(path).stem: "parquet", "-": "jsonl"}
+        if not (chosen := table_format(name, path) or without_suffix.get(Path(path).name)):
+            raise AligncomboError(
+                f"{path}: the suffix names no format; pass --format: {', '.join(TABLE_FORMATS)}"
+            )
+        if chosen == "xlsx":
+            check_sheet_output(path, chosen)
+        check_outputs([path, review] if review else [path])
+        self.path, self.name, self.filters, self.replaced = path, chosen, filters, replaced
+        self.review = Review(Path(review)) if review else None
 
-    def run(self, db: Connection, lang: str, summary: Summary) -> Summary:
-        soft, hard = self.filters.reasons(db, self.name)
+    def run(self, store: Store) -> Summary:
+        """Other tools' entries get a kind and a score only if a filter or a review needs them."""
+        store = store.completed(self.filters.need_scores or bool(self.review))
+        with store.opened() as db:
+            self._judge(db)
+            kept = f"SELECT {FIELDS} FROM judged WHERE reason IS NULL"
+            if self.replaced:
+                unfit = self.replaced.write(db, kept, self.name, store.lang)
+            else:
+                unfit = write_table(db, kept, self.path, self.name, store.lang)
+            query = "SELECT 'entries ' || reason, count(*) FROM judged GROUP BY 1 ORDER BY 1"
+            dropped = Counter(dict(db.sql(query).fetchall()))
+        written = dropped.pop(None, 0) - unfit.total()
+        return Summary(store.pairs, written, store.left_out + dropped + unfit)
+
+    def _judge(self, db: Connection) -> None:
+        """Make the view `judged`, which gives each entry its reason to go."""
+        db.execute("DROP TABLE IF EXISTS marks; DROP TABLE IF EXISTS lines")  # of an earlier export
         source = "entries"
         if self.review:
             self.review.refresh()
             self.review.load_marks(db)
             source = f"entries LEFT JOIN marks ON key = {KEY_SQL}"
-            soft = f"""CASE mark WHEN 'accept' THEN NULL WHEN 'reject' THEN 'rejected in review'
-                ELSE {soft} END"""
+        reason = self.filters.reason(self.name, reviewed=bool(self.review))
         db.execute(
-            f"CREATE VIEW judged AS "
-            f"SELECT {FIELDS}, coalesce({soft}, {hard}) AS reason FROM {source}"
+            f"CREATE OR REPLACE VIEW judged AS SELECT {FIELDS}, {reason} AS reason FROM {source}"
         )
-        kept = f"SELECT {FIELDS} FROM judged WHERE reason IS NULL"
         if self.review:
             self.review.write(db)
-        if self.replaced:
-            unfit = self.replaced.write(db, kept, self.name, lang)
-        else:
-            unfit = write_table(db, kept, self.path, self.name, lang)
-        summary.written = db.sql(f"SELECT count(*) FROM ({kept})").fetchall()[0][0] - unfit.total()
-        summary.left_out += dropped(db) + unfit
-        return summary

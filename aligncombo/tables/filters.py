@@ -1,22 +1,24 @@
 """Which entries a table keeps, and why the others go."""
 
-from collections import Counter
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from aligncombo.core.errors import unknown
-from aligncombo.formats.database import Connection, load
+from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.formats.database import literal
 from aligncombo.formats.files import read_lines
 from aligncombo.language.tokens import normal_form
 from aligncombo.storage.files import PathLike
 from aligncombo.tables.kinds import KINDS
 
-_FOR_METRICS = tuple(
-    kind for kind in KINDS if kind not in ("function word", "added word", "pronoun", "slotted")
-)
+Names = str | Sequence[str]
+"""Kinds, as a list or with commas between them."""
+
+_ALL = frozenset(KINDS)
+_FOR_METRICS = _ALL - {"function word", "added word", "pronoun", "slotted"}
 # METEOR ignores probabilities, and a search engine applies each synonym everywhere.
-_DEFAULTS: dict[str, tuple[Sequence[str], float]] = {
-    "solr": (("synonym", "spelling"), 0.8),
+_DEFAULTS = {
+    "solr": (frozenset({"synonym", "spelling"}), 0.8),
     "meteor": (_FOR_METRICS, 0.02),
     "terp": (_FOR_METRICS, 0.0),
     "ppdb": (_FOR_METRICS, 0.0),
@@ -27,58 +29,90 @@ _DEFAULTS: dict[str, tuple[Sequence[str], float]] = {
 class Filters:
     """`keep` replaces the format's default kinds and score; `drop` takes kinds away."""
 
-    keep: Sequence[str] | None = None
-    drop: Sequence[str] | None = None
-    min_count: int | None = None
-    min_groups: int | None = None
+    keep: frozenset[str] | None = None
+    drop: frozenset[str] = frozenset()
+    min_count: int = 0
+    min_groups: int = 0
     min_score: float | None = None
-    stopwords: PathLike | None = None
+    stopwords: frozenset[str] = frozenset()
 
-    def __post_init__(self) -> None:
-        _kinds([*(self.keep or ()), *(self.drop or ())])
-        self._stop_words()
+    @classmethod
+    def of(
+        cls,
+        keep: Names | None,
+        drop: Names | None,
+        min_count: int | None,
+        min_groups: int | None,
+        min_score: float | None,
+        stopwords: PathLike | Sequence[str] | None,
+    ) -> "Filters":
+        """From what a user gave."""
+        if not 0 <= (min_score or 0) <= 1:
+            raise AligncomboError(f"min_score must be from 0 to 1, not {min_score}")
+        least = min_count or 0, min_groups or 0, min_score
+        return cls(_kinds(keep) or None, _kinds(drop), *least, _stop_words(stopwords))
+
+    def narrowed(self, other: "Filters") -> "Filters":
+        """What passes both."""
+        kept = [keep for keep in (self.keep, other.keep) if keep is not None]
+        scores = [score for score in (self.min_score, other.min_score) if score is not None]
+        return Filters(
+            _ALL.intersection(*kept) if kept else None,
+            self.drop | other.drop,
+            max(self.min_count, other.min_count),
+            max(self.min_groups, other.min_groups),
+            max(scores, default=None),
+            self.stopwords | other.stopwords,
+        )
 
     @property
     def need_scores(self) -> bool:
         return bool(self.keep or self.drop or self.min_score)
 
-    def _stop_words(self) -> list[str]:
-        lines = (line for _, line in read_lines(self.stopwords)) if self.stopwords else ()
-        uncommented = (line.partition("#")[0].partition("|")[0] for line in lines)
-        return [
-            normal_form(word) for line in uncommented for word in line.replace(",", " ").split()
-        ]
-
-    def reasons(self, db: Connection, name: str) -> tuple[str, str]:
-        """SQL for why an entry goes, or NULL: what a reviewer can overrule, and what not."""
-        kinds, score = (KINDS, 0.0) if self.keep else _DEFAULTS.get(name, (KINDS, 0.0))
-        kept = set(_kinds(self.keep or kinds)) - set(_kinds(self.drop or ()))
-        score = score if self.min_score is None else self.min_score
+    def reason(self, format_name: str = "", reviewed: bool = False) -> str:
+        """SQL for why an entry goes, or NULL. A review's `mark` overrules all but stop words."""
+        kinds, score = _DEFAULTS.get(format_name, (_ALL, 0.0))
+        if self.keep is not None:
+            kinds, score = self.keep, 0.0
+        if self.min_score is not None:
+            score = self.min_score
+        tests = ["WHEN mark = 'reject' THEN 'rejected in review'"] if reviewed else []
+        tests += ["WHEN mark = 'accept' THEN NULL"] if reviewed else []
+        kept = _sql_list(kinds - self.drop)
+        tests.append(f"WHEN NOT list_contains({kept}, kind) THEN 'of the kind ' || kind")
         least = {"count": self.min_count, "groups": self.min_groups, "score": score}
-        tests = [
-            f"WHEN NOT list_contains({sorted(kept)}::VARCHAR[], kind) THEN 'of the kind ' || kind"
-        ]
         tests += [f"WHEN {k} < {n} THEN 'with {k} under {n:g}'" for k, n in least.items() if n]
+        reason = f"CASE {' '.join(tests)} END"
         if not self.stopwords:
-            return f"CASE {' '.join(tests)} END", "NULL"
+            return reason
         # An analyser also splits `state-of-the-art` and `it's`.
-        load(db, "stop_words", {"word": "VARCHAR"}, ((word,) for word in self._stop_words()))
         both = "lower(source || ' ' || target)"
         words = rf"split({both}, ' ') || regexp_split_to_array({both}, '[^\pL\pN]+')"
-        stopped = f"list_has_any({words}, (SELECT list(word) FROM stop_words))"
-        return f"CASE {' '.join(tests)} END", f"if({stopped}, 'with a stop word', NULL)"
+        stopped = f"list_has_any({words}, {_sql_list(self.stopwords)})"
+        return f"coalesce({reason}, if({stopped}, 'with a stop word', NULL))"
 
 
-def _kinds(names: Sequence[str]) -> list[str]:
-    plain = [" ".join(name.lower().replace("-", " ").replace("_", " ").split()) for name in names]
-    for name in plain:
-        if name != "all" and name.removesuffix("s") not in KINDS:
-            raise unknown("kind", name, [*KINDS, "all"])
-    return list(KINDS) if "all" in plain else [name.removesuffix("s") for name in plain]
-
-
-def dropped(db: Connection) -> Counter[str]:
-    rows = db.sql(
-        "SELECT reason, count(*) FROM judged WHERE reason IS NOT NULL GROUP BY 1 ORDER BY 1"
+def _sql_list(texts: frozenset[str]) -> str:
+    return (
+        f"[{', '.join(literal(text) for text in sorted(texts) if chr(0) not in text)}]::VARCHAR[]"
     )
-    return Counter({f"entries {reason}": count for reason, count in rows.fetchall()})
+
+
+def _stop_words(given: PathLike | Sequence[str] | None) -> frozenset[str]:
+    if isinstance(given, str | os.PathLike):
+        lines = (line.partition("#")[0].partition("|")[0] for _, line in read_lines(given))
+        given = [word for line in lines for word in line.replace(",", " ").split()]
+    return frozenset(map(normal_form, given or ()))
+
+
+def _kinds(names: Names | None) -> frozenset[str]:
+    kinds: set[str] = set()
+    for name in names.split(",") if isinstance(names, str) else names or ():
+        plain = " ".join(name.lower().replace("-", " ").replace("_", " ").split())
+        if plain == "all":
+            kinds |= _ALL
+        elif plain.removesuffix("s") in _ALL:
+            kinds.add(plain.removesuffix("s"))
+        elif plain:
+            raise unknown("kind", plain, [*KINDS, "all"])
+    return frozenset(kinds)

@@ -1,28 +1,25 @@
-"""Loads tables of any format, and merges the entries that they share."""
+"""Merges the entries that have the same two phrases."""
 
-from collections.abc import Iterable
-
-from aligncombo.core.entries import Entry
-from aligncombo.formats.database import Connection, load
-from aligncombo.formats.tables.parquet import COLUMNS
+from aligncombo.formats.database import Connection
 from aligncombo.tables.counting import EXAMPLES, recompute
 
 _LARGEST = ("forward", "backward", "source_count", "target_count", "score")
+_REPEATED = "SELECT hash(source, target) FROM entries GROUP BY ALL HAVING count(*) > 1"
 
 
-def load_entries(db: Connection, entries: Iterable[Entry], several: bool) -> bool:
-    """Make the table `entries`. Says whether counts were added up, which outdates the scores.
+def has_repeats(db: Connection) -> bool:
+    return bool(db.sql(f"{_REPEATED} LIMIT 1").fetchall())
+
+
+def merge_repeats(db: Connection) -> bool:
+    """Says whether counts were added up, which outdates the scores.
 
     If every entry has a count, the probabilities are worked out again; otherwise the highest stay.
     """
-    load(db, "entries", COLUMNS, entries)
     db.execute(
-        """CREATE TABLE repeated AS SELECT rowid AS place, * FROM entries
-        WHERE hash(source, target) IN (
-            SELECT hash(source, target) FROM entries GROUP BY ALL HAVING count(*) > 1)"""
+        f"""CREATE TABLE repeated AS SELECT rowid AS place, * FROM entries
+        WHERE hash(source, target) IN ({_REPEATED})"""
     )
-    if not several and not db.sql("FROM repeated LIMIT 1").fetchall():
-        return False
     lexical = (
         f"coalesce(list_sum(list({c} * count ORDER BY place)) / sum(count), max({c})) AS {c}"
         for c in ("lex_forward", "lex_backward")

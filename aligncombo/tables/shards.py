@@ -1,10 +1,9 @@
 """One shard of a corpus: its pairs in, and what counting needs out. Any process can run one."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from aligncombo.alignment.outcome import results_of
 from aligncombo.alignment.pipeline import Pipeline
@@ -19,7 +18,9 @@ from aligncombo.runtime.batches import Notes, batches
 from aligncombo.storage.files import replacing
 from aligncombo.storage.spool import read_spooled
 from aligncombo.tables.slots import slotted_rules
-from aligncombo.tables.tally import Tally
+from aligncombo.tables.tally import ROW_TYPES, Tally
+
+SHARD_FILES = (*(f"{name}.jsonl" for name in ROW_TYPES), "summary.json")
 
 
 @dataclass(frozen=True)
@@ -54,17 +55,10 @@ def run_shard(job: Job, shard: Shard) -> None:
         counts.add(number, record, rules)
     with replacing(shard.out) as fresh:
         fresh.mkdir()
-        words = ((*both, count) for both, count in counts.words.items())
-        for name, rows in (("phrases", counts.phrases), ("words", words), ("pairs", counts.pairs)):
-            _write(fresh / f"{name}.jsonl", rows)
+        for name, rows in counts.rows().items():
+            with (fresh / f"{name}.jsonl").open("w") as file:
+                file.writelines(json.dumps(row._asdict()) + "\n" for row in rows)
         (fresh / "summary.json").write_text(json.dumps({"notes": notes, "counts": counts.summary}))
-
-
-def _write(path: Path, rows: Iterable[Sequence[Any]]) -> None:
-    with path.open("w") as file:
-        file.writelines(
-            json.dumps(dict(zip("abcdefghi", row, strict=False))) + "\n" for row in rows
-        )
 
 
 def _aligned(

@@ -1,0 +1,100 @@
+"""A table's entries, in a temporary database that lasts as long as they are in use."""
+
+import tempfile
+import threading
+import weakref
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from aligncombo.core.entries import Entry
+from aligncombo.formats.database import Connection, database, literal, load, scan
+from aligncombo.formats.tables.parquet import COLUMNS
+from aligncombo.tables.merging import has_repeats, merge_repeats
+from aligncombo.tables.scoring import score_entries
+
+
+class Store:
+    """The database's table `entries` is filled once, and then never changes. It pickles.
+
+    `pairs` counts the sentence pairs behind it, and `left_out` what counting dropped, by reason.
+    """
+
+    def __init__(self, lang: str, memory: str = "500MB") -> None:
+        self.lang, self.pairs, self.left_out = lang, 0, Counter[str]()
+        self.may_repeat = False
+        self._lock, self._stack = threading.RLock(), ExitStack()
+        self.db = self._stack.enter_context(database(memory))
+        weakref.finalize(self, self._stack.close)
+
+    @contextmanager
+    def opened(self) -> Iterator[Connection]:
+        """For one thread at a time."""
+        with self._lock:
+            try:
+                yield self.db
+            except duckdb.Error:
+                with self._stack:  # `database` closes, and puts the failure in plain words
+                    raise
+
+    @classmethod
+    def of(cls, entries: Iterable[Entry], lang: str) -> "Store":
+        store = cls(lang)
+        store.may_repeat = True
+        with store.opened() as db:
+            load(db, "entries", COLUMNS, entries)
+        return store
+
+    def merge(self, several: bool) -> "Store":
+        """The last step of filling it: join the entries that have the same two phrases."""
+        with self.opened() as db:
+            if (several or has_repeats(db)) and merge_repeats(db):
+                score_entries(db, self.lang, "kind IS NOT NULL")
+        self.may_repeat = False
+        return self
+
+    def completed(self, scored: bool) -> "Store":
+        """These entries without repeats and, if `scored`, all with a kind and a score."""
+        with self.opened() as db:
+            self.may_repeat = self.may_repeat and has_repeats(db)
+            unscored = scored and db.sql("FROM entries WHERE kind IS NULL LIMIT 1").fetchall()
+        if not self.may_repeat and not unscored:
+            return self
+        copy = Store(self.lang)
+        with _scratch_file() as path:
+            self._dump(path)
+            copy._fill(path)
+        with copy.merge(several=False).opened() as db:
+            if unscored:
+                score_entries(db, self.lang, "kind IS NULL")
+        return copy
+
+    def _dump(self, path: Path) -> None:
+        with self.opened() as db:
+            db.execute(f"COPY (FROM entries) TO {literal(str(path))} (FORMAT parquet)")
+
+    def _fill(self, path: Path) -> None:
+        with self.opened() as db:
+            db.execute(f"CREATE TABLE entries AS FROM {scan(path)}")
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        with _scratch_file() as path:
+            self._dump(path)
+            return self.lang, path.read_bytes(), self.may_repeat, self.pairs, self.left_out
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        Store.__init__(self, state[0])
+        _, content, self.may_repeat, self.pairs, self.left_out = state
+        with _scratch_file() as path:
+            path.write_bytes(content)
+            self._fill(path)
+
+
+@contextmanager
+def _scratch_file() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="aligncombo-") as folder:
+        yield Path(folder, "entries.parquet")

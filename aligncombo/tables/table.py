@@ -1,0 +1,187 @@
+"""The paraphrase table that users hold, and the three ways to get one."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from aligncombo.core.entries import Entry
+from aligncombo.core.errors import AligncomboError
+from aligncombo.evaluation.given import given_records, paths_or_items
+from aligncombo.evaluation.gold import Gold
+from aligncombo.formats.database import stream
+from aligncombo.formats.reading import Reading
+from aligncombo.formats.tables.parquet import FIELDS
+from aligncombo.language.languages import language
+from aligncombo.runtime.batches import OnError, skips
+from aligncombo.runtime.workers import Workers
+from aligncombo.storage.files import PathLike
+from aligncombo.tables.exporting import Export
+from aligncombo.tables.filters import Filters, Names
+from aligncombo.tables.inputs import open_inputs
+from aligncombo.tables.lookup import look_up, open_table
+from aligncombo.tables.store import Store
+
+if TYPE_CHECKING:
+    from aligncombo.alignment.pipeline import Pipeline
+
+
+class Table:
+    """Entries that wait on disk. `build_table`, `pivot_table` and `load_table` make one.
+
+    It has a length, is iterated in the order of its phrases, never changes, and pickles.
+    """
+
+    lang: str
+
+    def __init__(self, store: Store, filters: Filters | None = None) -> None:
+        self._store, self._filters, self.lang = store, filters or Filters(), store.lang
+        self._kept = f"({self._filters.reason()}) IS NULL" if filters else "true"
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self):,} entries, lang:{self.lang}>"
+
+    def __len__(self) -> int:
+        with self._store.opened() as db:
+            return int(db.sql(f"SELECT count(*) FROM entries WHERE {self._kept}").fetchall()[0][0])
+
+    def __iter__(self) -> Iterator[Entry]:
+        query = f"SELECT {FIELDS} FROM entries WHERE {self._kept} ORDER BY source, target"
+        yield from map(Entry._make, stream(self._store.db, query))
+
+    def lookup(self, phrase: str) -> list[Entry]:
+        """The phrase's paraphrases, best first. It is sought as typed, and then in any case."""
+        return look_up(self._store, phrase, self._kept)
+
+    def filter(
+        self,
+        predicate: Callable[[Entry], object] | None = None,
+        *,
+        keep: Names | None = None,
+        drop: Names | None = None,
+        min_count: int | None = None,
+        min_groups: int | None = None,
+        min_score: float | None = None,
+        stopwords: PathLike | Sequence[str] | None = None,
+    ) -> "Table":
+        """The entries that pass. `stopwords` is a file or a list of words.
+
+        As on the command line, `keep` and `min_score` replace a format's defaults in `save`.
+        """
+        if predicate is not None and not callable(predicate):
+            raise AligncomboError(f"expected a function of an entry, found {predicate!r:.100}")
+        asked = Filters.of(keep, drop, min_count, min_groups, min_score, stopwords)
+        table = Table(self._store.completed(asked.need_scores), self._filters.narrowed(asked))
+        if predicate is None:
+            return table
+        return Table(Store.of(filter(predicate, table), self.lang), table._filters)
+
+    def merge(self, *others: "Table", lang: str | None = None) -> "Table":
+        """One table of them all, in which counts add up."""
+        if not all(isinstance(other, Table) for other in others):
+            raise AligncomboError("merge takes tables; open a file with load_table")
+        langs = sorted({table.lang for table in (self, *others)})
+        if len(langs) > 1 and not lang:
+            raise AligncomboError(f"the tables are in {' and '.join(langs)}; to merge, pass lang")
+        store = Store.of(chain(self, *others), language(lang or self.lang).code)
+        return Table(store.merge(several=bool(others)))
+
+    def save(
+        self, path: PathLike, format: str | None = None, *, review: PathLike | None = None
+    ) -> int:
+        """Write it as `aligncombo table` does, and give the number of entries written."""
+        return Export(path, format, self._filters, review).run(self._store).written
+
+    def to_dataframe(self) -> Any:
+        """A pandas DataFrame with a row for each entry."""
+        try:
+            import pandas
+        except ImportError:
+            raise AligncomboError("a DataFrame needs pandas: pip install pandas") from None
+        return pandas.DataFrame(list(self), columns=list(Entry._fields))
+
+
+def load_table(
+    path: PathLike,
+    lang: str | None = None,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Table:
+    """Open a table of any format. Parquet opens fastest."""
+    return Table(open_table(path, lang, format, encoding, sheet))
+
+
+def build_table(
+    pairs: Gold,
+    model: "Pipeline | PathLike | None" = None,
+    *,
+    lang: str | None = None,
+    slots: bool = False,
+    min_pair_score: float = 0.3,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    work: PathLike | None = None,
+    tokenized: bool = False,
+    on_error: OnError = "fail",
+) -> Table:
+    """Build a table from files, a frame, dicts, tuples or results.
+
+    `model` is a preset, a folder or a pipeline. Without one, pairs that have links are counted as
+    they are. A run that was stopped goes on from the finished shards in its `work` folder.
+    """
+    from aligncombo.alignment.pipeline import Pipeline, load
+    from aligncombo.tables.building import table_from_corpus
+    from aligncombo.tables.shards import Job
+    from aligncombo.tables.work import WorkFolder
+
+    workers, skip = Workers(jobs, scheduler), skips(on_error)
+    if not 0 <= min_pair_score <= 1:
+        raise AligncomboError(f"min_pair_score must be from 0 to 1, not {min_pair_score}")
+    records = given_records(pairs, tokenized)
+    first = list(islice(records, 1))
+    pipeline = model if isinstance(model, Pipeline) else None
+    if not isinstance(model, Pipeline) and (model or not all(r.alignment for r in first)):
+        pipeline = load(model, lang)
+    code = language(lang or (pipeline.lang if pipeline else "en")).code
+    if pipeline and pipeline.lang != code:
+        raise AligncomboError(f"the pipeline is for {pipeline.lang}, not {code}; leave out lang")
+    job = Job(code, skip, min_pair_score, slots, pipeline)
+    # A cluster's workers must see the folder, as they may the current one.
+    with (
+        tempfile.TemporaryDirectory(
+            prefix="aligncombo-", dir="." if scheduler and not work else None
+        ) as scratch,
+        WorkFolder(Path(work or scratch)) as folder,
+    ):
+        return Table(table_from_corpus(chain(first, records), job, folder, workers))
+
+
+def pivot_table(
+    bitext: Gold,
+    lang: str = "en",
+    *,
+    pivot_lang: str | None = None,
+    side: int = 1,
+    threshold: float = 1e-4,
+    max_length: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    tokenized: bool = False,
+    on_error: OnError = "fail",
+) -> Table:
+    """Build a table from sentences with their translations, or from a Moses table's file.
+
+    `side`, 1 or 2, is the column that is in `lang`. `options` are those of the aligner `em`.
+    """
+    from aligncombo.tables.bitext import Pivoting
+
+    workers = Workers(jobs, scheduler)
+    how = Pivoting(lang, pivot_lang, side, threshold, max_length, options, on_error, workers)
+    paths, items = paths_or_items(bitext)
+    if paths:
+        return Table(how.run(*open_inputs(paths, Reading(tokenized=tokenized))))
+    return Table(how.run(None, given_records(items, tokenized)))
