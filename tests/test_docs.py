@@ -35,6 +35,7 @@ def samples(file):
     contents = {
         "pairs.tsv more.tsv big.tsv": "".join(f"{a}\t{b}\n" for a, b, _ in rows[:24]),
         "bitext.tsv": "a big car\tune grande voiture\na large car\tune grande voiture\n" * 3,
+        "pairs.csv": "ref,question1,question2\n007,She gave up.,She quit.\n",
         "paires.tsv": french,
         "a.txt sentences.txt": "\n".join(sources),
         "b.txt via-german.txt via-spanish.txt": "\n".join(targets),
