@@ -1,6 +1,8 @@
 """A pretrained encoder's files: from the model hub at a pinned revision, or from a folder."""
 
 import json
+import math
+import re
 import sys
 import time
 import zlib
@@ -10,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from aligncombo.core.arrays import Floats32
 from aligncombo.core.errors import AligncomboError
 from aligncombo.storage.cache import cache_folder, can_write, writable_cache
 
@@ -43,21 +45,21 @@ class Checkpoint:
         return tokenizer
 
     @cached_property
-    def weights(self) -> dict[str, NDArray[np.float32]]:
+    def weights(self) -> dict[str, Floats32]:
         """The 32-bit arrays, mapped: of the piece vectors, only those in use are ever read."""
-        path, prefix = self.folder / _FILES[2], self.config.get("model_type", "").split("-")[0]
+        from safetensors import SafetensorError
+
+        path = self.folder / _FILES[2]
         try:
-            data = np.memmap(path, np.uint8, "c").view(np.ndarray)
-            start = 8 + int(data[:8].view("<u8")[0])
-            weights = {}
-            for name, entry in json.loads(data[8:start].tobytes()).items():
-                if entry.get("dtype") == "F32":
-                    first, last = entry["data_offsets"]
-                    array = data[start + first : start + last].view("<f4").reshape(entry["shape"])
-                    weights[name.removeprefix(f"{prefix}.")] = array
-        except (ValueError, IndexError):
+            arrays = _mapped(path)
+        except SafetensorError:
             raise AligncomboError(f"{path} is cut short or damaged; fetch it again") from None
-        return weights
+        # A file with a head names its encoder by family, which for XLM-R and CamemBERT is RoBERTa.
+        family = self.config.get("model_type", "").split("-")[0]
+        return {
+            name.removeprefix(f"{family}.").removeprefix("roberta."): array
+            for name, array in arrays.items()
+        }
 
     def checksum(self, array: str) -> int:
         """Of one array, which is enough to tell one encoder from another."""
@@ -66,6 +68,27 @@ class Checkpoint:
                 f"{self.folder} is another kind of encoder: it has no {array} in 32-bit floats"
             )
         return zlib.crc32(self.weights[array].tobytes())
+
+
+def _mapped(path: Path) -> dict[str, Floats32]:
+    """safetensors checks the file and lists its arrays, which lie end to end up to its last byte.
+
+    Its own `get_tensor` would copy all the piece vectors, which are hundreds of megabytes.
+    """
+    from safetensors import safe_open
+
+    with safe_open(path, "numpy") as file:
+        data = np.memmap(path, np.uint8, "c").view(np.ndarray)
+        arrays, end = {}, len(data)
+        for name in reversed(file.offset_keys()):
+            tensor = file.get_slice(name)
+            kind, shape = tensor.get_dtype(), tensor.get_shape()
+            bits = 8 if kind == "BOOL" else int(re.findall(r"\d+", kind)[0])
+            start = end - math.prod(shape) * bits // 8
+            if kind == "F32":
+                arrays[name] = data[start:end].view("<f4").reshape(shape)
+            end = start
+    return dict(sorted(arrays.items()))
 
 
 def _fetched(name: str, revision: str, advice: str) -> Path:
