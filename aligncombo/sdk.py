@@ -10,7 +10,7 @@ from aligncombo.core.sentences import Pair, Parse, Sentence
 from aligncombo.core.spans import Candidate, Link, Proposal, Span
 from aligncombo.evaluation.phrases import phrase_counts
 from aligncombo.formats.files import read_lines
-from aligncombo.language.languages import function_words, is_punctuation
+from aligncombo.language.languages import function_words, is_punctuation, tagged_languages
 from aligncombo.language.lexicons import lexicon
 from aligncombo.language.tokens import normal_form
 from aligncombo.plugin.base import Aligner, FeatureGroup
@@ -59,6 +59,7 @@ __all__ = [
     "pack_strings",
     "phrase_counts",
     "read_lines",
+    "tagged_languages",
     "unpack_strings",
 ]
 

@@ -10,17 +10,17 @@ from pathlib import Path
 
 from aligncombo.alignment.evaluating import evaluate
 from aligncombo.evaluation.gold import gold_records
-from aligncombo.formats.reading import Reading, read_records
-from aligncombo.language.languages import ENGLISH, FRENCH
+from aligncombo.formats.reading import Reading
+from aligncombo.language.en import ENGLISH
+from aligncombo.language.fr import FRENCH
 from aligncombo.language.tokens import tokenize
 from benchmarks.timing import ALIGNCOMBO, timed
-from training.corpora import data, europarl
+from training.corpora import data, europarl, hansards
 
 
 def main() -> None:
-    sentences = list(read_records([data("alignment/hansards/enfr.src-tgt")], Reading()))
     gold = gold_records(
-        data("alignment/hansards/enfr.gold"), Reading(one_based=True, sentences=sentences)
+        data("alignment/hansards/enfr.gold"), Reading(one_based=True, sentences=hansards())
     )
     more = (
         (tokenize(r.source, ENGLISH).words, tokenize(r.target, FRENCH).words) for r in europarl()

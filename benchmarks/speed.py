@@ -16,7 +16,7 @@ STRIDES = {"simalign": 60, "fast": 1, "best": 5, "paper": 20}
 SIMALIGN = """
 import json, sys, torch
 from simalign import SentenceAligner
-from aligncombo.language.languages import ENGLISH
+from aligncombo.language.en import ENGLISH
 from aligncombo.language.tokens import tokenize
 
 torch.set_num_threads(1)

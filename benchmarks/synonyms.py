@@ -11,9 +11,9 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from aligncombo.formats.tables.solr import surface
 from aligncombo.formats.writing import write_records
 from aligncombo.language.lexicons import index_key
+from aligncombo.language.tokens import attached
 from benchmarks.timing import ALIGNCOMBO, timed
 from training.corpora import wmt_references
 from training.interchange import labelled
@@ -40,7 +40,7 @@ def main() -> None:
     new = sum(not a & b for a, b in both)
     print(f"{len(lines)} entries, {new} of them ({new / len(lines):.0%}) not synonyms in WordNet")
 
-    tuned = {f"{surface(row.source)}, {surface(row.target)}" for row, _ in labelled()}
+    tuned = {f"{attached(row.source)}, {attached(row.target)}" for row, _ in labelled()}
     tuned.update(JUDGEMENTS.with_name("synonyms.tuned-on.txt").read_text("utf-8").splitlines())
     sample = random.Random(0).sample(sorted(set(lines) - tuned), 100)
     judged = dict(row.split("\t") for row in JUDGEMENTS.read_text("utf-8").splitlines()[1:])

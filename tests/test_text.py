@@ -6,7 +6,7 @@ import re
 import pytest
 
 import aligncombo
-from aligncombo.core.records import fingerprint
+from aligncombo.core.records import Spaced, fingerprint
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import language
 from aligncombo.language.tokens import tokenize
@@ -157,7 +157,7 @@ def test_a_zero_width_space_still_parts_thai_words():
 def test_french_verbs_part_from_their_pronouns(parted):
     typed = parted.replace(" ", "")
     assert tokens(typed, "fr") == parted
-    assert tokenize(typed, language("fr"), tokenized=True).tokens == (typed,)
+    assert tokenize(Spaced(typed), language("fr")).tokens == (typed,)
 
 
 @pytest.mark.parametrize("preset", PRESETS)

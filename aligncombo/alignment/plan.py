@@ -9,10 +9,10 @@ from typing import Any
 from aligncombo.alignment import store
 from aligncombo.alignment.model import Model
 from aligncombo.core.errors import AligncomboError, unknown, warn
-from aligncombo.language.languages import NEUTRAL, language
+from aligncombo.language.languages import DEFAULT, NEUTRAL, language, listed
 from aligncombo.plugin.base import Aligner, FeatureGroup
 from aligncombo.plugin.building import C, Recipe, title
-from aligncombo.plugin.registry import Extra, Registry, Shelf
+from aligncombo.plugin.registry import Catalogue, Extra, Registry
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.models import SHIPPED
 from aligncombo.validation import features
@@ -53,7 +53,7 @@ def plan(
     """
     code = language(lang).code if lang else None
     base = None if model is None else _find(model, code)
-    code = code or (base.lang if base else "en")
+    code = code or (base.lang if base else DEFAULT)
     chosen = [item for item in [*(aligners or ()), *(groups or ())] if not isinstance(item, str)]
     extras = [*plugins, *chosen]
     registry = Registry(extras, features.GROUPS)
@@ -85,17 +85,18 @@ def _find(model: PathLike, lang: str | None) -> store.Stored:
         if lang and stored.lang != lang:
             warn(f"{model} was trained on the language {stored.lang!r}, and is used for {lang!r}")
         return stored
-    folder = SHIPPED / str(model) / (lang or "en")
+    folder = SHIPPED / str(model) / (lang or DEFAULT)
     if not folder.exists():
         folder = folder.with_name(NEUTRAL)
         if not folder.exists():
-            raise AligncomboError(f"the preset {model} serves en and fr only; use --preset fast")
+            codes = listed([path.name for path in folder.parent.iterdir() if path.is_dir()])
+            raise AligncomboError(f"the preset {model} serves {codes} only; use --preset fast")
         warn(f"{lang!r} runs on the language-neutral model, whose accuracy on it is unmeasured")
     return store.read(folder)
 
 
-def _joined(shelf: Shelf[Any], stored: Mapping[str, store.Part]) -> list[str]:
-    return [*stored, *(shelf.given if stored.keys().isdisjoint(shelf.given) else ())]
+def _joined(catalogue: Catalogue[Any], stored: Mapping[str, store.Part]) -> list[str]:
+    return [*stored, *(catalogue.given if stored.keys().isdisjoint(catalogue.given) else ())]
 
 
 def _by_plugin(options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
@@ -109,7 +110,7 @@ def _by_plugin(options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
 
 
 def _recipes(
-    shelf: Shelf[C],
+    catalogue: Catalogue[C],
     chosen: Sequence[str | C | type[C]] | None,
     stored: Mapping[str, store.Part],
     settings: Mapping[str, Mapping[str, Any]],
@@ -118,7 +119,7 @@ def _recipes(
         chosen = chosen.split(",")
     names = stored if chosen is None else [c if isinstance(c, str) else c.name for c in chosen]
     recipes: dict[str, Recipe[C]] = {}
-    for maker in map(shelf.find, names):
+    for maker in map(catalogue.find, names):
         options = settings.get(maker.name, {})
         if part := stored.get(maker.name):
             if part.version != maker.version:

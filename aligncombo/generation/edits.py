@@ -1,13 +1,14 @@
-"""A rule's match as a change to the text, with the case, the spacing and `a` or `an` kept right."""
+"""A rule's match as a change to the text, with its case, spacing and liaisons kept right."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from aligncombo.core.slots import SLOT, TAGGED
-from aligncombo.formats.tables.solr import surface
-from aligncombo.generation.rules import Match
+from aligncombo.generation.rules import Match, rule_words
 from aligncombo.generation.source import Source
+from aligncombo.language.languages import Language
+from aligncombo.language.tokens import attached
 
 _IN_SET_PHRASE = 0.8
 
@@ -33,71 +34,92 @@ def apply(text: str, edits: Iterable[Edit]) -> str:
 
 def edit_of(match: Match, source: Source) -> Edit | None:
     """None where it changes nothing, or where the words around it cannot be made to fit."""
-    sentence, (first, last) = source.sentence, match.span
+    sentence, language, (first, last) = source.sentence, source.language, match.span
     if first in source.hyphenated or last in source.hyphenated:
         return None
     start, end = sentence.offsets[first][0], sentence.offsets[last - 1][1]
-    parts = _cased(match, source)
-    if parts[0][:1] in "'’" or parts[0] == "n't":  # a clitic
-        start = sentence.offsets[max(0, first - 1)][1] if first else start
-    elif first and sentence.offsets[first - 1][1] == start and _is_clitic(sentence.words[first]):
-        parts.insert(0, "")
-    if first and source.may_change(first - 1, True) and _changes_before_vowels(source, first - 1):
-        start = sentence.offsets[first - 1][0]
-        parts.insert(0, sentence.tokens[first - 1])
-        if not (before := _liaison(parts[0], parts[1], source, sentence.tokens[first])):
-            return None
-        parts[0] = before
-    following = "".join(sentence.tokens[last : last + 1])
-    for k, word in enumerate([*parts[1:], following]):
-        parts[k] = (word and _liaison(parts[k], word, source)) or parts[k]
-    text = surface(" ".join(parts))
-    marks = ",.)" if source.language.code == "fr" else ",.):;!?%"
-    text = re.sub(rf" (?=[{marks}](?: |$))|(?<=\() ", "", re.sub("(?<=\\w’) ", "", text))
+    words = _cased(match, source)
+
+    if first:
+        previous_start, previous_end = sentence.offsets[first - 1]
+        if words[0][:1] in "'’" or words[0] in language.suffix_words:
+            start = previous_end  # a clitic takes the space before it
+        elif previous_end == start and _is_clitic(sentence.words[first], language):
+            words.insert(0, "")  # a word in a clitic's place needs a space
+        if source.may_change(first - 1, True) and _changes_before_vowels(source, first - 1):
+            previous = _liaison(
+                sentence.tokens[first - 1], words[0], source, sentence.tokens[first]
+            )
+            if not previous:
+                return None
+            start, words = previous_start, [previous, *words]
+
+    following = sentence.tokens[last] if last < len(sentence) else ""
+    for k, next_word in enumerate([*words[1:], following]):
+        if next_word:
+            words[k] = _liaison(words[k], next_word, source) or words[k]
+    text = _joined(words, language)
+
     # An elided word takes the space after it, and any other word needs one.
-    if following and text.endswith(("'", "’")) and source.language.code == "fr":
+    if following and language.elides and text.endswith(("'", "’")):
         end = sentence.offsets[last][0]
     elif following[:1].isalnum() and sentence.offsets[last][0] == end:
-        if _is_clitic(sentence.words[last]):
+        if _is_clitic(sentence.words[last], language):
             return None
         text += " "
-    text = text.replace("'", "’") if "’" in sentence.text and "'" not in sentence.text else text
-    same = text.lower() == sentence.text[start:end].lower()
+    if "’" in sentence.text and "'" not in sentence.text:
+        text = text.replace("'", "’")
+    if text.lower() == sentence.text[start:end].lower():
+        return None
     confidence = match.rule.score * (_IN_SET_PHRASE if source.is_bound(first, last) else 1)
-    return None if same else Edit(start, end, text, confidence)
+    return Edit(start, end, text, confidence)
 
 
-def _is_clitic(word: str) -> bool:
-    return word == "n't" or (word[:1] == "'" and len(word) > 1)
+def _is_clitic(word: str, language: Language) -> bool:
+    return word in language.suffix_words or (word[:1] == "'" and len(word) > 1)
+
+
+def _joined(words: list[str], language: Language) -> str:
+    text = re.sub(r"(?<=\w’) ", "", attached(" ".join(words)))
+    before_mark = rf" (?=[{re.escape(language.closing_marks)}](?: |$))"
+    return re.sub(rf"{before_mark}|(?<=\() ", "", text)
 
 
 def _cased(match: Match, source: Source) -> list[str]:
     """The rule's right side, word by word, in the case of what it replaces."""
-    sentence, (first, last) = source.sentence, match.span
+    sentence, language, (first, last) = source.sentence, source.language, match.span
     filled = {k for span in match.fillers.values() for k in range(*span)}
-    old = [sentence.tokens[k] for k in range(first, last) if k not in filled]
-    letters = "".join(old)
-    shouted = letters.isupper() and (sentence.text.isupper() or first in source.titled)
-    named = any(source.is_name(k) for k in range(first, last) if k not in filled)
-    parts = []
-    for word in re.sub(r"(?<=\d)(?=['’]s\b)", " ", TAGGED.sub(r"\1", match.rule.target)).split():
+    replaced = [k for k in range(first, last) if k not in filled]
+    letters = "".join(sentence.tokens[k] for k in replaced)
+    in_title = first in source.titled
+    shouted = len(letters) > 1 and letters.isupper() and (sentence.text.isupper() or in_title)
+    takes_capitals = in_title or any(map(source.is_name, replaced))
+    words = []
+    for word in rule_words(TAGGED.sub(r"\1", match.rule.target), language):
         if SLOT.fullmatch(word):
-            a, b = match.fillers[word]
-            word = sentence.text[sentence.offsets[a][0] : sentence.offsets[b - 1][1]]
-            plain = a in source.openings and a not in source.titled | source.variables
-            word = (
-                word[0].lower() + word[1:]
-                if plain and not source.is_name(a) and word != "I"
-                else word
-            )
-        elif shouted and len(letters) > 1:
+            word = _filler(source, *match.fillers[word])
+        elif shouted:
             word = word.upper()
-        elif (named or first in source.titled) and word not in source.language.function_words:
-            word = word[0].upper() + word[1:]
-        parts.append("I" if word == "i" and source.language.code == "en" else word)
+        elif takes_capitals and word not in language.function_words:
+            word = _with_capital(word)
+        if _with_capital(word) in language.capitalised:
+            word = _with_capital(word)
+        words.append(word)
     if sentence.tokens[first][:1].isupper() and first in source.openings:
-        parts[0] = parts[0][0].upper() + parts[0][1:]
-    return parts
+        words[0] = _with_capital(words[0])
+    return words
+
+
+def _with_capital(word: str) -> str:
+    return word[0].upper() + word[1:]
+
+
+def _filler(source: Source, first: int, last: int) -> str:
+    """A slot's text, without a capital that it only had for opening the sentence."""
+    sentence = source.sentence
+    text = sentence.text[sentence.offsets[first][0] : sentence.offsets[last - 1][1]]
+    keeps_capital = first in source.titled | source.variables or source.is_name(first)
+    return text[0].lower() + text[1:] if first in source.openings and not keeps_capital else text
 
 
 def _changes_before_vowels(source: Source, k: int) -> bool:
@@ -111,7 +133,8 @@ def _liaison(word: str, following: str, source: Source, earlier: str = "") -> st
     plain, vowel = word.lower().replace("’", "'"), source.language.vowel
     voiced = bool(re.match(vowel, following.lstrip("\"'“‘(")))
     options = {forms[voiced] for forms in source.language.liaisons if plain in forms}
-    if not options or plain in options or (earlier and bool(re.match(vowel, earlier)) == voiced):
+    sounds_as_before = earlier and bool(re.match(vowel, earlier)) == voiced
+    if not options or plain in options or sounds_as_before:
         return word
     form = options.pop() if len(options) == 1 else ""
     if word.isupper() and following.isupper() and len(following) > 1:

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from aligncombo.core.arrays import Floats
-from aligncombo.core.errors import AligncomboError, unknown
-from aligncombo.language.languages import language
+from aligncombo.core.errors import unknown
+from aligncombo.language import languages
+from aligncombo.language.lexicons import DATA
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.models import SHIPPED, reading_model, writing_model
 
@@ -73,15 +74,17 @@ class Rankers:
 
 
 def load_rankers(model: PathLike | None, lang: str | None) -> tuple[Rankers, str]:
-    """With the language that they are to serve. The shipped ones serve both."""
+    """With the language that they are to serve. The shipped ones serve every language."""
     rankers = Rankers.read(Path(model) if model else SHIPPED / "generation")
     return rankers, served(lang or rankers.lang)
 
 
 def served(lang: str) -> str:
-    if (code := language(lang).code) not in ("en", "fr"):
-        raise AligncomboError(f"generation serves en and fr only, not {lang!r}")
-    return code
+    """Generation needs a tagger and a language model."""
+    codes = [
+        code for code in languages.tagged_languages() if (DATA / f"ngrams.{code}.npz").exists()
+    ]
+    return languages.served("generation", lang, codes)
 
 
 def method_of(name: str, valid: Collection[str] = METHODS) -> str:

@@ -13,7 +13,7 @@ from aligncombo.formats.opening import open_input
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.generation.source import Source
 from aligncombo.language.invisible import visible
-from aligncombo.language.languages import language
+from aligncombo.language.languages import Language, language
 from aligncombo.language.lexicons import shipped_rules
 from aligncombo.language.tokens import rejoined, tokenize
 from aligncombo.storage.files import PathLike
@@ -89,13 +89,13 @@ class Rules:
         self._longest = max(self._longest, key.count(" ") + 1)
 
     def _items(self, phrase: str) -> Iterator[Item]:
-        for part in re.sub(r"(?<=\d)(?=['’]s\b)", " ", phrase).split():
+        for part in rule_words(phrase, self._language):
             if slot := SLOT.fullmatch(part):
                 yield Item(part, UNIVERSAL[slot[1]], True)
             elif tagged := TAGGED.fullmatch(part):
                 yield Item(tokenize([tagged[1]], self._language).words[0], UNIVERSAL[tagged[2]])
             else:  # in its place in a sentence, where `'s` and `Mr.` are single tokens
-                yield from map(Item, tokenize(f"a {part} a", self._language).words[1:-1])
+                yield from map(Item, tokenize(f"x {part} x", self._language).words[1:-1])
 
     def matches(self, source: Source) -> Iterator[Match]:
         """Wherever a rule's left side is found, and would change no name or placeholder."""
@@ -111,6 +111,11 @@ class Rules:
             for start in range(len(words)):
                 if match := _match(items, rule, source, start):
                     yield match
+
+
+def rule_words(phrase: str, language: Language) -> list[str]:
+    """One side of a rule, with a possessive parted from its slot."""
+    return re.sub(rf"(?<=\d)(?={language.possessive})", " ", phrase).split()
 
 
 def _match(items: list[Item], rule: Rule, source: Source, start: int) -> Match | None:

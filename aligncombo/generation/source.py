@@ -7,7 +7,7 @@ from itertools import pairwise
 from aligncombo.core.sentences import Sentence
 from aligncombo.language.languages import Language
 
-_VARIABLE = re.compile(r"[B-HJ-Z]\d?")
+_VARIABLE = re.compile(r"[A-Z]\d?")
 _VERBATIM = re.compile(
     r"\{[^{}]*\}+|<[^<>]*>|\[[^\[\]]*\]|`[^`]+`|%\(\w+\)\w|(?<!\w)[$%#@]\w+|\S+@\S+|\w+(?:[./\\]\w+)+"
 )
@@ -18,7 +18,11 @@ _ENDS = frozenset(".!?:|…")
 class Source:
     def __init__(self, sentence: Sentence, language: Language) -> None:
         self.sentence, self.language = sentence, language
-        self.variables = {k for k, t in enumerate(sentence.tokens) if _VARIABLE.fullmatch(t)}
+        self.variables = {
+            k
+            for k, token in enumerate(sentence.tokens)
+            if _VARIABLE.fullmatch(token) and token[0] not in language.letter_words
+        }
         fixed = [match.span() for match in _VERBATIM.finditer(sentence.text)]
         self._fixed = self.variables | {
             k for k, (a, b) in enumerate(sentence.offsets) if any(c < b and a < d for c, d in fixed)
@@ -40,10 +44,12 @@ class Source:
     def hyphenated(self) -> set[int]:
         """The tokens after the verb in `a-t-il` or `donne-m'en`, which fit that verb alone."""
         words, offsets, found = self.sentence.words, self.sentence.offsets, set[int]()
-        for k in range(1, len(words) - 1) if self.language.verb_with_pronouns else ():
+        for k in range(1, len(words) - 1):
+            if words[k] not in self.language.pronoun_hyphens:
+                continue
             joins_before = offsets[k - 1][1] == offsets[k][0] and words[k - 1].isalpha()
             joins_after = offsets[k][1] == offsets[k + 1][0] and words[k + 1][:1].isalpha()
-            if words[k] in ("-", "-t-") and joins_before and joins_after:
+            if joins_before and joins_after:
                 found.update(range(k, k + (3 if words[k + 1].endswith("'") else 2)))
         return found
 
@@ -69,7 +75,7 @@ class Source:
 
     def is_name(self, k: int) -> bool:
         token, tags = self.sentence.tokens[k], self.sentence.tags
-        if not token[:1].isupper() or k in self.titled or token == "I":
+        if not token[:1].isupper() or k in self.titled or token in self.language.capitalised:
             return False
         following = "".join(self.sentence.tokens[k + 1 : k + 2])
         joined = following[:1].isupper() and tags[k] in ("NOUN", "ADJ")

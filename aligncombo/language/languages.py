@@ -1,25 +1,51 @@
-"""One entry a language."""
+"""What a language's file declares, and how it is found. docs/languages.md shows how to add one."""
 
+import pkgutil
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
 
 from aligncombo.core.errors import AligncomboError
 
+DEFAULT = "en"
 NEUTRAL = "xx"
+_CODE = re.compile("[a-z]{2,3}")
 
 
 @dataclass(frozen=True)
 class Language:
     code: str
+    # What else a user may call it, in lower case.
+    names: tuple[str, ...] = ()
     # Alternatives that the tokeniser tries before an ordinary word.
     special_tokens: str = ""
     # What may not follow an apostrophe inside a word, since it is a token of its own.
     clitics: str = "(?!)"
     # A word that is a verb with pronouns hyphenated to it. Each capture of `token` is one.
     verb_with_pronouns: str = ""
+    # The tokens that join those pronouns, and such a word with spaces between its tokens.
+    pronoun_hyphens: tuple[str, ...] = ()
+    spaced_verb: str = ""
+    # A space between two tokens that are typed as one word.
+    inner_space: str = "(?!)"
     function_words: frozenset[str] = frozenset()
     spacy_model: str | None = None
     negations: frozenset[str] = frozenset()
+    # Tokens that are typed onto the word before, though they begin with no apostrophe.
+    suffix_words: frozenset[str] = frozenset()
+    # An ending that may be typed onto a rule's slot.
+    possessive: str = "(?!)"
+    # Capital letters that are words, and so never variables.
+    letter_words: frozenset[str] = frozenset()
+    # Words that always have a capital, and are no names.
+    capitalised: frozenset[str] = frozenset()
+    # Punctuation with no space before it.
+    closing_marks: str = ",.):;!?%"
+    # Whether a word that ends in an apostrophe is typed onto the next.
+    elides: bool = False
     # Words that change before a vowel: their forms before others and before one; "" if unsure.
     liaisons: tuple[tuple[str, str], ...] = ()
     vowel: str = "(?!)"
@@ -32,129 +58,51 @@ class Language:
     # A group for each form that an ending shows, which stands in for a tag out of context.
     forms: str = "(?!)"
 
+    def __hash__(self) -> int:
+        return hash(self.code)  # it is a cache's key for each sentence
+
     def form_of(self, word: str) -> str:
         match = word not in self.function_words and re.search(f"(?<=..)(?:{self.forms})$", word)
         return (match and match.lastgroup) or ""
 
 
-_ENGLISH_CLITICS = r"(?i:s|re|ve|ll|d|m)\b"
-ENGLISH = Language(
-    "en",
-    special_tokens=(
-        r"(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co|Ltd|Gen|Sen|Rep|Gov|vs)\.(?=\s+\S)"
-        rf"|(?i:\p{{L}}{{1,6}}(?=n['’]t\b)|n['’]t\b)|(?<=[\w.+# ])['’]{_ENGLISH_CLITICS}"
-    ),
-    clitics=_ENGLISH_CLITICS,
-    function_words=frozenset(
-        """a an the this that these those some any each every all both either neither no such
-        i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his
-        himself she her hers herself it its itself they them their theirs themselves one
-        who whom whose which what where when why how there here
-        be am is are was were been being have has had having do does did
-        will would shall should can could may might must 's 're 've 'll 'd 'm n't not ca wo
-        of in on at to for from by with without about as into onto over under between among through
-        during before after against up down out off upon within than per
-        and or but nor so yet if because while although though whether then also too very just
-        """.split()
-    ),
-    spacy_model="en_core_web_sm",
-    negations=frozenset("not n't no never none nobody nothing nowhere neither nor cannot".split()),
-    liaisons=(("a", "an"),),
-    vowel=(
-        r"(?i:hour|hones|hono|heir|(?!eu|ewe|one\b|once|u[bcfgklrstv][aeiou]|uni[^dmn]|unani|ukr)"
-        r"(?-i:(?!U[A-Z.]))[aeiou])|[AEFHILMNORSX](?:[.-]|[A-Z]{0,2}\b)|8|1[18](?!\d)"
-    ),
-    pronouns=frozenset(
-        """i me my mine myself we us our ours ourselves you your yours yourself he him his himself
-        she her hers herself it its itself they them their theirs themselves thou thee thy ye
-        """.split()
-    ),
-    number_words=frozenset(
-        """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-        sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
-        hundred thousand million billion third fourth fifth sixth seventh eighth ninth tenth
-        """.split()
-    ),
-    inflections="ies|ied|ier|iest|ing|est|ed|es|e|s|y",
-    spellings=(
-        (r"(?<=\w\w)our", "or"),
-        (r"(?<=\w\w[iy])s(?=e|ing|ation)", "z"),
-        # By stem, since `timbre` is not `timber`.
-        (r"(cent|met|lit|theat|lust|spect|fib|calib|sab|somb|meag)re(?=s?\b)", r"\1er"),
-        (r"(?<=\w\w\w)ll(?=ed|ing|er)", "l"),
-        (r"ence(?=s?\b)", "ense"),
-        (r"(?:(?<=gram)me|(?<=log)ue)(?=s?\b)", ""),
-    ),
-    forms=(
-        r"(?P<plural>[^sui]s)|(?P<gerund>ing)|(?P<adverb>ly)|(?P<past>[^e]ed|ught|aid|ade|ook|ave)"
-    ),
-)
-# Each pronoun follows only the endings that its verb can have, which keeps `add-on` whole.
-_FRENCH_PRONOUNS = (
-    r"(?<=t-|[nreu]d-|nc-)(?:ils?|elles?|on)|(?<=t-)(?:ce|en)|(?<=[sx]-)tu|(?<=[eéèisx]-)je"
-    r"|(?<=(?:[aeszx]|lui|leur|[mt]oi)-)(?:[nv]ous|[mt]oi|les?|la|lui|leur|y|en)"
-).replace("-", "[-‐‑]")
-_FRENCH_NOUNS = r"(?:.*\W)?(?:rendez.vous|dira.t.on)$|(?:chez|entre|celles?|ceux)\W(?!t\W)"
-FRENCH = Language(
-    "fr",
-    special_tokens=(
-        r"(?i:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)['’]|(?:MM?|Mme|Dr)\.(?=\s+\S)|(?<= )-t-(?= )"
-    ),
-    verb_with_pronouns=(
-        rf"(?!{_FRENCH_NOUNS})(?P<token>\p{{L}}[\p{{L}}\p{{M}}‐‑-]{{0,40}}?)"
-        r"(?:(?P<token>[-‐‑](?:t[-‐‑])?)"
-        rf"(?:(?P<token>{_FRENCH_PRONOUNS})|(?P<token>[mtl]['’])(?P<token>en|y))){{1,3}}"
-    ),
-    function_words=frozenset(
-        """le la les l' un une des du de d' au aux ce cet cette ces c' ça cela ceci celui celle
-        ceux celles mon ma mes ton ta tes son sa ses notre nos votre vos leur leurs
-        tout toute tous toutes chaque je j' me m' moi tu te t' toi il elle on nous vous ils elles
-        se s' soi lui eux y en qui que qu' quoi dont où quel quelle quels quelles lequel laquelle
-        être suis es est sommes êtes sont été était étaient étant sera seront serait soit fut
-        avoir ai as a avons avez ont eu avait avaient ayant aura auront aurait ait
-        à dans sur sous par pour avec sans chez vers entre contre depuis pendant avant après
-        et ou mais donc or ni car si comme quand lorsque lorsqu' ne n' pas plus très aussi
-        """.split()
-    ),
-    spacy_model="fr_core_news_md",
-    negations=frozenset("ne n' pas jamais aucun aucune rien ni nul nulle".split()),
-    liaisons=(
-        *((word, f"{word[:-1]}'") for word in "de que ne se je me te le la lorsque".split()),
-        *(("du", "de l'"), ("au", "à l'"), ("ce", "cet"), ("", "l'")),
-        *((word, "") for word in "ma ta sa beau nouveau vieux".split()),
-        *(("", word) for word in "bel nouvel vieil".split()),
-    ),
-    vowel="(?i:[aeiouàâéèêîôœ]|h(?!aut|auss|ors|aine|onte|asard|éros|all|ollan|uit))",
-    pronouns=frozenset(
-        """je j' me m' moi tu te t' toi il elle on nous vous ils elles lui eux se s' soi y cela ça
-        celui-ci celle-ci ceux-ci celles-ci""".split()
-    ),
-    number_words=frozenset(
-        """zéro deux trois quatre cinq six sept huit dix onze douze treize quatorze quinze seize
-        vingt trente quarante cinquante soixante cent cents mille million millions milliard
-        milliards""".split()
-    ),
-    inflections=(
-        "(?:e|[ei]r)?(?:aient|ait|ais|ons|ez|ont|ai|as|a)"
-        "|èrent|irent|issent|ent|ant|[ei]r|it|[éiu]?e?s?|x"
-    ),
-    spellings=(("œ", "oe"),),
-    forms=(
-        "(?P<adverb>[eém]ment)|(?P<infinitive>er|ir|re)|(?P<past>ée?s?)|(?P<imperfect>ait|aient)"
-        "|(?P<plural>[sx])"
-    ),
-)
-_KNOWN = {entry.code: entry for entry in (ENGLISH, FRENCH)}
-_NAMES = {"english": "en", "eng": "en", "french": "fr", "fra": "fr", "fre": "fr"}
+@cache
+def known_languages() -> tuple[Language, ...]:
+    """The entries of the files beside this one that are named by a language's code."""
+    files = pkgutil.iter_modules([str(Path(__file__).parent)])
+    modules = [import_module(f"{__package__}.{f.name}") for f in files if _CODE.fullmatch(f.name)]
+    values = (value for module in modules for value in vars(module).values())
+    return tuple(dict.fromkeys(value for value in values if isinstance(value, Language)))
 
 
+@cache
 def language(code: str) -> Language:
     """The entry for a code such as `fr` or `fr-CA`. Any other language gets a plain one."""
     short = re.split("[-_]", code.strip().lower())[0]
-    short = _NAMES.get(short, short)
-    if not re.fullmatch("[a-z]{2,3}", short):
+    for entry in known_languages():
+        if short == entry.code or short in entry.names:
+            return entry
+    if not _CODE.fullmatch(short):
         raise AligncomboError(f"{code!r} is not a language code; give one such as en, fr or de")
-    return _KNOWN.get(short) or Language(short)
+    return Language(short)
+
+
+def tagged_languages() -> tuple[str, ...]:
+    """The codes of the languages that have tags, lemmas and parses."""
+    return tuple(entry.code for entry in known_languages() if entry.spacy_model)
+
+
+def listed(codes: Collection[str]) -> str:
+    """For a message: `de, en and fr`."""
+    *others, last = sorted(codes) or ["no language"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def served(job: str, lang: str, codes: Collection[str]) -> str:
+    """The language's code, which must be among those that the job has its data for."""
+    if (code := language(lang).code) not in codes:
+        raise AligncomboError(f"{job} serves {listed(codes)} only, not {lang!r}")
+    return code
 
 
 def is_punctuation(word: str) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.sentences import Parse, Sentence
 from aligncombo.language.invisible import visible
-from aligncombo.language.languages import Language
+from aligncombo.language.languages import Language, listed, tagged_languages
 from aligncombo.storage.cache import cached_file
 
 MODEL_VERSION = "3.8.0"
@@ -26,8 +26,8 @@ class Tagger:
         name = language.spacy_model
         if name is None:
             raise AligncomboError(
-                f"there is no tagger for the language {language.code!r}, only for en and fr; "
-                "use --preset fast or best"
+                f"there is no tagger for the language {language.code!r}, "
+                f"only for {listed(tagged_languages())}; use --preset fast or best"
             )
         model = name if importlib.util.find_spec(name) else _downloaded(name)
         import spacy

@@ -9,7 +9,7 @@ import regex
 from aligncombo.core.records import Spaced, Text
 from aligncombo.core.sentences import Sentence
 from aligncombo.language.invisible import visible, visible_places
-from aligncombo.language.languages import Language
+from aligncombo.language.languages import Language, known_languages, language
 
 _SPACED = re.compile("[^ ]+")
 _HYPHEN = re.compile("[-‐‑]")
@@ -89,11 +89,27 @@ def _verb_with_pronouns(language: Language) -> "regex.Pattern[str]":
 
 def rejoined(phrase: str, language: Language) -> str:
     """A table's phrase with its verbs and their pronouns as they are typed: `a-t-il`."""
-    if not language.verb_with_pronouns or " -" not in phrase:
+    if not language.spaced_verb or " -" not in phrase:
         return phrase
 
     def joined(match: re.Match[str]) -> str:
         word = match[0].replace(" ", "")
         return word if _verb_with_pronouns(language).fullmatch(word) else match[0]
 
-    return re.sub(r"[\w-]+(?: (?:-t-|-) (?:[mtl]' ?)?\w+)+", joined, phrase)
+    return re.sub(language.spaced_verb, joined, phrase)
+
+
+def attached(phrase: str) -> str:
+    """The phrase with its clitics on their words: `people's`, and not `people 's`."""
+    return _inner_spaces().sub("", phrase)
+
+
+@cache
+def _inner_spaces() -> re.Pattern[str]:
+    """Those of every language, since a table from elsewhere does not say which is its own."""
+    return re.compile("|".join(entry.inner_space for entry in known_languages()), re.IGNORECASE)
+
+
+def as_typed(phrase: str, lang: str) -> str:
+    """A table's phrase as people type it, and so as a search engine meets it."""
+    return attached(rejoined(phrase, language(lang)))

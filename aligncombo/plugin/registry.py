@@ -24,7 +24,7 @@ Extra = str | os.PathLike[str] | Component | type[Component]
 
 
 @dataclass
-class Shelf(Generic[C]):
+class Catalogue(Generic[C]):
     """The components of one kind, by name, and who owns each."""
 
     kind: str
@@ -66,8 +66,8 @@ class DuplicateName(AligncomboError):
 class Registry:
     def __init__(self, extras: Iterable[Extra], own_groups: Iterable[type[FeatureGroup]]) -> None:
         self.broken: dict[str, str] = {}
-        self.aligners = Shelf("aligner", Aligner, self.broken)
-        self.groups = Shelf("feature group", FeatureGroup, self.broken)
+        self.aligners = Catalogue("aligner", Aligner, self.broken)
+        self.groups = Catalogue("feature group", FeatureGroup, self.broken)
         for group in own_groups:
             self.groups.add(group, "aligncombo")
         # pluggy's own loader skips a duplicate name in silence and stops at an import error.
@@ -82,20 +82,20 @@ class Registry:
         installed = {*self.aligners.items, *self.groups.items}
         for extra in extras:
             self._add_extra(extra)
-        for shelf in (self.aligners, self.groups):
-            shelf.given = [name for name in shelf.items if name not in installed]
+        for catalogue in (self.aligners, self.groups):
+            catalogue.given = [name for name in catalogue.items if name not in installed]
 
     def _register(self, module: ModuleType, owner: str) -> bool:
-        """Shelve what the module's hooks return, and say whether it has a hook."""
+        """Add what the module's hooks return, and say whether it has a hook."""
         manager = pluggy.PluginManager("aligncombo")
         manager.add_hookspecs(hookspec)
         manager.register(module, owner)
         manager.check_pending()
         aligners = manager.hook.aligncombo_aligners()
         groups = manager.hook.aligncombo_feature_groups()
-        for shelf, results in ((self.aligners, aligners), (self.groups, groups)):
+        for catalogue, results in ((self.aligners, aligners), (self.groups, groups)):
             for item in (item for result in results for item in result):
-                shelf.add(item, owner)
+                catalogue.add(item, owner)
         return bool(aligners or groups)
 
     def _add_extra(self, extra: Extra) -> None:
@@ -103,13 +103,13 @@ class Registry:
             self._add_file(Path(extra))
             return
         cls = extra if isinstance(extra, type) else type(extra)
-        shelf = self.groups if issubclass(cls, FeatureGroup) else self.aligners
-        if shelf.items.get(getattr(extra, "name", "")) is extra:
+        catalogue = self.groups if issubclass(cls, FeatureGroup) else self.aligners
+        if catalogue.items.get(getattr(extra, "name", "")) is extra:
             return
         # An object of an installed class stands in for it: it is no second claim to the name.
-        if shelf.items.get(getattr(extra, "name", "")) is cls:
-            del shelf.items[extra.name]
-        shelf.add(extra, f"the class {cls.__qualname__}")  # type: ignore[arg-type]
+        if catalogue.items.get(getattr(extra, "name", "")) is cls:
+            del catalogue.items[extra.name]
+        catalogue.add(extra, f"the class {cls.__qualname__}")  # type: ignore[arg-type]
 
     def _add_file(self, path: Path) -> None:
         name = f"_aligncombo_plugin_{zlib.crc32(bytes(path.resolve())):x}"

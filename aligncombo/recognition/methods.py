@@ -10,6 +10,7 @@ from aligncombo.core.records import Record
 from aligncombo.core.sentences import Sentence
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
+from aligncombo.language.languages import served, tagged_languages
 from aligncombo.recognition import thesis
 from aligncombo.recognition.entailment import EntailmentEncoder
 from aligncombo.recognition.evidence import Reason, evidence
@@ -42,8 +43,7 @@ def method_of(name: str) -> str:
 
 
 def measurer(method: str, task: str, lang: str, encoder: str | None = None) -> Measurer:
-    if lang not in ("en", "fr"):
-        raise AligncomboError(f"recognition serves en and fr only, not {lang!r}")
+    served("recognition", lang, tagged_languages())
     if method == "best":
         return _Evidence(task, lang, encoder)
     if encoder:

@@ -17,7 +17,7 @@ from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.labelled import Accuracy, accuracy, labelled_records
 from aligncombo.formats.frames import frame_texts, with_results
 from aligncombo.formats.objects import as_records
-from aligncombo.language.languages import language
+from aligncombo.language.languages import DEFAULT, language, served
 from aligncombo.recognition.classifier import TASKS, Classifiers
 from aligncombo.recognition.methods import Measured, Measurer, measurer, method_of
 from aligncombo.runtime.batches import Notes, OnError, skips
@@ -174,9 +174,11 @@ def load_recognizer(
     if not 0 <= (threshold or 0) <= 1:
         raise AligncomboError("--threshold takes a number from 0 to 1")
     code, method = lang and language(lang).code, method and method_of(method)
-    folder = Path(model) if model else SHIPPED / (task or TASKS[0]) / (code or "en")
-    if not model and code not in (None, "", "en", "fr"):
-        raise AligncomboError(f"recognition serves en and fr only, not {lang!r}")
+    folder = Path(model) if model else SHIPPED / (task or TASKS[0]) / (code or DEFAULT)
+    if not model and lang:
+        served(
+            "recognition", lang, [path.name for path in folder.parent.iterdir() if path.is_dir()]
+        )
     stored = Classifiers.read(folder, [task] if task else TASKS)
     labels_of(stored.task, classes or 2)
     fitting = [k for k in stored.items if method in (None, k[0]) and classes in (None, k[1])]

@@ -14,7 +14,7 @@ from aligncombo.core.records import Record, checksum, fingerprint
 from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.labelled import labelled_records
-from aligncombo.language.languages import language
+from aligncombo.language.languages import DEFAULT, language
 from aligncombo.recognition import fitting, selection
 from aligncombo.recognition.classifier import Classifier, Classifiers
 from aligncombo.recognition.fitting import Fit
@@ -58,7 +58,7 @@ def train_recognizer(
     gold: Gold,
     task: str = "paraphrase",
     method: str = "best",
-    lang: str = "en",
+    lang: str = DEFAULT,
     *,
     classes: int | None = None,
     select: Direction | None = None,

@@ -12,6 +12,7 @@ from aligncombo.sdk import (
     function_words,
     hookimpl,
     is_punctuation,
+    tagged_languages,
 )
 from aligncombo_fusion.fusing import Fuser
 from aligncombo_fusion.trees import Node, project, read_trees
@@ -23,7 +24,7 @@ class Fusion(Aligner):
     """The parts that stand in the same place once the trees' common structure is merged."""
 
     name = "fusion"
-    languages = ("en", "fr")
+    languages = tagged_languages()
     options = {"trees": "", "parses": 5}
 
     @property

@@ -16,7 +16,7 @@ class Variant(OwnLexicons, Aligner):
 
     name = "variant"
     takes_parts = True
-    languages = ("en", "fr")
+    languages = tuple(sorted(path.stem for path in RULES.glob("*.txt")))
     layers = ("stems", "tags", "lemmas")
     options = {"rules": "", "thesaurus": "", "derivations": ""}
     _kept: Path | None = None

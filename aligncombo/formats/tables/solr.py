@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 
 from aligncombo.core.entries import Entry
@@ -11,10 +11,6 @@ from aligncombo.formats.tables.numbers import phrases
 
 EXAMPLE = "gave up, quit"
 _PART = re.compile(r"\\(.)|(=>|,)|(.)", re.S)
-# The tokens that a tokeniser here splits off, and that a search engine's leaves attached.
-_ATTACHED = re.compile(
-    r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)(?: |$))|(?:(?<=\b[cdjlmnst]')|(?<=qu')) (?=\w)", re.I
-)
 
 
 def detect(line: str) -> bool:
@@ -42,19 +38,15 @@ def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
             yield Entry(source, target)
 
 
-def surface(phrase: str) -> str:
-    """The phrase as it is typed: `people's`, and not `people 's`."""
-    return _ATTACHED.sub("", phrase)
-
-
 def is_searchable(word: str) -> bool:
     """Whether Lucene keeps any of it. Its Unicode is years old, and `⁶` is no digit to it."""
     known = (c for c in word if unicodedata.ucd_3_2_0.category(c) != "Cn" and c not in "〆ﾞﾟ")
     return any(c.isalpha() or c.isdecimal() for c in known)
 
 
-def text(entry: Entry, mutual: bool) -> str | None:
-    source, target = map(surface, entry[:2])
+def text(entry: Entry, mutual: bool, typed: Callable[[str], str]) -> str | None:
+    """`typed` joins the tokens that a search engine's tokeniser leaves together."""
+    source, target = typed(entry.source), typed(entry.target)
     # The analyser removes a token with no letter or digit, and one gap fails the whole file.
     words = f"{source} {target}".split(" ")
     # It also splits at hyphens, so `high-risk, high risk` would say nothing.

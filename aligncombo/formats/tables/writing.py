@@ -13,12 +13,12 @@ from aligncombo.formats.tables.reading import ALIASES, TABLE_FORMATS, format_of_
 from aligncombo.formats.workbooks import write_workbook
 from aligncombo.storage.files import PathLike, open_output
 
-_WRITERS: dict[str, Callable[[Entry, bool], str | None]] = {
+Writer = Callable[[Entry, bool], str | None]
+_WRITERS: dict[str, Writer] = {
     "moses": moses.text,
     "ppdb": ppdb.text,
     "meteor": meteor.text,
     "terp": terp.text,
-    "solr": solr.text,
     "rules": rules.text,
     "jsonl": plain.text,
     "tsv": partial(plain.columns_text, separator="\t"),
@@ -46,8 +46,18 @@ def table_format(name: str | None, path: PathLike) -> str | None:
     return name
 
 
-def write_table(db: Connection, query: str, path: PathLike, name: str, lang: str) -> Counter[str]:
-    """Write the query's entries. Gives the number that the format could not hold, by reason."""
+def write_table(
+    db: Connection,
+    query: str,
+    path: PathLike,
+    name: str,
+    lang: str,
+    as_typed: Callable[[str, str], str] = lambda phrase, lang: phrase,
+) -> Counter[str]:
+    """Write the query's entries. Gives the number that the format could not hold, by reason.
+
+    Solr's format needs `language.tokens.as_typed`, which lies in a higher layer.
+    """
     dropped: Counter[str] = Counter()
     if name == "parquet":
         parquet.write(db, query, path, lang)
@@ -56,7 +66,8 @@ def write_table(db: Connection, query: str, path: PathLike, name: str, lang: str
         rows = stream(db, f"SELECT {parquet.FIELDS} FROM ({query}) ORDER BY source, target")
         write_workbook(path, Entry._fields, map(plain.cells_of, map(Entry._make, rows)))
         return dropped
-    texts = _texts(db, query, name, dropped)
+    writers = _WRITERS | {"solr": partial(solr.text, typed=lambda phrase: as_typed(phrase, lang))}
+    texts = _texts(db, query, name, writers[name], dropped)
     if name == "moses":  # its tools need the finished lines in the order of their bytes
         load(db, "lines", {"line": "VARCHAR"}, ((text,) for text in texts))
         texts = (line for (line,) in stream(db, "SELECT line FROM lines ORDER BY line"))
@@ -67,14 +78,16 @@ def write_table(db: Connection, query: str, path: PathLike, name: str, lang: str
     return dropped
 
 
-def _texts(db: Connection, query: str, name: str, dropped: Counter[str]) -> Iterator[str]:
+def _texts(
+    db: Connection, query: str, name: str, write: Writer, dropped: Counter[str]
+) -> Iterator[str]:
     reverse = f"(target, source) IN (SELECT (source, target) FROM ({query}))"
     mutual = reverse if name in ("solr", "terp") else "false"
     rows = stream(db, f"SELECT {parquet.FIELDS}, {mutual} FROM ({query}) ORDER BY source, target")
     for *fields, is_mutual in rows:
         entry = Entry._make(fields)
         broken = name != "jsonl" and _BREAK.search(entry.source + entry.target)
-        text = None if broken else _WRITERS[name](entry, is_mutual)
+        text = None if broken else write(entry, is_mutual)
         if text is None:
             dropped[f"{name} cannot hold the phrase"] += 1
         elif text:

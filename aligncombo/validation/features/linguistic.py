@@ -7,6 +7,7 @@ from pathlib import Path
 from aligncombo.core.errors import warn
 from aligncombo.core.sentences import Pair
 from aligncombo.language.contexts import Contexts, build_contexts, shipped_contexts
+from aligncombo.language.languages import tagged_languages
 from aligncombo.plugin.base import FeatureGroup
 from aligncombo.plugin.batch import Batch, Column
 from aligncombo.validation.features.wording import spread, unordered
@@ -16,7 +17,7 @@ class Tags(FeatureGroup):
     """Which sequence of parts of speech is rewritten as which."""
 
     name = "POS"
-    languages = ("en", "fr")
+    languages = tagged_languages()
     layers = ("tags",)
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
