@@ -4,18 +4,20 @@ from collections.abc import Collection, Sequence
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from aligncombo.core.alignments import NO_LINKS
+from aligncombo.core.arrays import Floats
 from aligncombo.core.atoms import atoms
 from aligncombo.core.records import Record
 from aligncombo.core.spans import Box, Link
 from aligncombo.evaluation.phrases import PhraseGold
 
-Counts = NDArray[np.float64]
+Counts = Floats
 Unit = Literal["links", "spans"]
 MEASURES = ("phrase", "link", "link_macro", "link_non_identical")
-"""Each has four columns in the counts: right of proposed, and found of wanted. AER has two more."""
+# Each measure has these four columns in the counts, and those of AER come last.
+RIGHT, PROPOSED, FOUND, WANTED = range(4)
+AER_RIGHT, AER_TOTAL = -2, -1
 
 
 class Judge:
@@ -54,16 +56,14 @@ class Judge:
             boxes = {*phrases, *((i, i + 1, j, j + 1) for i, j in links - different)}
         both, nothing = links & gold, not links and not gold
         merged, possible = self._gold[k].links, self._gold[k].possible
-        hard = len(both & different)
-        return [
-            *phrase_gold.counts(boxes),
-            *(len(both), len(links), len(both), len(gold)),
-            *(len(both) / len(links) if links else nothing, 1),
-            *(len(both) / len(gold) if gold else nothing, 1),
-            *(hard, len(links & different), hard, len(gold & different)),
-            len(links & merged) + len(links & merged - possible),
-            len(links) + len(merged - possible),
-        ]
+        sure, hard = merged - possible, len(both & different)
+        link = len(both), len(links), len(both), len(gold)
+        precision = len(both) / len(links) if links else nothing
+        recall = len(both) / len(gold) if gold else nothing
+        link_macro = precision, 1, recall, 1
+        non_identical = hard, len(links & different), hard, len(gold & different)
+        aer = len(links & merged) + len(links & sure), len(links) + len(sure)
+        return [*phrase_gold.counts(boxes), *link, *link_macro, *non_identical, *aer]
 
 
 def _ratio(above: Counts, below: Counts) -> Counts:
@@ -72,9 +72,9 @@ def _ratio(above: Counts, below: Counts) -> Counts:
 
 def scores(totals: Counts, measure: str) -> tuple[Counts, Counts, Counts]:
     """Precision, recall and F in percent, from summed counts along the last axis."""
-    k = 4 * MEASURES.index(measure)
-    precision = 100 * _ratio(totals[..., k], totals[..., k + 1])
-    recall = 100 * _ratio(totals[..., k + 2], totals[..., k + 3])
+    own = totals[..., 4 * MEASURES.index(measure) :]
+    precision = 100 * _ratio(own[..., RIGHT], own[..., PROPOSED])
+    recall = 100 * _ratio(own[..., FOUND], own[..., WANTED])
     return precision, recall, _ratio(2 * precision * recall, precision + recall)
 
 
@@ -84,4 +84,4 @@ def f1(counts: Counts, measure: str = "phrase") -> float:
 
 def error_rate(totals: Counts) -> float:
     """AER in percent (Och & Ney 2000)."""
-    return float(100 * _ratio(totals[-1] - totals[-2], totals[-1]))
+    return float(100 * _ratio(totals[AER_TOTAL] - totals[AER_RIGHT], totals[AER_TOTAL]))

@@ -15,7 +15,7 @@ from aligncombo.storage.models import SHIPPED
 ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
 REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 _ADVICE = "Pass it as --encoder FOLDER; or use --method init+wn+dep, which needs no encoder"
-CORRECTIONS = SHIPPED / "paraphrase" / "corrections.npz"
+ADAPTERS = SHIPPED / "paraphrase" / "corrections.npz"
 _CHECKSUM = 1172224363
 _GRAPH_VERSION = 1
 _WINDOW = 250
@@ -24,17 +24,17 @@ _WINDOW = 250
 class EntailmentEncoder:
     """Gives a pair's logits of entailment, neutrality and contradiction.
 
-    If `adapted`, low-rank corrections make the first of them stand for a paraphrase.
+    If `adapted`, LoRA adapters make the first of them stand for a paraphrase.
     """
 
     def __init__(self, folder: str | None, adapted: bool = False) -> None:
         self._files = files = Checkpoint(folder or ENCODER, REVISION, _ADVICE)
         if files.checksum("encoder.rel_embeddings.weight") != _CHECKSUM:
             raise AligncomboError(f"{folder} holds another encoder than {ENCODER}")
-        corrections = dict(np.load(CORRECTIONS)) if adapted else {}
-        self.seen = frozenset(corrections.pop("seen", np.zeros(0)).tolist())
-        key = _GRAPH_VERSION, *corrections.values()
-        self._network = Network("entailment", key, partial(_graph, files, corrections))
+        adapters = dict(np.load(ADAPTERS)) if adapted else {}
+        self.seen = frozenset(adapters.pop("seen", np.zeros(0)).tolist())
+        key = _GRAPH_VERSION, *adapters.values()
+        self._network = Network("entailment", key, partial(_graph, files, adapters))
         self._first, self._separator = files.tokenizer.encode("").ids
 
     def __call__(self, premise: str, hypothesis: str) -> Floats32:
@@ -76,7 +76,7 @@ def _likest(text: NDArray[np.int64], claim: NDArray[np.int64]) -> NDArray[np.int
     return text[start : start + size]
 
 
-def _graph(files: Checkpoint, corrections: dict[str, Floats32], g: Graph) -> str:
+def _graph(files: Checkpoint, adapters: dict[str, Floats32], g: Graph) -> str:
     weights, config = files.weights, files.config
     width, heads = config["hidden_size"], config["num_attention_heads"]
     low, high = (g.input(name, [1], "int64") for name in ("low", "high"))
@@ -84,8 +84,8 @@ def _graph(files: Checkpoint, corrections: dict[str, Floats32], g: Graph) -> str
 
     def both(name: str) -> tuple[Floats32, Floats32]:
         weight = weights[f"{name}.weight"]
-        if f"{name}.up" in corrections:
-            up, down = (corrections[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))
+        if f"{name}.up" in adapters:
+            up, down = (adapters[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))
             weight = weight + up @ down
         return weight, weights[f"{name}.bias"]
 

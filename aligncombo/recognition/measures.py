@@ -5,10 +5,9 @@ from functools import lru_cache
 from itertools import accumulate, chain
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import JaroWinkler, Levenshtein
 
-from aligncombo.core.arrays import Floats
+from aligncombo.core.arrays import Floats, Ints
 from aligncombo.runtime.kernels import kernel
 
 MEASURES = (
@@ -22,11 +21,14 @@ MEASURES = (
     "dice",
     "jaccard",
 )
+LEVENSHTEIN, JARO_WINKLER, MANHATTAN, EUCLIDEAN, COSINE = range(5)
+TRIGRAMS, MATCHING, DICE, JACCARD = range(5, 9)
+VALUES, BOUNDS = range(2)
 
 
 def compare(first: Sequence[str], second: Sequence[str]) -> Floats:
     """The measures as the thesis defines them, four of which are distances."""
-    return _measures(first, second, len(first))[0, 0]
+    return _measures(first, second, len(first))[VALUES, 0]
 
 
 def best_window(first: Sequence[str], second: Sequence[str]) -> Floats:
@@ -37,7 +39,7 @@ def best_window(first: Sequence[str], second: Sequence[str]) -> Floats:
     short, long = sorted((first, second), key=len)
     values, bounds = _measures(long, short, len(short))
     shares = values / bounds.clip(1e-9)
-    distances = [0, 2, 3, 5]
+    distances = [LEVENSHTEIN, MANHATTAN, EUCLIDEAN, TRIGRAMS]
     shares[:, distances] = 1 - shares[:, distances]
     best = shares[shares.mean(1).argmax()]
     return np.append(best, best.mean())
@@ -49,12 +51,12 @@ def _measures(long: Sequence[str], short: Sequence[str], size: int) -> Floats:
     found: Floats = _counted(words, np.arange(len(long) + 1), size)
     trigrams = [*map(_trigrams, long), *map(_trigrams, short)]
     ends = np.array([0, *accumulate(map(len, trigrams[: len(long)]))])
-    found[:, :, 5] = _counted(_numbered(list(chain(*trigrams))), ends, size)[:, :, 2]
+    found[:, :, TRIGRAMS] = _counted(_numbered(list(chain(*trigrams))), ends, size)[:, :, MANHATTAN]
     ours, theirs = words[: len(long)].tolist(), words[len(long) :].tolist()
     windows = [ours[k : k + size] for k in range(len(long) - size + 1)]
-    found[0, :, 0] = [Levenshtein.distance(window, theirs) for window in windows]
-    found[0, :, 1] = [JaroWinkler.similarity(window, theirs) for window in windows]
-    found[1, :, 0] = max(size, len(short))
+    found[VALUES, :, LEVENSHTEIN] = [Levenshtein.distance(window, theirs) for window in windows]
+    found[VALUES, :, JARO_WINKLER] = [JaroWinkler.similarity(window, theirs) for window in windows]
+    found[BOUNDS, :, LEVENSHTEIN] = max(size, len(short))
     return found
 
 
@@ -64,13 +66,13 @@ def _trigrams(word: str) -> list[str]:
     return [padded[k : k + 3] for k in range(len(padded) - 2)]
 
 
-def _numbered(items: list[str]) -> NDArray[np.int64]:
+def _numbered(items: list[str]) -> Ints:
     places = dict(zip(items, range(len(items)), strict=True))
     return np.fromiter(map(places.__getitem__, items), np.int64, len(items))
 
 
 @kernel
-def _counted(items: NDArray[np.int64], ends: NDArray[np.int64], size: int) -> Floats:
+def _counted(items: Ints, ends: Ints, size: int) -> Floats:
     """Fills the columns of the measures that only count items.
 
     Token `k` of the long side has the items from `ends[k]`; the short side's follow the last.
@@ -89,11 +91,11 @@ def _counted(items: NDArray[np.int64], ends: NDArray[np.int64], size: int) -> Fl
             gaps, total = gaps + abs(x - y), total + x + y
             squared_gaps, squares = squared_gaps + (x - y) ** 2, squares + x * x + y * y
             shared, own, other = shared + (x * y > 0), own + (x > 0), other + (y > 0)
-        values, bounds = found[0, k], found[1, k]
-        values[2], bounds[2] = gaps, total
-        values[3], bounds[3] = np.sqrt(squared_gaps), np.sqrt(squares)
-        values[4] = shared / np.sqrt(max(1, own * other))
-        values[6], bounds[6] = shared, other
-        values[7] = 2 * shared / max(1, own + other)
-        values[8] = shared / max(1, own + other - shared)
+        values, bounds = found[VALUES, k], found[BOUNDS, k]
+        values[MANHATTAN], bounds[MANHATTAN] = gaps, total
+        values[EUCLIDEAN], bounds[EUCLIDEAN] = np.sqrt(squared_gaps), np.sqrt(squares)
+        values[COSINE] = shared / np.sqrt(max(1, own * other))
+        values[MATCHING], bounds[MATCHING] = shared, other
+        values[DICE] = 2 * shared / max(1, own + other)
+        values[JACCARD] = shared / max(1, own + other - shared)
     return found

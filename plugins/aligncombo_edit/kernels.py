@@ -11,7 +11,11 @@ from aligncombo.sdk import Floats, Ints, kernel
 
 Problem = tuple[Floats, Floats, Floats, Ints, Floats, Ints]
 """Costs of links, deletions and insertions; phrases, their costs, and their first row by end."""
+# The columns of an edit. A phrase has the first four.
+SOURCE_START, SOURCE_END, TARGET_START, TARGET_END, PHRASE_ROW = range(5)
+NO_PHRASE = -1
 MAX_BLOCK = 10
+MAX_MOVES = 5000
 WORK = 4e8
 """The cells that the search for shifts may fill. Only sentences of hundreds of words reach it."""
 
@@ -19,8 +23,10 @@ WORK = 4e8
 @kernel
 def _fits(order: Ints, end: int, start: int, size: int) -> bool:
     """Whether a phrase's tokens still stand together, just before row `end`."""
-    fits = size <= end
-    for k in range(size if fits else 0):
+    if size > end:
+        return False
+    fits = True
+    for k in range(size):
         fits &= order[end - size + k] == start + k
     return fits
 
@@ -36,8 +42,10 @@ def fill(table: Floats, order: Ints, first: int, problem: Problem) -> float:
         for j in range(m):
             table[r, j + 1] = min(table[r - 1, j] + cost[i, j], table[r - 1, j + 1] + deleting[i])
         for k in range(by_end[i], by_end[i + 1]):
-            size, t0, t1 = phrases[k, 1] - phrases[k, 0], phrases[k, 2], phrases[k, 3]
-            if _fits(order, r, phrases[k, 0], size):
+            start = phrases[k, SOURCE_START]
+            t0, t1 = phrases[k, TARGET_START], phrases[k, TARGET_END]
+            size = phrases[k, SOURCE_END] - start
+            if _fits(order, r, start, size):
                 table[r, t1] = min(table[r, t1], table[r - size, t0] + prices[k])
         best = table[r, 0]
         for j in range(m):
@@ -47,24 +55,23 @@ def fill(table: Floats, order: Ints, first: int, problem: Problem) -> float:
 
 @kernel
 def _trace(table: Floats, order: Ints, problem: Problem) -> Ints:
-    """The linking edits, left to right: rows, target span, and the phrase's number or -1."""
+    """The linking edits, left to right, their source spans being places in `order`."""
     cost, deleting, _, phrases, prices, by_end = problem
     r, j = len(order), table.shape[1] - 1
     edits, count = np.empty((r, 5), np.int64), r
     while r and j:
         i, here = order[r - 1], table[r, j] + 1e-9
-        size, width, phrase = 0, 1, -1
+        size, width, phrase = 0, 1, NO_PHRASE
         if table[r - 1, j - 1] + cost[i, j - 1] <= here:
             size = 1
         for k in range(by_end[i], by_end[i + 1]):
-            length, t0 = phrases[k, 1] - phrases[k, 0], phrases[k, 2]
-            usable = not size and phrases[k, 3] == j and _fits(order, r, phrases[k, 0], length)
-            if usable and table[r - length, t0] + prices[k] <= here:
-                size, width, phrase = length, j - t0, k
+            s0, s1, t0, t1 = phrases[k]
+            usable = not size and t1 == j and _fits(order, r, s0, s1 - s0)
+            if usable and table[r - (s1 - s0), t0] + prices[k] <= here:
+                size, width, phrase = s1 - s0, j - t0, k
         if size:
             count -= 1
-            edits[count, 0], edits[count, 1] = r - size, r
-            edits[count, 2], edits[count, 3], edits[count, 4] = j - width, j, phrase
+            edits[count] = r - size, r, j - width, j, phrase
         elif table[r - 1, j] + deleting[i] <= here:
             size, width = 1, 0
         r, j = r - size, j - width
@@ -79,16 +86,18 @@ def _shifts(order: Ints, edits: Ints, alike: NDArray[np.bool_]) -> list[tuple[in
     # A block for target word j may go anywhere between the edits before and after j.
     early, late = np.zeros(m + 1, np.int64), np.full(m + 1, n)
     for k in range(len(edits)):
-        r0, r1, t0, t1 = edits[k, 0], edits[k, 1], edits[k, 2], edits[k, 3]
-        if edits[k, 4] >= 0 or alike[order[r0], t0]:
+        r0, r1, t0, t1, phrase = edits[k]
+        if phrase != NO_PHRASE or alike[order[r0], t0]:
             free_rows[r0:r1] = free_columns[t0:t1] = False
         early[t1], late[t0] = r1, r0
     for j in range(m):
         early[j + 1] = max(early[j + 1], early[j])
         late[m - j - 1] = min(late[m - j - 1], late[m - j])
-    moves = set([(0, 0, 0)][:0])
+    moves: set[tuple[int, int, int]] = set()
     for r in range(n):
-        for j in range(m if free_rows[r] and len(moves) < 5000 else 0):
+        if not free_rows[r] or len(moves) >= MAX_MOVES:
+            continue
+        for j in range(m):
             if not (free_columns[j] and alike[order[r], j]):
                 continue
             if r and j and free_rows[r - 1] and free_columns[j - 1] and alike[order[r - 1], j - 1]:
@@ -129,27 +138,32 @@ def align(problem: Problem, alike: NDArray[np.bool_], shift: float) -> tuple[Int
     n, m = alike.shape
     order, moved = np.arange(n), np.arange(n)
     table = np.zeros((n + 1, m + 1))
-    table[0, 1:] = np.cumsum(problem[2])
-    distance, spent, work = fill(table, order, 0, problem), 0.0, 0.0
+    _, _, inserting, _, _, _ = problem
+    table[0, 1:] = np.cumsum(inserting)
+    distance = fill(table, order, 0, problem)
+    spent = work = 0.0
     edits = _trace(table, order, problem)
     while shift >= 0 and work < WORK:
         best, best_move = distance - shift - 1e-9, (0, 0, 0)
         trial, valid, limit = table.copy(), n, work + WORK / 20
-        for move in _shifts(order, edits, alike):
-            _move(order, move[1], -move[0], move[2], moved)
+        for minus_size, start, place in _shifts(order, edits, alike):
+            _move(order, start, -minus_size, place, moved)
             # Rows before the first one that this move or the last one changed are still right.
-            changed = min(move[1], move[2])
-            result = fill(trial, moved, min(changed, valid), problem)
-            work, valid = work + (n - min(changed, valid)) * m, changed
+            first = min(start, place, valid)
+            result = fill(trial, moved, first, problem)
+            work += (n - first) * m
+            valid = min(start, place)
             if result < best - 1e-9:
-                best, best_move = result, move
+                best, best_move = result, (start, -minus_size, place)
             if work > limit:
                 break
-        if best_move[0] == 0:
+        start, size, place = best_move
+        if not size:
             break
-        _move(order.copy(), best_move[1], -best_move[0], best_move[2], order)
+        _move(order.copy(), start, size, place, order)
         distance, spent = fill(table, order, 0, problem), spent + shift
         edits = _trace(table, order, problem)
     for k in range(len(edits)):
-        edits[k, 0], edits[k, 1] = order[edits[k, 0]], order[edits[k, 1] - 1] + 1
+        edits[k, SOURCE_START] = order[edits[k, SOURCE_START]]
+        edits[k, SOURCE_END] = order[edits[k, SOURCE_END] - 1] + 1
     return edits, distance + spent

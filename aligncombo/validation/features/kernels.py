@@ -5,9 +5,8 @@ from `starts[k]` to `starts[k + 1]`.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from aligncombo.core.arrays import Floats, Ints
+from aligncombo.core.arrays import Floats, Floats32, Ints, Mask
 from aligncombo.runtime.kernels import kernel
 
 GRID_FEATURES = (
@@ -36,6 +35,11 @@ NEAR_FEATURES = (
     "displacement",
     "agreement",
 )
+# The columns of each, in the same order.
+WEAKEST_WORD, WEAKEST_EDGE, WEAKEST_CELL, MEAN, STRONGEST_LEAVING, LEAVING = range(6)
+CLOSED, ATOMIC, SPLIT, WEAKER_NEIGHBOUR, STRONGER_NEIGHBOUR, LOOSE_NEIGHBOUR = range(6, 12)
+STRENGTH, WEAKER_SIDE, STRONGER_SIDE, SAME_BESIDE, RIVAL = range(5)
+IDENTICAL_RIVAL, OUTER, INNER, DISPLACEMENT, AGREEMENT = range(5, 10)
 
 
 @kernel
@@ -45,7 +49,7 @@ def _logit(p: float) -> float:
 
 
 @kernel
-def _read_rows(grid: NDArray[np.float32], s0: int, s1: int, t0: int, t1: int) -> tuple[float, ...]:
+def _read_rows(grid: Floats32, s0: int, s1: int, t0: int, t1: int) -> tuple[float, ...]:
     """Of one side's words: weakest best link inside, the same at the edges, and what leaves."""
     weakest = edge = closed = 1.0
     strongest = leaving = 0.0
@@ -71,10 +75,12 @@ def _read_rows(grid: NDArray[np.float32], s0: int, s1: int, t0: int, t1: int) ->
 
 
 @kernel
-def _easiest_split(grid: NDArray[np.float32], s0: int, s1: int, t0: int, t1: int) -> float:
+def _easiest_split(grid: Floats32, s0: int, s1: int, t0: int, t1: int) -> float:
     """Over all cuts of the box into two, the least that the strongest crossing link can be."""
     easiest = 1.0
-    for i in range(s0 + 1, s1 if (s1 - s0) * (t1 - t0) <= 64 else 0):
+    if (s1 - s0) * (t1 - t0) > 64:
+        return easiest
+    for i in range(s0 + 1, s1):
         for j in range(t0 + 1, t1):
             straight = max(grid[s0:i, j:t1].max(), grid[i:s1, t0:j].max())
             inverted = max(grid[s0:i, t0:j].max(), grid[i:s1, j:t1].max())
@@ -83,26 +89,33 @@ def _easiest_split(grid: NDArray[np.float32], s0: int, s1: int, t0: int, t1: int
 
 
 @kernel
-def read_grid(grid: NDArray[np.float32], boxes: Ints, out: Floats) -> None:
+def read_grid(grid: Floats32, boxes: Ints, out: Floats) -> None:
     n, m = grid.shape
-    turned = np.ascontiguousarray(grid.T)
+    flip = np.ascontiguousarray(grid.T)
     for k in range(len(boxes)):
         s0, s1, t0, t1 = boxes[k, 0], boxes[k, 1], boxes[k, 2], boxes[k, 3]
-        a, b = _read_rows(grid, s0, s1, t0, t1), _read_rows(turned, t0, t1, s0, s1)
+        s_word, s_edge, s_strongest, s_leaving, s_closed, s_loose = _read_rows(grid, s0, s1, t0, t1)
+        t_word, t_edge, t_strongest, t_leaving, t_closed, t_loose = _read_rows(flip, t0, t1, s0, s1)
         least, total = 1.0, 0.0
         for i in range(s0, s1):
             for j in range(t0, t1):
                 least, total = min(least, grid[i, j]), total + grid[i, j]
         before = grid[s0 - 1, t0 - 1] if s0 and t0 else 1.0 * (s0 == t0)
         after = grid[s1, t1] if s1 < n and t1 < m else 1.0 * (n - s1 == m - t1)
-        edge, strongest = min(a[1], b[1]), max(a[2], b[2])
+        edge, strongest = min(s_edge, t_edge), max(s_strongest, t_strongest)
         split = _easiest_split(grid, s0, s1, t0, t1)
-        out[k, 0], out[k, 1], out[k, 2] = _logit(min(a[0], b[0])), _logit(edge), _logit(least)
-        out[k, 3] = _logit(total / ((s1 - s0) * (t1 - t0)))
-        out[k, 4], out[k, 5] = _logit(strongest), min(a[3] + b[3], 3.0)
-        out[k, 6], out[k, 7] = _logit(a[4] * b[4]), _logit(min(edge, split) * (1 - strongest))
-        out[k, 8], out[k, 9], out[k, 10] = split, min(before, after), max(before, after)
-        out[k, 11] = min(a[5], b[5])
+        out[k, WEAKEST_WORD] = _logit(min(s_word, t_word))
+        out[k, WEAKEST_EDGE] = _logit(edge)
+        out[k, WEAKEST_CELL] = _logit(least)
+        out[k, MEAN] = _logit(total / ((s1 - s0) * (t1 - t0)))
+        out[k, STRONGEST_LEAVING] = _logit(strongest)
+        out[k, LEAVING] = min(s_leaving + t_leaving, 3.0)
+        out[k, CLOSED] = _logit(s_closed * t_closed)
+        out[k, ATOMIC] = _logit(min(edge, split) * (1 - strongest))
+        out[k, SPLIT] = split
+        out[k, WEAKER_NEIGHBOUR] = min(before, after)
+        out[k, STRONGER_NEIGHBOUR] = max(before, after)
+        out[k, LOOSE_NEIGHBOUR] = min(s_loose, t_loose)
 
 
 @kernel
@@ -121,15 +134,15 @@ def elsewhere(ids: Ints, starts: Ints, boxes: Ints, owners: Ints) -> Floats:
     out = np.zeros(len(boxes))
     for k in range(len(boxes)):
         a, b, end = starts[2 * owners[k]], starts[2 * owners[k] + 1], starts[2 * owners[k] + 2]
-        s, t = a + boxes[k, 0], b + boxes[k, 2]
-        out[k] = _occurs(ids, s, boxes[k, 1] - boxes[k, 0], b, end, t)
-        out[k] += _occurs(ids, t, boxes[k, 3] - boxes[k, 2], a, b, s)
+        s0, s1, t0, t1 = boxes[k]
+        out[k] = _occurs(ids, a + s0, s1 - s0, b, end, b + t0)
+        out[k] += _occurs(ids, b + t0, t1 - t0, a, b, a + s0)
     return out
 
 
 @kernel
 def read_neighbours(
-    ids: Ints, starts: Ints, boxes: Ints, bounds: Ints, strengths: Floats, same: NDArray[np.bool_]
+    ids: Ints, starts: Ints, boxes: Ints, bounds: Ints, strengths: Floats, same: Mask
 ) -> Floats:
     out = np.zeros((len(boxes), len(NEAR_FEATURES)))
     for pair in range(len(bounds) - 1):
@@ -160,7 +173,9 @@ def read_neighbours(
                         nearest = min(nearest, max(a0 - s1, s0 - a1) + max(b0 - t1, t0 - b1))
             beside = 1 * (s0 > 0 and t0 > 0 and ids[a + s0 - 1] == ids[b + t0 - 1])
             beside += s1 < n and t1 < m and ids[a + s1] == ids[b + t1]
-            out[k, 0], out[k, 1], out[k, 2] = strengths[k], min(before, after), max(before, after)
-            out[k, 3], out[k, 4], out[k, 5], out[k, 6] = beside, rival, identical_rival, outer
-            out[k, 7], out[k, 8], out[k, 9] = inner, nearest, agreement
+            out[k, STRENGTH], out[k, AGREEMENT] = strengths[k], agreement
+            out[k, WEAKER_SIDE], out[k, STRONGER_SIDE] = min(before, after), max(before, after)
+            out[k, SAME_BESIDE], out[k, DISPLACEMENT] = beside, nearest
+            out[k, RIVAL], out[k, IDENTICAL_RIVAL] = rival, identical_rival
+            out[k, OUTER], out[k, INNER] = outer, inner
     return out
