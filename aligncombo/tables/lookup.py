@@ -26,7 +26,10 @@ def open_table(
     """A copy in DuckDB answers ten times as fast as Parquet; to look up `once`, it does not pay."""
     if sheet or not parquet.detect(path):
         entries = read_table(open_input(path, encoding, sheet), name)
-        return Store.of(entries, language(lang or "en").code)
+        store = Store.of(entries, language(lang or "en").code)
+        with store.opened() as db:  # sorted, so that a look-up reads few blocks
+            db.execute("CREATE OR REPLACE TABLE entries AS FROM entries ORDER BY source, rowid")
+        return store
     store = Store("")
     with store.opened() as db:
         stored = parquet.check(db, path)
