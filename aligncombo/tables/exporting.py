@@ -10,6 +10,7 @@ from aligncombo.formats.sheet_writing import check_sheet_output
 from aligncombo.formats.tables.parquet import FIELDS
 from aligncombo.formats.tables.reading import TABLE_FORMATS
 from aligncombo.formats.tables.writing import table_format, write_table
+from aligncombo.language.tokens import as_typed
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.outputs import check_outputs
 from aligncombo.tables.filters import Filters
@@ -66,7 +67,7 @@ class Export:
             if self.replaced:
                 unfit = self.replaced.write(db, kept, self.name, store.lang)
             else:
-                unfit = write_table(db, kept, self.path, self.name, store.lang)
+                unfit = write_table(db, kept, self.path, self.name, store.lang, as_typed)
             query = "SELECT 'entries ' || reason, count(*) FROM judged GROUP BY 1 ORDER BY 1"
             dropped = Counter(dict(db.sql(query).fetchall()))
         written = dropped.pop(None, 0) - unfit.total()
