@@ -11,6 +11,7 @@ from aligncombo.formats.opening import open_input
 from aligncombo.formats.tables import parquet, plain
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.formats.tables.writing import write_table
+from aligncombo.language.tokens import as_typed
 from aligncombo.storage.files import PathLike, replacing
 
 
@@ -40,7 +41,7 @@ class Replaced:
         if any("left out" in str(warning.message) for warning in caught or ()):
             raise self._refusal("the rows that are left out in reading it")
         with replacing(self._path) as fresh:
-            unfit = write_table(db, query, fresh, name, lang)
+            unfit = write_table(db, query, fresh, name, lang, as_typed)
             with warnings.catch_warnings(action="ignore"):
                 load(db, "new_entries", parquet.COLUMNS, read_table(fresh, name))
             self._compare(db)
