@@ -23,7 +23,7 @@ def paths_or_items(given: Gold) -> tuple[list[PathLike], Iterator[Any]]:
     items = each_of(frame_rows(given) if is_frame(given) else given, "pairs")
     first = list(islice(items, 1))
     if first and isinstance(first[0], str | os.PathLike):
-        paths = [*first, *items]
+        paths: list[Any] = [*first, *items]
         if all(isinstance(path, str | os.PathLike) for path in paths):
             return paths, iter(())
         return [], iter(paths)
