@@ -1,6 +1,7 @@
 """Which aligners help `best`, and how well its probabilities are calibrated.
 
-All is cross-validated on the English gold that the neural weights never saw.
+All is cross-validated on the English gold that the neural weights never saw. Each row's
+threshold is chosen on the predictions that it reports, so every score is a little high.
 """
 
 import numpy as np
@@ -26,8 +27,9 @@ OTHERS = ("em", "pivot", "variant", "fusion", "edit")
 
 
 def main() -> None:
-    gold = [record for corpus in splits.held_out().values() for record in corpus]
-    corpora = np.array([name for name, corpus in splits.held_out().items() for _ in corpus])
+    held_out = splits.held_out(keep=list)  # the pairs of the shipped validator
+    gold = [record for corpus in held_out.values() for record in corpus]
+    corpora = np.array([name for name, corpus in held_out.items() for _ in corpus])
     options = FAST.options | BEST.options
     model = untrained_model(plan(None, "en", ["neural", *OTHERS], BEST.groups, options=options))
     pairs, _ = model.annotator.annotate(gold)
@@ -46,7 +48,7 @@ def main() -> None:
         probabilities = examples.out_of_fold(MaxEnt(), folds)
         threshold, counts = examples.best_threshold(probabilities)
         baseline = counts if baseline is None else baseline
-        each = ", ".join(f"{name} {f1(counts[corpora == name]):.1f}" for name in splits.held_out())
+        each = ", ".join(f"{name} {f1(counts[corpora == name]):.1f}" for name in held_out)
         print(
             f"{'+'.join(names)}: phrase F {f1(counts):.2f} "
             f"(p = {p_values(baseline, counts)['phrase']:.3f}), "

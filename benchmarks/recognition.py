@@ -8,7 +8,7 @@ import aligncombo
 from aligncombo.formats.writing import write_records
 from aligncombo.recognition.methods import METHODS
 from benchmarks.timing import ALIGNCOMBO, timed
-from training import corpora, labelled
+from training import corpora
 
 
 def accuracy() -> None:
@@ -18,8 +18,8 @@ def accuracy() -> None:
         "RTE-3, 3 classes": ("entailment", "en", 3, corpora.rte3("test", "en")),
         "French RTE-3": ("entailment", "fr", 2, corpora.rte3("test", "fr")),
         "French RTE-3, 3 classes": ("entailment", "fr", 3, corpora.rte3("test", "fr")),
-        "PAWS-X English": ("paraphrase", "en", 2, labelled.pawsx("en")),
-        "PAWS-X French": ("paraphrase", "fr", 2, labelled.pawsx("fr")),
+        "PAWS-X English": ("paraphrase", "en", 2, corpora.pawsx("en")),
+        "PAWS-X French": ("paraphrase", "fr", 2, corpora.pawsx("fr")),
     }
     for name, (task, lang, classes, gold) in tests.items():
         models = (aligncombo.load_recognizer(task, m, lang, classes=classes) for m in METHODS)

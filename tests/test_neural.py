@@ -20,7 +20,7 @@ from aligncombo.language.annotator import Annotator
 from aligncombo.sdk import Checkpoint
 from aligncombo_neural import SHIPPED, Neural
 from aligncombo_neural.runtime import Encoder, Heads
-from aligncombo_neural.shape import TELLTALE, Shape
+from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
 from aligncombo_neural.state import State
 from aligncombo_neural.surface import surface
 from conftest import alone, fails, loaded, need, program, texts
@@ -44,8 +44,8 @@ def test_onnx_agrees_with_the_training_code(files, torch):
     int8 = Encoder(files, state, int8=True)
     fitter = Fitter(state, int8, weights)
     torch.manual_seed(0)
-    for correction in fitter.encoder.eval().up:
-        torch.nn.init.normal_(correction, std=0.005)
+    for matrix in fitter.encoder.eval().adapters.up:
+        torch.nn.init.normal_(matrix, std=0.005)
     head = fitter.head(state.heads[0]).eval()
     state = fitter.result([head], [])
     pairs, _ = Annotator("en", ["stems"]).annotate(gold_records("sample-en")[:6])
@@ -83,7 +83,7 @@ def test_other_encoders_give_the_vectors_of_transformers(kind, files, torch, tmp
     model.save_pretrained(tmp_path)
     shutil.copy(files.folder / "tokenizer.json", tmp_path)
     own = Checkpoint(str(tmp_path), "")
-    State(own.checksum(TELLTALE), Shape.fitting(own.config)).save(tmp_path / "state.npz")
+    State(own.checksum(CHECKSUM_ARRAY), Shape.fitting(own.config)).save(tmp_path / "state.npz")
     state = State.load(tmp_path / "state.npz")
     running = Encoder(own, state, int8=False)
     fitting = Fitter(state, running, own.weights)

@@ -1,14 +1,18 @@
 """Where the training data is, and the corpora in it that have no links."""
 
 import os
+import random
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from aligncombo.core.records import Record
+from aligncombo.evaluation.folds import assign_folds
+from aligncombo.evaluation.labelled import labelled_records
+from aligncombo.formats.judgements import Judged, read_judgements
 from aligncombo.formats.reading import Reading, read_records
 
 ROOT = Path(__file__).parent.parent
@@ -18,6 +22,19 @@ def data(relative: str = "") -> Path:
     if "ALIGNCOMBO_DATA" not in os.environ:
         sys.exit("set ALIGNCOMBO_DATA to the data folder; docs/models.md describes it")
     return Path(os.environ["ALIGNCOMBO_DATA"], relative)
+
+
+def sample(records: Iterable[Record], most: int, rng: random.Random) -> list[Record]:
+    listed = list(records)
+    return rng.sample(listed, min(most, len(listed)))
+
+
+def twentieths(
+    records: Sequence[Record], which: range, like: Sequence[Record] = ()
+) -> list[Record]:
+    """Some of 20 folds that share no sentence; with `like`, the same rows as of those records."""
+    assigned = assign_folds(like or records, 20, 0)
+    return [record for record, fold in zip(records, assigned, strict=True) if fold in which]
 
 
 def _line_aligned(folder: str) -> Iterator[Record]:
@@ -56,6 +73,19 @@ def bitext() -> Iterator[Record]:
     yield from europarl()
 
 
+def hansards() -> list[Record]:
+    return list(read_records([data("alignment/hansards/enfr.src-tgt")], Reading()))
+
+
+def ntrex() -> list[Record]:
+    files = [data(f"parallel/ntrex/newstest2019-{name}.txt") for name in ("src.eng", "ref.fra")]
+    return list(read_records(files, Reading(format="lines", encoding="utf-8")))
+
+
+def parabank() -> list[Judged]:
+    return read_judgements([data("ranking/parabank")])
+
+
 def tatoeba_paraphrases(lang: str) -> list[Record]:
     """Sentences that have the same translation."""
     wordings = defaultdict(list)
@@ -73,8 +103,10 @@ def msrp(split: str) -> list[Record]:
     return _labelled(f"msrp/msr_paraphrase_{split}.txt")
 
 
-def pawsx(lang: str) -> list[Record]:
-    return _labelled(f"pawsx/dev-{lang}.tsv")
+def pawsx(lang: str, which: range = range(12, 20)) -> list[Record]:
+    """Some twentieths of its dev set, the same rows in each language; by default, the test part."""
+    rows = twentieths(_labelled(f"pawsx/dev-{lang}.tsv"), which, _labelled("pawsx/dev-en.tsv"))
+    return labelled_records([r for r in rows if "NS" not in (r.source, r.target)], "paraphrase", 2)
 
 
 def rte(name: str) -> list[Record]:

@@ -5,14 +5,14 @@ from pathlib import Path
 import aligncombo_edit
 from aligncombo.alignment.held_out import fit_on_gold
 from aligncombo.alignment.plan import build, plan
-from training.splits import for_edit_costs
+from training import splits
 
 
-def main() -> None:
+def main(out: Path = Path(aligncombo_edit.__file__).parent) -> None:
     model = build(plan(None, "en", ["edit"], options={"edit.tune": "f", "edit.restarts": 8}), False)
-    gold = for_edit_costs()
+    gold = splits.for_edit_costs()
     fit_on_gold(model.aligners[0], model.annotator.annotate(gold)[0], gold)
-    model.aligners[0].save(Path(aligncombo_edit.__file__).parent)
+    model.aligners[0].save(out)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from aligncombo_em import DATA
 from aligncombo_em.lexicon import Lexicon
 from aligncombo_em.table import entries, table_of
 from training.corpora import bibles, wmt_references
+from training.overlap import without_test_text
 
 BIBLE_WEIGHT = 0.25
 """A verse comes in ten or more pairs, which are not independent evidence."""
@@ -20,7 +21,7 @@ LEAST_COUNT = 0.15
 
 def learned(pairs: Iterable[Record], lang: str) -> Lexicon:
     pipeline = load(lang=lang, aligners=["em"], validate=False)
-    pipeline.adapt(pairs)
+    pipeline.adapt(without_test_text(pairs))
     with tempfile.TemporaryDirectory() as folder:
         pipeline.save(folder)
         return Lexicon.load(Path(folder, "aligners/em/lexicon.npz"))
@@ -41,13 +42,12 @@ def symmetric(lexicon: Lexicon, weight: float) -> Lexicon:
     return Lexicon(lexicon.vocabulary, table_of(keys, rounded.view("f4")), stats, tokens, jumps)
 
 
-def main() -> None:
-    DATA.mkdir(exist_ok=True)
+def main(out: Path = DATA) -> None:
     for lang in ("en", "fr"):
-        path = DATA / f"{lang}.npz"
+        path = out / f"{lang}.npz"
         path.unlink(missing_ok=True)  # or learning would start from it
         symmetric(learned(bibles(lang), lang), BIBLE_WEIGHT).save(path)
-    symmetric(learned(wmt_references(), "en"), 1.0).save(DATA / "en.npz")
+    symmetric(learned(wmt_references(), "en"), 1.0).save(out / "en.npz")
 
 
 if __name__ == "__main__":

@@ -16,13 +16,14 @@ from aligncombo.core.records import Record
 from aligncombo.evaluation.measures import Judge, f1
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.checkpoints import Checkpoint
+from aligncombo_neural.descent import optimise
 from aligncombo_neural.fitting import LOSS_WEIGHTS, Words, example
 from aligncombo_neural.network import Head
 from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.shape import Shape
 from aligncombo_neural.surface import CHANNELS, SPELLING
 from training import splits
-from training.descent import mixed_precision, optimise, trim_distances
+from training.speedups import mixed_precision, trim_distances
 
 MAX_WORDS = 72
 
@@ -124,7 +125,7 @@ class Reader(nn.Module):
 
 
 def _reporter() -> Callable[[Reader], str]:
-    """Phrase F and link F on the held-out gold, with no validator."""
+    """Phrase F and link_macro on the held-out gold, with no validator."""
     corpora = {
         name: (Judge(gold), gold, grids(gold, "en")) for name, gold in splits.held_out().items()
     }

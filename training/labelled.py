@@ -1,20 +1,21 @@
-"""The labelled pairs that the recognisers learn from, and the part of PAWS-X that is kept out."""
+"""The labelled pairs that the recognisers learn from."""
 
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
 from aligncombo.core.records import Record
-from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.labelled import labelled_records
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import language
 from aligncombo.language.lexicons import lexicon
 from training import corpora
+from training.corpora import sample, twentieths
+from training.overlap import without_test_text
 
 _NEGATED = {
     "en": (r"\b(is|are|was|were|will|has|have|can|should|would|could|must) (?!not\b)", r"\1 not "),
@@ -23,24 +24,13 @@ _NEGATED = {
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 
-def _part(records: Sequence[Record], folds: range, like: Sequence[Record] = ()) -> list[Record]:
-    assigned = assign_folds(like or records, 20, 0)
-    return [record for record, fold in zip(records, assigned, strict=True) if fold in folds]
-
-
-def pawsx(lang: str, folds: range = range(12, 20)) -> list[Record]:
-    """Some twentieths of its dev set, the same rows in each language; by default, the unused."""
-    rows = _part(corpora.pawsx(lang), folds, corpora.pawsx("en"))
-    return labelled_records([r for r in rows if "NS" not in (r.source, r.target)], "paraphrase", 2)
-
-
 def paraphrases(lang: str, for_encoder: bool) -> list[Record]:
     """Three quarters are for the encoder, and the rest for the classifier that reads it."""
     most = range(15) if for_encoder else range(15, 20)
-    msrp = _part(corpora.msrp("train"), most) if lang == "en" else []
-    derived = _part(_derived(lang), range(18) if for_encoder else range(18, 20))
-    swaps = pawsx(lang, range(9) if for_encoder else range(9, 12))
-    return labelled_records([*msrp, *swaps, *derived], "paraphrase", 2)
+    msrp = twentieths(corpora.msrp("train"), most) if lang == "en" else []
+    derived = twentieths(_derived(lang), range(18) if for_encoder else range(18, 20))
+    swaps = corpora.pawsx(lang, range(9) if for_encoder else range(9, 12))
+    return labelled_records(list(without_test_text([*msrp, *swaps, *derived])), "paraphrase", 2)
 
 
 @cache
@@ -48,15 +38,16 @@ def _derived(lang: str) -> list[Record]:
     """MSRP has no short pairs, and none that one word spoils. These are labelled by rule."""
     rng = random.Random(0)
     longer = corpora.wmt_references() if lang == "en" else corpora.bibles("fr")
-    good = rng.sample([r for r in longer if 30 < len(r.source) < 220], 1500)
-    good += rng.sample(corpora.tatoeba_paraphrases(lang), 2500)
+    good = sample((r for r in longer if 30 < len(r.source) < 220), 1500, rng)
+    good += sample(corpora.tatoeba_paraphrases(lang), 2500, rng)
+    good = list(without_test_text(good))  # now, since a spoilt copy would not be recognised
     copies = [replace(record, target=record.source) for record in good]
     bad = [
         replace(record, target=rng.choice(spoilt))
-        for record in rng.sample(good, 3000) + rng.sample(copies, 1000)
+        for record in sample(good, 3000, rng) + sample(copies, 1000, rng)
         if (spoilt := list(_spoilt(record, lang, rng)))
     ]
-    bad += rng.sample(list(_near_misses(lang)), 1800)
+    bad += sample(_near_misses(lang), 1800, rng)
     bad += [replace(a, target=b.target) for a, b in pairwise(good[::12])]
     return [
         Record("", record.source, record.target, label=label)

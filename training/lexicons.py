@@ -1,11 +1,17 @@
 """The lexicon indexes, from Debian's wordnet-base and mythes-fr, and MorphyNet."""
 
 import gzip
+import io
+import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import permutations, product
 from pathlib import Path
+from typing import Any
+
+import nltk
+from nltk.corpus.reader.wordnet import Lemma, Synset, WordNetCorpusReader
 
 from aligncombo.language.languages import function_words
 from aligncombo.language.lexicons import DATA, index_key
@@ -17,76 +23,76 @@ THESAURUS = Path("/usr/share/mythes/th_fr_FR_v2.dat")
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 MAX_WORDS = 3
 Related = Iterator[tuple[str, str, float]]
-Synset = tuple[list[str], list[tuple[str, str, int, int]]]
+
+
+class DebianWordNet(WordNetCorpusReader):
+    """Debian's copy lacks two files that nltk opens at the start, and that we have no use for."""
+
+    def open(self, file: str) -> Any:
+        if file == "lexnames":
+            return io.StringIO("".join(f"{k} unnamed 0\n" for k in range(45)))
+        return super().open(file)
+
+    def map_wn(self, version: str = "") -> None:
+        """Would read `index.sense`, to map other languages' wordnets onto this one."""
 
 
 @cache
-def synsets() -> dict[str, Synset]:
-    """By part of speech and offset: the lemmas, and pointers with the two words' numbers."""
-    found = {}
-    for letter, part in PARTS.items():
-        for fields in _rows(f"data.{part}"):
-            end = 4 + 2 * int(fields[3], 16)
-            lemmas = [lemma.partition("(")[0].lower() for lemma in fields[4:end:2]]
-            pointers = [
-                fields[k : k + 4] for k in range(end + 1, end + 1 + 4 * int(fields[end]), 4)
-            ]
-            found[letter + fields[0]] = (
-                lemmas,
-                [
-                    (kind, pos.replace("s", "a") + offset, int(words[:2], 16), int(words[2:], 16))
-                    for kind, offset, pos, words in pointers
-                ],
-            )
-    return found
-
-
-def _rows(name: str) -> Iterator[list[str]]:
-    lines = (WORDNET / name).read_text().splitlines()
-    return (line.split() for line in lines if not line.startswith(" "))
+def wordnet() -> DebianWordNet:
+    nltk.data.path.append(str(WORDNET))  # nltk reads corpora only from the folders on this list
+    with warnings.catch_warnings(action="ignore"):  # that it has no other languages
+        return DebianWordNet(str(WORDNET), None)
 
 
 @cache
 def _irregular() -> dict[tuple[str, str], list[str]]:
+    """By part of speech and lemma. nltk looks these up only the other way, from the form."""
     forms = defaultdict(list)
     for letter, part in PARTS.items():
-        for form, *lemmas in _rows(f"{part}.exc"):
+        for form, *lemmas in map(str.split, wordnet().raw(f"{part}.exc").splitlines()):
             for lemma in lemmas:
                 forms[letter, lemma].append(form)
     return forms
 
 
+def _letter(synset: Synset) -> str:
+    return synset.pos().replace("s", "a")  # a satellite is an adjective
+
+
+@cache
+def synsets() -> dict[str, tuple[list[str], Synset]]:
+    """By part of speech and offset, each with its lemmas in lower case."""
+    return {
+        f"{_letter(synset)}{synset.offset()}": (list(map(str.lower, synset.lemma_names())), synset)
+        for synset in wordnet().all_synsets()
+    }
+
+
 def forms(lemma: str, letter: str) -> list[str]:
     """The lemma and the forms that a stemmer would miss, as `gave up` for `give_up`."""
-    head, *rest = lemma.split("_")
+    head, *rest = lemma.lower().split("_")
     others = _irregular().get((letter, head), []) if letter == "v" or not rest else []
     return [" ".join([form, *rest]) for form in [head, *others]]
 
 
 def english_synonyms() -> Related:
     """Scored by how common the shared sense is for each word."""
-    ranks = {
-        (fields[0], letter + offset): rank
-        for letter, part in PARTS.items()
-        for fields in _rows(f"index.{part}")
-        for rank, offset in enumerate(fields[-int(fields[2]) :], 1)
-    }
-    for name, (lemmas, _) in synsets().items():
-        for a, b in product(lemmas, repeat=2):
-            for first, second in product(forms(a, name[0]), forms(b, name[0])):
-                yield first, second, 1 / ranks[a, name]
+    for lemmas, synset in synsets().values():
+        letter = _letter(synset)
+        others = [form for lemma in lemmas for form in forms(lemma, letter)]
+        for lemma in lemmas:
+            rank = 1 + wordnet().synsets(lemma, letter).index(synset)
+            for first, second in product(forms(lemma, letter), others):
+                yield first, second, 1 / rank
 
 
-def pointed_at(kinds: tuple[str, ...]) -> Related:
-    for name, (lemmas, pointers) in synsets().items():
-        for kind, other, here, there in pointers:
-            if kind in kinds and here:
-                a, b = (
-                    forms(lemmas[here - 1], name[0]),
-                    forms(synsets()[other][0][there - 1], other[0]),
-                )
-                for first, second in product(a, b):
-                    yield from ((first, second, 1.0), (second, first, 1.0))
+def linked_by(*relations: Callable[[Lemma], list[Lemma]]) -> Related:
+    lemmas = (lemma for _, synset in synsets().values() for lemma in synset.lemmas())
+    for lemma, relation in product(lemmas, relations):
+        for other in relation(lemma):
+            both = (forms(each.name(), _letter(each.synset())) for each in (lemma, other))
+            for first, second in product(*both):
+                yield from ((first, second, 1.0), (second, first, 1.0))
 
 
 def english_inflections() -> Related:
@@ -119,7 +125,7 @@ def french_derivations() -> Related:
             yield a, b, 1.0 if base in (a, b) else 0.5
 
 
-def build(kind: str, lang: str, related: Related) -> None:
+def build(kind: str, lang: str, related: Related, out: Path) -> None:
     key = cache(lambda phrase: index_key(phrase, kind, lang))
     # As stems, function words meet abbreviations: `in` is not a synonym of `inch`.
     small = function_words(lang) if lang == "en" else frozenset()
@@ -131,17 +137,17 @@ def build(kind: str, lang: str, related: Related) -> None:
         if max(a.count(" "), b.count(" ")) < MAX_WORDS and not {a, b} & small and key(a) and key(b)
     )
     index = PhraseIndex.build(entries, "stems")
-    index.save(DATA / f"{kind}.{lang}.npz")
+    index.save(out / f"{kind}.{lang}.npz")
     print(f"{kind}.{lang}: {len(index):,} pairs")
 
 
-def main() -> None:
-    build("synonyms", "en", english_synonyms())
-    build("derivations", "en", pointed_at(("+", "\\")))
-    build("antonyms", "en", pointed_at(("!",)))
-    build("inflections", "en", english_inflections())
-    build("synonyms", "fr", french_synonyms())
-    build("derivations", "fr", french_derivations())
+def main(out: Path = DATA) -> None:
+    build("synonyms", "en", english_synonyms(), out)
+    build("derivations", "en", linked_by(Lemma.derivationally_related_forms, Lemma.pertainyms), out)
+    build("antonyms", "en", linked_by(Lemma.antonyms), out)
+    build("inflections", "en", english_inflections(), out)
+    build("synonyms", "fr", french_synonyms(), out)
+    build("derivations", "fr", french_derivations(), out)
 
 
 if __name__ == "__main__":

@@ -13,18 +13,20 @@ from torch import Tensor
 
 from aligncombo.core.records import fingerprint
 from aligncombo.language.checkpoints import Checkpoint
-from aligncombo.language.languages import ENGLISH, FRENCH
+from aligncombo.language.en import ENGLISH
+from aligncombo.language.fr import FRENCH
 from aligncombo.language.tokens import tokenize
 from aligncombo.storage.cache import cached_file
 from aligncombo_neural import SHIPPED, Neural
 from aligncombo_neural.fitting import arrays_of
 from aligncombo_neural.network import Head
 from aligncombo_neural.pieces import Pieces
-from aligncombo_neural.shape import TELLTALE, Shape
+from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
 from aligncombo_neural.state import State, rounded
 from training import splits, unlabelled
 from training.corpora import news
 from training.grids import Grids, Reader, grids, grouped, pretrained
+from training.overlap import without_test_text
 from training.pruning import prune
 
 SHAPE, NEURONS = Shape(), 512
@@ -34,19 +36,19 @@ TEACHER = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf9
 
 def gold(size: int) -> list[Grids]:
     corpora = splits.for_neural()
-    own = [*corpora["edinburgh"] * 2, *corpora["mtref"], *corpora["wiki"]]
+    own = [*corpora["edinburgh"] * 2, *corpora["mtref-dev"], *corpora["wiki"]]
     # MTRef train links more freely than any other set, its own dev and test included.
-    styles = own + unlabelled.unrelated(own, 200), splits.mtref("train")
+    styles = own + unlabelled.unrelated(own, 200), corpora["mtref-train"]
     return [grids(group, "en", k) for k, each in enumerate(styles) for group in grouped(each, size)]
 
 
 def narrowed() -> State:
-    sample = list(islice(news(), 0, None, 40))
+    sample = list(islice(without_test_text(news()), 0, None, 40))
     sentences: list[Sequence[str]] = [tokenize(r.source, ENGLISH).words for r in sample]
     sentences += [tokenize(r.target, FRENCH).words for r in sample[::2]]
-    sentences += [r.source for r in splits.mtref("train")[::12]]
+    sentences += [r.source for r in splits.for_neural()["mtref-train"][::12]]
     layers = prune(STUDENT.weights, Pieces(STUDENT), sentences, SHAPE, NEURONS)
-    return State(STUDENT.checksum(TELLTALE), SHAPE, tuned=rounded(layers))
+    return State(STUDENT.checksum(CHECKSUM_ARRAY), SHAPE, tuned=rounded(layers))
 
 
 def student(state: State, dropout: float) -> Reader:
@@ -60,10 +62,10 @@ def student(state: State, dropout: float) -> Reader:
 
 def state_of(reader: Reader) -> State:
     tuned = {f"encoder.{name}": array for name, array in arrays_of(reader.encoder.encoder).items()}
-    used = [r for own in (*splits.for_neural().values(), splits.mtref("train")) for r in own]
+    used = [r for own in splits.for_neural().values() for r in own]
     seen = frozenset(fingerprint(record.source, record.target) for record in used)
     heads = [arrays_of(reader.head)]
-    return State(STUDENT.checksum(TELLTALE), SHAPE, heads, {}, seen, rounded(tuned))
+    return State(STUDENT.checksum(CHECKSUM_ARRAY), SHAPE, heads, {}, seen, rounded(tuned))
 
 
 def first_head(path: Path) -> None:
@@ -89,7 +91,7 @@ def teacher(first: State) -> Reader:
         reader.learn(gold(14), 3, 8e-5, 1.5e-3)
         torch.save(reader.state_dict(), path)
 
-    reader.load_state_dict(torch.load(cached_file("training/teacher.pt", write)), strict=False)
+    reader.load_state_dict(torch.load(cached_file("neural-recipe/teacher.pt", write)), strict=False)
     return reader
 
 
@@ -100,27 +102,27 @@ def labelled(lang: str, judge: Reader) -> list[Grids]:
     def write(path: Path) -> None:
         torch.save([judge.opinion(batch).sigmoid().half() for batch in batches], path)
 
-    answers: list[Tensor] = torch.load(cached_file(f"training/answers.{lang}.pt", write))
+    answers: list[Tensor] = torch.load(cached_file(f"neural-recipe/answers.{lang}.pt", write))
     return [
         replace(batch, cells=torch.cat([batch.cells[..., :-3], own], -1))
         for batch, own in zip(batches, answers, strict=True)
     ]
 
 
-def main() -> None:
+def main(out: Path = SHIPPED.parent) -> None:
     torch.manual_seed(0)
-    first = State.load(cached_file("training/first-head.npz", first_head))
+    first = State.load(cached_file("neural-recipe/first-head.npz", first_head))
 
     def fine_tune(path: Path) -> None:
         reader = student(first, 0.3)
         reader.learn(gold(20), 2, 1e-4, 7e-4)
         state_of(reader).save(path)
 
-    reader = student(State.load(cached_file("training/fine-tuned.npz", fine_tune)), 0.0)
+    reader = student(State.load(cached_file("neural-recipe/fine-tuned.npz", fine_tune)), 0.0)
     # The teacher knows no French, so there the student is held to its own answers.
     batches = labelled("fr", reader) + labelled("en", teacher(first)) + gold(24)
     reader.learn(batches + batches[::2], 1, 2e-4, 1e-3)
-    state_of(reader).save(SHIPPED)
+    state_of(reader).save(out / SHIPPED.name)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from aligncombo.formats.database import database, stream
@@ -10,6 +11,7 @@ from aligncombo.language.phrase_index import PhraseIndex
 from aligncombo.tables.bitext import count_bitext
 from aligncombo.tables.pivoting import pivot
 from training.corpora import bitext
+from training.overlap import without_test_text
 
 FREQUENT = """SELECT source, target, forward, backward FROM paraphrases
     WHERE least(source_count, target_count) >= 5 ORDER BY source, target"""
@@ -32,13 +34,13 @@ def _is_minimal(first: str, second: str) -> bool:
     return min(len(a), len(b)) == 1 or (a[0] != b[0] and a[-1] != b[-1])
 
 
-def main() -> None:
+def main(out: Path = DATA) -> None:
     with database("2GB") as db:
-        count_bitext(db, bitext(), ("en", "fr"))
+        count_bitext(db, without_test_text(bitext()), ("en", "fr"))
         for lang in ("en", "fr"):
             pivot(db, second_side=lang == "fr")
             index = PhraseIndex.build(pruned(stream(db, FREQUENT)), "words")
-            index.save(DATA / f"paraphrases.{lang}.npz")
+            index.save(out / f"paraphrases.{lang}.npz")
             print(f"{lang}: {len(index):,} pairs")
 
 

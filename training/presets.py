@@ -5,6 +5,7 @@ import tempfile
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from aligncombo.alignment.pipeline import Pipeline
@@ -54,34 +55,37 @@ NEUTRAL_BEST = Preset(("neural",), (*NEUTRAL_FAST.groups, "CORNER"), {"neural.ri
 PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PLAIN), {}, True)
 
 
-def ship(name: str, pipeline: Pipeline) -> None:
+def ship(folder: Path, pipeline: Pipeline) -> None:
     if against := pipeline.training["against_start"]:
-        against["model"] = f"{name}/en"
-    pipeline.save(SHIPPED / name / pipeline.lang)
-    print(f"{name}/{pipeline.lang}: {describe_training(pipeline.training)} {pipeline.signature}")
+        against["model"] = f"{folder.name}/en"
+    pipeline.save(folder / pipeline.lang)
+    print(folder.name, pipeline.lang, describe_training(pipeline.training), pipeline.signature)
 
 
-def english_and_french(name: str, preset: Preset, gold: Sequence[Record], **how: Any) -> None:
-    """French has little gold, so its validator is the English one, adapted."""
-    ship(name, preset.train("en", gold, **how))
+def english_and_french(folder: Path, preset: Preset, gold: Sequence[Record], **how: Any) -> None:
+    """French has little gold, so its validator is the English one, adapted.
+
+    Its printed score is a little high: the threshold is chosen on the same predictions.
+    """
+    ship(folder, preset.train("en", gold, **how))
     with warnings.catch_warnings(action="ignore"):  # that the model's language is another
-        ship(name, train(splits.french(), model=SHIPPED / name / "en", lang="fr"))
+        ship(folder, train(splits.french(), model=folder / "en", lang="fr"))
 
 
-def fast() -> None:
-    english_and_french("fast", FAST, splits.for_validators())
-    ship("fast", NEUTRAL_FAST.train(NEUTRAL, splits.for_validators() + splits.french()))
+def fast(out: Path = SHIPPED) -> None:
+    english_and_french(out / "fast", FAST, splits.for_validators())
+    ship(out / "fast", NEUTRAL_FAST.train(NEUTRAL, splits.for_validators() + splits.french()))
 
 
-def paper() -> None:
-    english_and_french("paper", PAPER, splits.for_validators())
+def paper(out: Path = SHIPPED) -> None:
+    english_and_french(out / "paper", PAPER, splits.for_validators())
 
 
-def best() -> None:
+def best(out: Path = SHIPPED) -> None:
     gold = [record for corpus in splits.held_out().values() for record in corpus]
     # Phrase F is flat from 0.2 to 0.3 on this gold, and MTRef's links are best at the low end.
-    english_and_french("best", BEST, gold, threshold=0.2)
-    ship("best", NEUTRAL_BEST.train(NEUTRAL, gold + splits.french()))
+    english_and_french(out / "best", BEST, gold, threshold=0.2)
+    ship(out / "best", NEUTRAL_BEST.train(NEUTRAL, gold + splits.french()))
 
 
 if __name__ == "__main__":

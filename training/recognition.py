@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from aligncombo.core.labels import labels_of
 from aligncombo.core.records import Record
@@ -12,6 +13,7 @@ from aligncombo.recognition.training import Examples, fit
 from aligncombo.storage.models import SHIPPED
 from training import corpora
 from training.labelled import paraphrases
+from training.overlap import without_test_text
 
 
 def gold(task: str, lang: str, method: str) -> Sequence[Record]:
@@ -23,16 +25,16 @@ def gold(task: str, lang: str, method: str) -> Sequence[Record]:
     return corpora.msrp("train") if lang == "en" else paraphrases(lang, for_encoder=True)[::3]
 
 
-def ship(task: str, lang: str) -> None:
+def ship(task: str, lang: str, out: Path = SHIPPED) -> None:
     items = {}
     for method in METHODS:
-        records = gold(task, lang, method)
+        records = list(without_test_text(gold(task, lang, method)))
         examples = Examples.of(records, measurer(method, task, lang))
         for classes in (2, 3) if task == "entailment" else (2,):
             own = replace(examples, records=labelled_records(examples.records, task, classes))
             items[method, classes] = found = fit(own, method, labels_of(task, classes))
             print(f"{task}, {lang}, {method}, {classes}: {found.training['accuracy']}", flush=True)
-    Classifiers(task, lang, items).save(SHIPPED / task / lang)
+    Classifiers(task, lang, items).save(out / task / lang)
 
 
 if __name__ == "__main__":

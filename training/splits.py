@@ -1,69 +1,70 @@
-"""The gold that each shipped model learns from, less its overlaps with other sets' test splits."""
+"""The gold that each shipped model learns from.
+
+The sets are divided first and lose their test text afterwards, so that `held_out` stays apart
+from what the shipped `neural` learned. `keep=list` gives the parts as the shipped models saw them.
+"""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 
-from aligncombo.core.records import Record, sentence_key
+from aligncombo.core.records import Record
 from aligncombo.evaluation.gold import gold_records
 from training.corpora import data
+from training.overlap import apart_from, without_test_text
 
 HELD_OUT = {"edinburgh": 130, "mtref": 350}
-
-
-def apart_from(records: Sequence[Record], *tests: str) -> list[Record]:
-    """The records that share no sentence with these test sets."""
-    taken = {sentence_key(s) for r in gold_records(tests) for s in (r.source, r.target)}
-    return [r for r in records if not taken & {sentence_key(r.source), sentence_key(r.target)}]
+Filter = Callable[[list[Record]], Iterable[Record]]
 
 
 @cache
-def edinburgh() -> list[Record]:
-    """Edinburgh train, shuffled."""
-    records = apart_from(gold_records("edinburgh-train"), "mtref-test")
+def _edinburgh() -> list[Record]:
+    records = apart_from(gold_records("edinburgh-train"), gold_records("mtref-test"))
     random.Random(0).shuffle(records)
     return records
 
 
 @cache
-def mtref(split: str) -> list[Record]:
-    return apart_from(gold_records(f"mtref-{split}"), "edinburgh-test")
+def _mtref(split: str) -> list[Record]:
+    return apart_from(gold_records(f"mtref-{split}"), gold_records("edinburgh-test"))
 
 
 @cache
-def wiki(split: str) -> list[Record]:
-    return apart_from(gold_records(f"wiki-{split}"), "edinburgh-test", "mtref-test")
+def _wiki() -> list[Record]:
+    return apart_from(gold_records("wiki-train"), gold_records(["edinburgh-test", "mtref-test"]))
 
 
-@cache
 def french() -> list[Record]:
     """Model-labelled."""
     return gold_records(data("alignment/french/french-dev.model-labelled.tsv"))
 
 
-def for_edit_costs() -> list[Record]:
+def for_edit_costs(keep: Filter = without_test_text) -> list[Record]:
     """No validator is trained on these."""
-    return edinburgh()[-120:] + mtref("dev")[-200:] + wiki("train")[-40:]
+    return list(keep(_edinburgh()[-120:] + _mtref("dev")[-200:] + _wiki()[-40:]))
 
 
-def for_validators() -> list[Record]:
-    return edinburgh()[:-120] + mtref("dev")[:-200] + wiki("train")[:300]
+def for_validators(keep: Filter = without_test_text) -> list[Record]:
+    return list(keep(_edinburgh()[:-120] + _mtref("dev")[:-200] + _wiki()[:300]))
 
 
 def for_neural() -> dict[str, list[Record]]:
-    """With MTRef train, what `neural` and its teacher learn from."""
-    short = [r for r in wiki("train")[:-400] if len(r.source) * len(r.target) < 1700]
-    return {
-        "edinburgh": edinburgh()[HELD_OUT["edinburgh"] :],
-        "mtref": mtref("dev")[HELD_OUT["mtref"] :],
+    """What `neural` and its teacher learn from."""
+    short = [r for r in _wiki()[:-400] if len(r.source) * len(r.target) < 1700]
+    parts = {
+        "edinburgh": _edinburgh()[HELD_OUT["edinburgh"] :],
+        "mtref-dev": _mtref("dev")[HELD_OUT["mtref"] :],
+        "mtref-train": _mtref("train"),
         "wiki": short[:400],
     }
+    return {name: list(without_test_text(records)) for name, records in parts.items()}
 
 
-def held_out() -> dict[str, list[Record]]:
+def held_out(keep: Filter = without_test_text) -> dict[str, list[Record]]:
     """English gold that neither `neural` nor the edit costs saw, for the validator of `best`."""
-    return {
-        "edinburgh": edinburgh()[: HELD_OUT["edinburgh"]],
-        "mtref": mtref("dev")[: HELD_OUT["mtref"]],
-        "wiki": wiki("train")[-400:-40],
+    parts = {
+        "edinburgh": _edinburgh()[: HELD_OUT["edinburgh"]],
+        "mtref": _mtref("dev")[: HELD_OUT["mtref"]],
+        "wiki": _wiki()[-400:-40],
     }
+    return {name: list(keep(records)) for name, records in parts.items()}

@@ -1,15 +1,16 @@
-"""The text that is labelled for `neural`. None of it is in a test set or in held-out gold."""
+"""The text that `neural` is distilled on: a teacher gives its links."""
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
 
 from aligncombo.core.alignments import NO_LINKS
-from aligncombo.core.records import Record, sentence_key
+from aligncombo.core.records import Record
 from aligncombo.evaluation.gold import gold_records
-from aligncombo.formats.judgements import read_judgements
 from aligncombo.language.languages import language
 from aligncombo.language.tokens import tokenize
 from training import corpora, splits
+from training.corpora import sample
+from training.overlap import apart_from, without_test_text
 
 LONGEST = 52
 
@@ -17,35 +18,39 @@ LONGEST = 52
 def unrelated(records: Sequence[Record], count: int) -> list[Record]:
     """Sentences from different pairs, with no links: the gold itself has no such pairs."""
     rng = random.Random(0)
-    drawn = (rng.sample(records, 2) for _ in range(count))
-    cut = ((a.source[: rng.randint(2, 14)], b.target[: rng.randint(2, 14)]) for a, b in drawn)
+    couples = (rng.sample(records, 2) for _ in range(count))
+    cut = ((a.source[: rng.randint(2, 14)], b.target[: rng.randint(2, 14)]) for a, b in couples)
     return [Record("", a, b, alignment=NO_LINKS) for a, b in cut if not {*a} & {*b}]
 
 
-def text(lang: str) -> list[Record]:
+def drawn(lang: str) -> list[Record]:
+    """Whole pairs, which share no sentence with held-out gold but may with other test sets."""
     rng = random.Random(0)
-    pairs = rng.sample(corpora.tatoeba_paraphrases(lang), 1000)
-    pairs += rng.sample(list(corpora.bibles(lang)), 1000)
+    pairs = sample(corpora.tatoeba_paraphrases(lang), 1000, rng)
+    pairs += sample(corpora.bibles(lang), 1000, rng)
     if lang == "fr":
         return _tokenised(pairs, lang)
-    judged = rng.sample(read_judgements([corpora.data("ranking/parabank")]), 1500)
-    pairs += [*corpora.wmt_references(), *corpora.msrp("train"), *(j.record for j in judged)]
-    own = _unseen(_tokenised(pairs, lang))
+    judged = sample((each.record for each in corpora.parabank()), 1500, rng)
+    pairs += [*corpora.wmt_references(), *corpora.msrp("train"), *judged]
+    held_out = gold_records(["edinburgh-test", "mtref-test", "wiki-dev"])
+    held_out += [record for corpus in splits.held_out(keep=list).values() for record in corpus]
+    return apart_from(_tokenised(pairs, lang), held_out)
+
+
+def text(lang: str) -> list[Record]:
+    whole = list(without_test_text(drawn(lang)))
+    if lang == "fr":
+        return whole
     # Without its own habits, MTRef train is more text of the kind that the gold has.
-    near = splits.for_neural()["edinburgh"] + splits.mtref("train")[::2]
-    return [*own, *_cropped(near, rng), *unrelated(own, 400)]
+    gold = splits.for_neural()
+    near = gold["edinburgh"] + gold["mtref-train"][::2]
+    fragments = [*_cropped(near, random.Random(0)), *unrelated(whole, 400)]
+    return [*whole, *without_test_text(fragments)]  # a fragment may be a short test sentence
 
 
 def _tokenised(records: Iterable[Record], lang: str) -> list[Record]:
     sides = ([tokenize(s, language(lang)).words for s in (r.source, r.target)] for r in records)
     return [Record("", a, b) for a, b in sides if a != b and max(len(a), len(b)) <= LONGEST]
-
-
-def _unseen(records: Sequence[Record]) -> list[Record]:
-    kept = gold_records(["edinburgh-test", "mtref-test", "wiki-dev"])
-    kept += [record for corpus in splits.held_out().values() for record in corpus]
-    taken = {sentence_key(side) for record in kept for side in (record.source, record.target)}
-    return [r for r in records if not taken & {sentence_key(r.source), sentence_key(r.target)}]
 
 
 def _cropped(records: Sequence[Record], rng: random.Random) -> Iterator[Record]:

@@ -42,7 +42,7 @@ class Neural(Aligner):
         return bool(self.options["refit"])
 
     def prepare(self) -> None:
-        from aligncombo_neural.shape import TELLTALE, Shape
+        from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
         from aligncombo_neural.state import State
 
         if self.options["refit"] not in ("", "head", "encoder") or self.options["epochs"] < 1:
@@ -51,7 +51,7 @@ class Neural(Aligner):
             raise AligncomboError("neural.threshold must be above 0, and at most 1")
         self._files = sdk.Checkpoint(self.options["encoder"], self.options["revision"], _ADVICE)
         self._state = State.load(self._path)
-        if self._state.encoder != (checksum := self._files.checksum(TELLTALE)):
+        if self._state.encoder != (checksum := self._files.checksum(CHECKSUM_ARRAY)):
             if not self.supervised:
                 raise AligncomboError(
                     f"the heads were fitted on another encoder than {self.options['encoder']}; "

@@ -1,17 +1,19 @@
-"""Fits the heads, and with them the encoder's low-rank corrections if asked. Needs torch."""
+"""Fits the heads, and with them the encoder's LoRA adapters if asked. Needs torch."""
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from aligncombo.sdk import Pair, candidates_from_links, fingerprint
 from aligncombo_neural import runtime
+from aligncombo_neural.descent import optimise
 from aligncombo_neural.network import Encoder, Head
 from aligncombo_neural.shape import Arrays
 from aligncombo_neural.state import State
@@ -59,7 +61,7 @@ class Fitter:
                 {k: torch.from_numpy(v) for k, v in state.weights(weights).items()}, state.shape
             )
             if state.adapters:
-                self.encoder.load_state_dict(_tensors(state.adapters))
+                self.encoder.adapters.load_state_dict(_tensors(state.adapters))
 
     def vectors(self, sentences: Sequence[Words]) -> list[Tensor]:
         if self.encoder is None:
@@ -95,41 +97,28 @@ class Fitter:
         return (source, target, cells[..., :-3], torch.zeros(len(batch)).long()), cells[..., -3:]
 
     def fit(
-        self,
-        heads: Sequence[Head],
-        examples: Sequence[Example],
-        epochs: int,
-        rate: float,
+        self, heads: Sequence[Head], examples: Sequence[Example], epochs: int, rate: float
     ) -> None:
         rng = random.Random(0)
         examples = [e for e in examples if max(len(e.source), len(e.target)) <= MAX_WORDS]
-        own = [weight for head in heads for weight in head.parameters()]
-        adapters = list(self.encoder.parameters()) if self.encoder else []
-        groups = [{"params": own}, {"params": adapters}]
-        optimiser = torch.optim.AdamW(groups, weight_decay=0.25, betas=(0.9, 0.98), fused=True)
-        steps = epochs * -(-len(examples) // BATCH)
-        step = 0
-        for _ in range(epochs):
-            for batch in _batches(examples, rng):
-                step += 1
-                ramp = min(step / (0.08 * steps), (steps - step + 1) / (0.92 * steps), 1)
-                for group, peak in zip(optimiser.param_groups, (rate, 2e-4), strict=True):
-                    group["lr"] = peak * ramp
-                arguments, answers = self.inputs(batch)
-                # Now and then the lexicons are silent, as they are for other languages.
-                arguments[2][torch.rand(len(batch)) < 0.15, ..., SPELLING:-1] = 0
-                weights = arguments[2][..., -1:] * LOSS_WEIGHTS / (20 * BATCH)
-                logits = torch.stack([head(*arguments) for head in heads])
-                loss = functional.binary_cross_entropy_with_logits(
-                    logits, answers.expand_as(logits), weights, reduction="sum"
-                )
-                optimiser.zero_grad()
-                loss.backward()
-                torch.nn.utils.clip_grad_norm_(own + adapters, len(heads) ** 0.5)
-                optimiser.step()
+        rates = {nn.ModuleList(heads): rate} | ({self.encoder: 2e-4} if self.encoder else {})
+        batches = (batch for _ in range(epochs) for batch in _batches(examples, rng))
+        losses = (self._loss(heads, batch) for batch in batches)
+        steps = epochs * math.ceil(len(examples) / BATCH)
+        optimise(rates, losses, steps, weight_decay=0.25, warm_up=0.08, max_norm=len(heads) ** 0.5)
+
+    def _loss(self, heads: Sequence[Head], batch: Sequence[Example]) -> Tensor:
+        (source, target, channels, style), answers = self.inputs(batch)
+        # Now and then the lexicons are silent, as they are for other languages.
+        channels[torch.rand(len(batch)) < 0.15, ..., SPELLING:-1] = 0
+        weights = channels[..., -1:] * LOSS_WEIGHTS / (20 * BATCH)
+        logits = torch.stack([head(source, target, channels, style) for head in heads])
+        return functional.binary_cross_entropy_with_logits(
+            logits, answers.expand_as(logits), weights, reduction="sum"
+        )
 
     def result(self, heads: Sequence[Head], examples: Sequence[Example]) -> State:
-        adapters = arrays_of(self.encoder) if self.encoder else self.state.adapters
+        adapters = arrays_of(self.encoder.adapters) if self.encoder else self.state.adapters
         seen = self.state.seen | {fingerprint(e.source, e.target) for e in examples}
         return replace(self.state, heads=list(map(arrays_of, heads)), adapters=adapters, seen=seen)
 
@@ -149,6 +138,6 @@ def _tensors(arrays: Arrays) -> dict[str, Tensor]:
     return {name: torch.tensor(array) for name, array in arrays.items()}
 
 
-def arrays_of(module: torch.nn.Module) -> Arrays:
+def arrays_of(module: nn.Module) -> Arrays:
     """Rounded as saving rounds them, so that a model aligns the same before and after."""
     return {name: weight.half().float().numpy() for name, weight in module.state_dict().items()}

@@ -1,7 +1,7 @@
 """The encoder and head in torch, for fitting. `graphs.py` builds the same two for onnxruntime."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import torch
 from torch import Tensor, nn
@@ -19,23 +19,36 @@ def _dropout(x: Tensor, share: float, training: bool) -> Tensor:
     return x * ((torch.rand_like(x) >= share) / (1 - share)) if training and share else x
 
 
+class Adapters(nn.Module):
+    """LoRA (Hu et al. 2022): a low-rank update for each of some frozen linear maps."""
+
+    def __init__(self, matrices: Iterable[Tensor], rank: int) -> None:
+        super().__init__()
+        self.down, self.up = nn.ParameterList(), nn.ParameterList()
+        for matrix in matrices:
+            outputs, inputs = matrix.shape
+            self.down.append(torch.randn(rank, inputs) / math.sqrt(inputs))
+            self.up.append(torch.zeros(outputs, rank))
+
+    def forward(self, k: int, x: Tensor, y: Tensor) -> Tensor:
+        """The updated output of the `k`th map, which gave `y` for `x`."""
+        narrow = x.flatten(0, -2) @ self.down[k].T
+        return torch.addmm(y.flatten(0, -2), narrow, self.up[k].T).view_as(y)
+
+
 class Encoder(nn.Module):
-    """The first layers of a frozen BERT, each linear map with a low-rank correction."""
+    """The first layers of a frozen BERT, each linear map with an adapter."""
 
     def __init__(self, weights: Mapping[str, Tensor], shape: Shape) -> None:
         super().__init__()
         self.frozen, self.shape = weights, shape
-        self.down, self.up = nn.ParameterList(), nn.ParameterList()
-        for layer in range(shape.layers):
-            for name in LINEARS:
-                out, into = weights[f"encoder.layer.{layer}.{name}.weight"].shape
-                self.down.append(torch.randn(shape.rank, into) / math.sqrt(into))
-                self.up.append(torch.zeros(out, shape.rank))
+        self._maps = [f"encoder.layer.{k}.{name}" for k in range(shape.layers) for name in LINEARS]
+        self.adapters = Adapters([weights[f"{name}.weight"] for name in self._maps], shape.rank)
 
     def _linear(self, x: Tensor, layer: int, part: int) -> Tensor:
-        name, k = f"encoder.layer.{layer}.{LINEARS[part]}", layer * len(LINEARS) + part
-        y = functional.linear(x, self.frozen[f"{name}.weight"], self.frozen[f"{name}.bias"])
-        return torch.addmm(y, x @ self.down[k].T, self.up[k].T)
+        k = layer * len(LINEARS) + part
+        weight, bias = (self.frozen[f"{self._maps[k]}.{name}"] for name in ("weight", "bias"))
+        return self.adapters(k, x, functional.linear(x, weight, bias))
 
     def _norm(self, x: Tensor, name: str) -> Tensor:
         scale, bias = (self.frozen[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Arrays = dict[str, NDArray[np.float32]]
-TELLTALE = "encoder.layer.0.attention.self.query.weight"
+CHECKSUM_ARRAY = "encoder.layer.0.attention.self.query.weight"
 """The array whose checksum tells one encoder from another."""
 _ROBERTA_FAMILY = ("roberta", "xlm-roberta", "camembert", "data2vec-text")
 LINEARS = (

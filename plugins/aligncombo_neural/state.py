@@ -1,4 +1,4 @@
-"""What we train: the heads, the encoder's layers and, after a refit, low-rank corrections."""
+"""What we train: the heads, the encoder's layers and, after a refit, LoRA adapters."""
 
 import json
 from dataclasses import asdict, dataclass, field

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from aligncombo.language.lexicons import shipped_rules
+from aligncombo.language.lexicons import DATA, shipped_rules
 from training.rules import inflection
 
 SAFE, LESS_SAFE = 0.95, 0.8
@@ -51,11 +51,12 @@ def _inflected(source: str, target: str, lang: str, section: str) -> Iterator[tu
     yield from ((a, b) for a, (b, *others) in options.items() if a and b and not others)
 
 
-def main() -> None:
+def main(out: Path = DATA) -> None:
     for lang in ("en", "fr"):
         rules = {(a, b): score for a, b, score in sorted(written(lang), key=lambda r: r[2])}
         lines = (f"{a} -> {b}\t{score:.2f}\n" for (a, b), score in sorted(rules.items()))
-        shipped_rules(lang).write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
+        path = out / shipped_rules(lang).name
+        path.write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
         print(f"{lang}: {len(rules):,} rules")
 
 

@@ -1,7 +1,8 @@
-"""Low-rank corrections that turn the entailment encoder into a judge of paraphrases."""
+"""LoRA adapters that turn the entailment encoder into a judge of paraphrases."""
 
 import random
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,34 +14,32 @@ from transformers import AutoModelForSequenceClassification
 
 from aligncombo.core.records import Record, fingerprint
 from aligncombo.language.checkpoints import Checkpoint
-from aligncombo.recognition.entailment import CORRECTIONS, ENCODER, REVISION
-from training.descent import mixed_precision, optimise, trim_distances
+from aligncombo.recognition.entailment import ENCODER, REVISION
+from aligncombo.storage.models import SHIPPED
+from aligncombo_neural.descent import optimise
+from aligncombo_neural.network import Adapters
 from training.labelled import paraphrases
+from training.speedups import mixed_precision, trim_distances
 
 RANK, EPOCHS, BATCH = 8, 2, 24
 
 
-class Correction(nn.Module):
-    def __init__(self, out: int, into: int) -> None:
-        super().__init__()
-        self.up = nn.Parameter(torch.zeros(out, RANK))
-        self.down = nn.Parameter(torch.randn(RANK, into) / into**0.5)
+def attach(model: nn.Module) -> tuple[list[str], Adapters]:
+    """Give each linear map an adapter. The names are those of the maps, in the same order."""
+    maps = {name: part for name, part in model.named_modules() if isinstance(part, nn.Linear)}
+    adapters = Adapters([linear.weight for linear in maps.values()], RANK)
+    for k, linear in enumerate(maps.values()):
+        linear.register_forward_hook(lambda _, inputs, output, k=k: adapters(k, inputs[0], output))
+    return [name.removeprefix("deberta.") for name in maps], adapters
 
-    def forward(self, _layer: nn.Module, given: tuple[Tensor], output: Tensor) -> Tensor:
-        return output + given[0] @ self.down.T @ self.up.T
 
-
-def main() -> None:
+def main(out: Path = SHIPPED / "paraphrase") -> None:
     torch.manual_seed(0)
     rng, files = random.Random(0), Checkpoint(ENCODER, REVISION)
     model = AutoModelForSequenceClassification.from_pretrained(
         files.folder, attention_probs_dropout_prob=0.0
     ).requires_grad_(False)
-    corrections = {}
-    for name, module in list(model.named_modules()):
-        if isinstance(module, nn.Linear):
-            corrections[name.removeprefix("deberta.")] = own = Correction(*module.weight.shape)
-            module.register_forward_hook(own)
+    names, adapters = attach(model)
     holds = torch.arange(3) == files.config["label2id"]["entailment"]
     trim_distances(model)
 
@@ -74,15 +73,13 @@ def main() -> None:
                 right = torch.cat([(logits > 0) == wanted for logits, wanted in parts])
                 print(f"{epoch + 1}, {lang}: {right.float().mean():.1%}", flush=True)
 
-    optimise({nn.ModuleList(corrections.values()): 1.5e-3}, losses(), EPOCHS * len(batches))
-    arrays: dict[str, Any] = {
-        f"{name}.{part}": weight.half().numpy()
-        for name, correction in corrections.items()
-        for part, weight in correction.state_dict().items()
-    }
+    optimise({adapters: 1.5e-3}, losses(), EPOCHS * len(batches))
+    arrays: dict[str, Any] = {}
+    for name, up, down in zip(names, adapters.up, adapters.down, strict=True):
+        arrays[f"{name}.up"] = up.detach().half().numpy()
+        arrays[f"{name}.down"] = down.detach().half().numpy()
     seen = np.array(sorted({fingerprint(record.source, record.target) for record in records}))
-    CORRECTIONS.parent.mkdir(exist_ok=True)
-    np.savez_compressed(CORRECTIONS, seen=seen, **arrays)
+    np.savez_compressed(out / "corrections.npz", seen=seen, **arrays)
 
 
 if __name__ == "__main__":

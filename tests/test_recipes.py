@@ -1,0 +1,291 @@
+"""Runs each recipe in training/ on a few rows of its corpora, and uses what it writes."""
+
+import functools
+import gzip
+import importlib
+import importlib.util
+import json
+import shutil
+import sys
+from itertools import islice
+
+import numpy as np
+import pytest
+
+import aligncombo
+from aligncombo.core.records import Record, fingerprint
+from aligncombo.language.checkpoints import Checkpoint
+from aligncombo.language.contexts import Contexts
+from aligncombo.language.lexicons import DATA, index_key
+from aligncombo.language.phrase_index import PhraseIndex
+from conftest import ROOT, need, texts
+
+sys.path.append(str(ROOT))  # training/ is not installed
+from training import corpora, labelled, overlap, splits, unlabelled  # noqa: E402
+
+ROWS = 120
+
+
+def recipe(name, *needs):
+    for package in needs:
+        need(importlib.util.find_spec(package), f"needs {package}")
+    return importlib.import_module(f"training.{name}")
+
+
+@pytest.fixture(autouse=True)
+def shipped_files_stay():
+    def stamps():
+        folders = ("aligncombo/models", "aligncombo/language/data", "plugins", "docs")
+        paths = (path for folder in folders for path in (ROOT / folder).rglob("*"))
+        return {
+            p: p.stat().st_mtime_ns for p in paths if p.suffix in (".npz", ".gz", ".json", ".svg")
+        }
+
+    before = stamps()
+    yield
+    assert stamps() == before
+
+
+@functools.cache
+def first_rows(read, paths, reading):
+    return list(islice(read(paths, reading), ROWS))
+
+
+@pytest.fixture
+def tiny(data, monkeypatch):
+    """Cuts the corpora and the gold short. The test sets are read whole first."""
+    overlap.has_test_text(Record("", "", ""))
+    read, judged = corpora.read_records, corpora.parabank
+
+    def cut(paths, reading):
+        return first_rows(read, tuple(paths), reading)
+
+    def few(whole, **keep):
+        gold = whole(**keep)
+        return {k: own[:4] for k, own in gold.items()} if isinstance(gold, dict) else gold[:8]
+
+    monkeypatch.setattr(corpora, "read_records", cut)
+    monkeypatch.setattr(corpora, "parabank", lambda: judged()[::100])
+    for name in ("french", "for_edit_costs", "for_validators", "for_neural", "held_out"):
+        monkeypatch.setattr(splits, name, functools.partial(few, getattr(splits, name)))
+
+
+@pytest.fixture
+def random_encoder(tmp_path):
+    """Saves a narrow encoder with random weights, and the kind and tokeniser of a real one."""
+    recipe("speedups", "torch", "transformers")
+    import torch
+    import transformers
+
+    def save(files, kind="AutoModel", **sizes):
+        sizes |= {"hidden_size": 12, "intermediate_size": 16}
+        config = transformers.AutoConfig.from_pretrained(files.folder, **sizes)
+        folder = tmp_path / config.model_type
+        torch.manual_seed(0)
+        getattr(transformers, kind).from_config(config).save_pretrained(folder)
+        shutil.copy(files.folder / "tokenizer.json", folder)
+        return str(folder)
+
+    yield save
+    torch.set_flush_denormal(False)  # the recipes set it, for the whole process
+
+
+def deberta():
+    from aligncombo.recognition.entailment import ENCODER, REVISION
+
+    return Checkpoint(ENCODER, REVISION)
+
+
+def test_test_text_is_known_however_it_is_written(data):
+    row = (data / "recognition/msrp/msr_paraphrase_test.txt").read_text("utf-8").splitlines()[9]
+    tokens = row.split("\t")[4].upper().replace(".", " . ").split()
+    clean, punctuation = Record("", "A zorp sang.", "A blick sang."), Record("", "...", "")
+    records = [Record("", "A zorp sang.", tokens), clean, punctuation]
+    assert list(overlap.without_test_text(records)) == [clean, punctuation]
+
+
+def test_no_gold_that_is_learned_from_has_a_sentence_of_mtref_test(data):
+    def letters(text):
+        return "".join(filter(str.isalnum, "".join(text).lower()))
+
+    def shared(records):
+        return taken & {letters(side) for r in records for side in (r.source, r.target)}
+
+    rows = (data / "alignment/multimwa/mtref-test.tsv").read_text("utf-8").splitlines()
+    taken = {letters(row.split("\t")[k]) for row in rows for k in (1, 3)}
+    assert shared(splits.for_validators(keep=list))
+    parts = *splits.for_neural().values(), *splits.held_out().values()
+    for records in (*parts, splits.for_validators(), splits.for_edit_costs()):
+        assert records and not shared(records)
+
+
+def test_distilled_and_labelled_text_lose_their_test_sentences(tiny):
+    assert any(map(overlap.has_test_text, unlabelled.drawn("en")))
+    for records in (unlabelled.text("en"), labelled.paraphrases("en", for_encoder=True)):
+        assert records and not any(map(overlap.has_test_text, records))
+
+
+def test_rules(tmp_path):
+    recipe("rules.__main__").main(tmp_path)
+    for name in ("rules.en.gz", "rules.fr.gz"):
+        built, shipped = (gzip.decompress((at / name).read_bytes()) for at in (tmp_path, DATA))
+        assert built == shipped
+
+
+def test_lexicons(tmp_path, monkeypatch):
+    lexicons = recipe("lexicons")
+    # A synset's name is its place in the file, so each line is padded to 100 bytes.
+    verbs = [
+        "00000000 40 v 02 buy 0 purchase 0 002 ! 00000100 v 0101 + 00000000 n 0101 | get",
+        "00000100 40 v 01 sell 0 000 | give",
+        "00000200 31 v 02 buy 0 believe 0 000 | accept",
+    ]
+    senses = {"believe": [200], "buy": [0, 200], "purchase": [0], "sell": [100]}
+    files = {
+        "data.verb": "".join(f"{line:99}\n" for line in verbs),
+        "index.verb": "".join(
+            f"{word} v {len(own)} 0 {len(own)} 0 {' '.join(map(str, own))}\n"
+            for word, own in senses.items()
+        ),
+        "verb.exc": "bought buy\n",
+        "data.noun": "00000000 18 n 01 buyer 0 000 | who buys\n",
+        "index.noun": "buyer n 1 0 1 0 00000000\n",
+        "thesaurus": "UTF-8\nvoiture|1\n(Nom)|auto|bagnole\n",
+    }
+    for part in lexicons.PARTS.values():
+        files = dict.fromkeys([f"data.{part}", f"index.{part}", f"{part}.exc"], "") | files
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content.encode())
+    (tmp_path / "morphynet").write_bytes(gzip.compress(b"laver\tlavoir\tV\tN\toir\tsuffix\n"))
+    monkeypatch.setattr(lexicons, "WORDNET", tmp_path)
+    monkeypatch.setattr(lexicons, "THESAURUS", tmp_path / "thesaurus")
+    monkeypatch.setattr(lexicons, "data", lambda name: tmp_path / "morphynet")
+    lexicons.main(tmp_path)
+    expected = {
+        "synonyms.en": "buy purchase 1, bought purchase 1, buy bought 1, purchase buy 1, "
+        "purchase bought 1, bought buy 1, buy believe .5, bought believe .5, believe buy 1, "
+        "believe bought 1",
+        "antonyms.en": "buy sell 1, sell buy 1, bought sell 1, sell bought 1",
+        "derivations.en": "buy buyer 1, buyer buy 1, bought buyer 1, buyer bought 1",
+        "inflections.en": "buy bought 1, bought buy 1",
+        "synonyms.fr": "voiture auto 1, voiture bagnole .8",
+        "derivations.fr": "laver lavoir 1, lavoir laver 1",
+    }
+    for name, listed in expected.items():
+        kind, lang = name.split(".")
+        entries = [
+            (index_key(a, kind, lang), index_key(b, kind, lang), float(score))
+            for a, b, score in map(str.split, listed.split(","))
+        ]
+        PhraseIndex.build(entries, "stems").save(tmp_path / "expected.npz")
+        built, wanted = np.load(tmp_path / f"{name}.npz"), np.load(tmp_path / "expected.npz")
+        assert all(np.array_equal(built[key], wanted[key]) for key in wanted), name
+
+
+def test_em(tiny, tmp_path):
+    from aligncombo_em.lexicon import Lexicon
+
+    recipe("em").main(tmp_path)
+    for lang in ("en", "fr"):
+        assert Lexicon.load(tmp_path / f"{lang}.npz").tokens.min() > 0
+
+
+def test_pivot(tiny, tmp_path):
+    recipe("pivot").main(tmp_path)
+    for lang in ("en", "fr"):
+        assert len(PhraseIndex.load(tmp_path / f"paraphrases.{lang}.npz")) > 10
+
+
+def test_contexts(tiny, tmp_path):
+    recipe("contexts", "gensim").main(tmp_path)
+    for lang, word in (("en", "government"), ("fr", "gouvernement")):
+        contexts = Contexts.load(tmp_path / f"contexts.{lang}.npz")
+        assert contexts.vectors[contexts.rows[word]].any()
+
+
+def test_ngrams(tiny, tmp_path):
+    recipe("ngrams").main(tmp_path)
+    for name in ("ngrams.en.npz", "ngrams.fr.npz"):
+        built = np.load(tmp_path / name)
+        assert built.files == np.load(DATA / name).files and all(built[k].size for k in built)
+
+
+def test_edit(tiny, tmp_path):
+    recipe("edit").main(tmp_path)
+    folders = tmp_path, ROOT / "plugins/aligncombo_edit"
+    built, shipped = (json.loads((folder / "costs.json").read_text()) for folder in folders)
+    assert built.keys() == shipped.keys() and built != shipped
+
+
+@pytest.mark.parametrize("name", ["fast", "paper", "best"])
+def test_presets(name, tiny, tmp_path):
+    getattr(recipe("presets"), name)(tmp_path)
+    shipped = ROOT / "aligncombo/models" / name
+    assert {p.name for p in (tmp_path / name).iterdir()} == {p.name for p in shipped.iterdir()}
+    french = json.loads((tmp_path / name / "fr/manifest.json").read_text("utf-8"))
+    assert french["training"]["adapted"] and french["training"]["gold"]["pairs"] == 8
+    result = aligncombo.load(tmp_path / name / "en").align("we bought a car", "we purchased a car")
+    assert texts(result) == {("bought", "purchased")}
+
+
+def test_neural(tiny, random_encoder, tmp_path, monkeypatch):
+    from aligncombo_neural.runtime import Encoder
+    from aligncombo_neural.state import State
+
+    def written(name, write):
+        write(path := tmp_path / name.rpartition("/")[2])
+        return path
+
+    neural, text, unrelated = recipe("neural"), unlabelled.text, unlabelled.unrelated
+    student = Checkpoint(random_encoder(neural.STUDENT), "")
+    monkeypatch.setattr(neural, "cached_file", written)
+    monkeypatch.setattr(neural, "STUDENT", student)
+    monkeypatch.setattr(neural, "TEACHER", (random_encoder(deberta()), ""))
+    monkeypatch.setattr(neural, "NEURONS", 8)
+    monkeypatch.setattr(unlabelled, "text", lambda lang: text(lang)[:4])
+    monkeypatch.setattr(unlabelled, "unrelated", lambda records, count: unrelated(records, 2))
+    neural.main(tmp_path)
+    state = State.load(tmp_path / "weights.npz")
+    first = State.load(tmp_path / "first-head.npz")
+    assert state.tuned["encoder.layer.7.intermediate.dense.weight"].shape == (8, 12)
+    assert not np.array_equal(state.heads[0]["leave.weight"], first.heads[0]["leave.weight"])
+    assert len(state.seen) == 16
+    monkeypatch.setenv("ALIGNCOMBO_CACHE", str(tmp_path / "cache"))
+    assert np.isfinite(Encoder(student, state, int8=True)(("a", "car"))).all()
+
+
+def test_adapters(tiny, random_encoder, tmp_path, monkeypatch):
+    adapters = recipe("adapters")
+    folder = random_encoder(deberta(), "AutoModelForSequenceClassification", pooler_hidden_size=12)
+    monkeypatch.setattr(adapters, "ENCODER", folder)
+    monkeypatch.setattr(adapters, "paraphrases", lambda *a, **k: labelled.paraphrases(*a, **k)[:12])
+    adapters.main(tmp_path)
+    built = np.load(tmp_path / "corrections.npz")
+    assert built.files == np.load(ROOT / "aligncombo/models/paraphrase/corrections.npz").files
+    assert built["classifier.up"].shape == (3, 8) and built["classifier.up"].any()
+    first = labelled.paraphrases("en", for_encoder=True)[0]
+    assert fingerprint(first.source, first.target) in built["seen"]
+
+
+@pytest.mark.filterwarnings("ignore::aligncombo.AligncomboWarning")
+@pytest.mark.parametrize(("task", "lang"), [("entailment", "fr"), ("paraphrase", "en")])
+def test_recognition(task, lang, tiny, tmp_path, monkeypatch):
+    recognition = recipe("recognition")
+    gold = recognition.gold
+    monkeypatch.setattr(recognition, "gold", lambda *which: gold(*which)[:12])
+    recognition.ship(task, lang, tmp_path)
+    built, shipped = (
+        recognition.Classifiers.read(folder / task / lang).items
+        for folder in (tmp_path, recognition.SHIPPED)
+    )
+    assert built.keys() == shipped.keys()
+    assert built["init", 2].features == shipped["init", 2].features
+    assert 2 <= len(built["best", 2].seen) <= 12 and built["best", 2].weights.any()
+
+
+def test_rankers(tiny, tmp_path):
+    recipe("rankers").main(tmp_path, tmp_path)
+    paraphraser = aligncombo.load_paraphraser(model=tmp_path / "generation")
+    ranked = paraphraser.rank("We bought a car.", ["Car a a of.", "We purchased a car."])
+    assert ranked[0].text == "We purchased a car."
+    assert "<svg" in (tmp_path / "rankers.svg").read_text("utf-8")
