@@ -1,14 +1,19 @@
-"""Floors on held-out gold, so that a change cannot make a shipped model worse unnoticed."""
+"""Floors about half a point under the measured scores, so that no change lowers one unnoticed.
+
+docs/models.md says which test sentences the shipped models saw.
+"""
 
 import pytest
 
 import aligncombo
 from conftest import alone, loaded
 
+FRENCH = "alignment/french/french-dev.model-labelled.tsv"
+
 
 @pytest.mark.parametrize(
     ("name", "floor"),
-    [("em", 40.2), ("edit", 42), ("pivot", 23.4), ("variant", 11.4), ("fusion", 4.8)],
+    [("em", 45.7), ("edit", 47.3), ("pivot", 29.9), ("variant", 21.0), ("fusion", 12.7)],
 )
 def test_single_aligners(name, floor, data):
     unit = "links" if name in ("em", "edit") else "spans"
@@ -16,13 +21,37 @@ def test_single_aligners(name, floor, data):
 
 
 @pytest.mark.parametrize(
-    ("preset", "gold", "floor"),
+    ("preset", "gold", "phrase", "link_macro"),
     [
-        ("fast", "edinburgh-test", 48),
-        ("paper", "edinburgh-test", 50),
-        ("best", "edinburgh-test", 63),
-        ("best", "mtref-test", 74),
+        ("fast", "edinburgh-test", 56.4, 87.4),
+        ("fast", "mtref-test", 51.9, 81.9),
+        ("paper", "edinburgh-test", 54.8, 86.9),
+        ("best", "edinburgh-test", 64.7, 90.4),
+        ("best", "mtref-test", 74.6, 90.7),
     ],
 )
-def test_presets(preset, gold, floor, data):
-    assert aligncombo.evaluate(gold, loaded(preset)).phrase.f1 >= floor
+def test_presets(preset, gold, phrase, link_macro, data):
+    score = aligncombo.evaluate(gold, loaded(preset))
+    assert score.phrase.f1 >= phrase and score.link_macro.f1 >= link_macro
+
+
+@pytest.mark.parametrize(
+    ("preset", "phrase", "link_macro"),
+    [("fast", 65.5, 88.3), ("paper", 60.2, 87.0), ("best", 73.7, 91.6)],
+)
+def test_french_presets_on_their_own_training_pairs(preset, phrase, link_macro, data):
+    """The validators learned from these 100 model-labelled pairs: this is no measure of quality."""
+    with pytest.warns(aligncombo.AligncomboWarning, match="trained on 100 of these"):
+        score = aligncombo.evaluate(data / FRENCH, loaded(preset, "fr"))
+    assert score.phrase.f1 >= phrase and score.link_macro.f1 >= link_macro
+
+
+@pytest.mark.filterwarnings("ignore:the model was trained on")
+@pytest.mark.parametrize(("method", "floor"), [("best", 87.4), ("init+wn", 73.1)])
+def test_every_eighth_pair_of_msrp(method, floor, data):
+    """Both learned from MSRP train. A pair is worth 0.46 points, so a floor allows one mistake."""
+    lines = (data / "recognition/msrp/msr_paraphrase_test.txt").read_text("utf-8").splitlines()
+    rows = [line.split("\t") for line in lines[1::8]]
+    gold = [(source, target, label) for label, _, _, source, target in rows]
+    assert len(gold) == 216
+    assert aligncombo.load_recognizer("paraphrase", method).evaluate(gold).accuracy >= floor

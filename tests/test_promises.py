@@ -1,6 +1,7 @@
 """What a release promises: its names stay, and what users stored with it still opens."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -74,7 +75,22 @@ def test_an_editors_export():
     assert (row["links"], row["possible"]) == ([[0, 0], [1, 1], [2, 1]], [[2, 1]])
 
 
-def test_a_work_folder(file):
+@pytest.mark.parametrize("theirs", [[], ["done/notes.txt"]])
+def test_a_work_folder(theirs, file):
+    """Its shards may be computed again. None is counted twice, and only the user's files stay."""
     shutil.copytree(STORED / "work", "t.work")
+    for name in theirs:
+        file(f"t.work/{name}", "mine")
     cli("table", STORED / "pairs.tsv", "-o", "t")
-    assert aligncombo.load_table("t").lookup("car")[0].count == 2
+    cli("table", STORED / "pairs.tsv", "-o", "fresh")
+    assert Path("t").read_bytes() == Path("fresh").read_bytes()
+    assert [(e.target, e.count) for e in aligncombo.load_table("t").lookup("car")] == [("auto", 2)]
+    left = [path for path in Path("t.work").rglob("*") if path.is_file()]
+    assert left == [Path("t.work", name) for name in theirs]
+    assert Path("t.work").exists() == bool(theirs)
+
+
+def test_a_work_folder_lends_nothing_to_other_pairs(file):
+    shutil.copytree(STORED / "work", "t.work")
+    cli("table", file("other.tsv", "a car\ta vehicle\t0-0 1-1\n"), "-o", "t")
+    assert [entry.target for entry in aligncombo.load_table("t").lookup("car")] == ["vehicle"]
