@@ -1,0 +1,1 @@
+"""The default synonyms file on two domains that nothing was fitted on."""
