@@ -37,7 +37,7 @@ def learned_from() -> Iterator[tuple[str, Iterable[Record]]]:
     for task, seen in (("paraphrase", adapters), ("entailment", [])):
         for lang in ("en", "fr"):
             for classifier in Classifiers.read(SHIPPED / task / lang).items.values():
-                seen += classifier.seen
+                seen.extend(classifier.seen)
         yield f"{task} recognisers", among(labelled, seen)
     yield "WMT English references", corpora.wmt_references()
     yield "bitext", corpora.bitext()

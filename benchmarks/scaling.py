@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from aligncombo.evaluation.gold import gold_records
 from aligncombo.formats.writing import write_records
 from benchmarks.timing import ALIGNCOMBO, timed
-from training import corpora, splits
+from training import corpora
 
 # The input, its usual size, and the command, in which IN stands for the input.
 JOBS = (
@@ -45,7 +46,7 @@ def write(kind: str, size: int, path: Path) -> None:
         sources = {
             "pairs": lambda: corpora.bibles("en"),
             "bitext": corpora.news,
-            "gold": lambda: splits.mtref("train"),
+            "gold": lambda: gold_records("mtref-train"),
             "labelled": lambda: corpora.msrp("train"),
         }
         records = (replace(r, id=str(k), group=None) for k, r in enumerate(sources[kind]()))
