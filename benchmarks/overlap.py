@@ -34,7 +34,8 @@ def learned_from() -> Iterator[tuple[str, Iterable[Record]]]:
     labelled = corpora.msrp("train") + corpora.rte3("dev", "en") + corpora.rte3("dev", "fr")
     labelled += corpora.pawsx("en", range(20)) + corpora.pawsx("fr", range(20))
     adapters = np.load(SHIPPED / "paraphrase/corrections.npz")["seen"].tolist()
-    for task, seen in (("paraphrase", adapters), ("entailment", [])):
+    for task in ("paraphrase", "entailment"):
+        seen: list[int] = adapters if task == "paraphrase" else []
         for lang in ("en", "fr"):
             for classifier in Classifiers.read(SHIPPED / task / lang).items.values():
                 seen.extend(classifier.seen)

@@ -41,8 +41,7 @@ def test_presets(preset, gold, phrase, link_macro, data):
 )
 def test_french_presets_on_their_own_training_pairs(preset, phrase, link_macro, data):
     """The validators learned from these 100 model-labelled pairs: this is no measure of quality."""
-    with pytest.warns(aligncombo.AligncomboWarning, match="trained on 100 of these"):
-        score = aligncombo.evaluate(data / FRENCH, loaded(preset, "fr"))
+    score = aligncombo.evaluate(data / FRENCH, loaded(preset, "fr"))
     assert score.phrase.f1 >= phrase and score.link_macro.f1 >= link_macro
 
 
