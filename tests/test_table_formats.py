@@ -3,6 +3,7 @@ import json
 import math
 import os
 import random
+import re
 import subprocess
 from pathlib import Path
 
@@ -11,11 +12,13 @@ import pytest
 
 import aligncombo
 from aligncombo import Entry
+from aligncombo.formats.tables.engine_reading import ENGINES
 from aligncombo.formats.tables.reading import TABLE_FORMATS, read_table
 from conftest import cli, fails
 
 AWKWARD = 'a|b ||| [sic] </p> => #1 1,000 & &amp; =1+1 <script> nan NULL "q" it\'s \\ été'.split()
 CANNOT_HOLD = {"ppdb": {"|||"}, "terp": {"</p>"}, "solr": {"|||", "=>", "&", "\\"}}
+CANNOT_HOLD |= dict.fromkeys(ENGINES, CANNOT_HOLD["solr"])
 CANNOT_HOLD["rules"] = {"=>", "=1+1", "#1"}
 
 
@@ -35,11 +38,15 @@ def test_round_trip_with_awkward_phrases(name, file, capsys):
     cli("convert", file("in.jsonl", as_jsonl(entries.values())), "out", "--format", name)
     back = {entry[:2]: entry for entry in read_table("out")}
     held = {k for k in entries if not CANNOT_HOLD.get(name, set()) & {*" ".join(k).split()}}
-    assert back.keys() == held
+    long = set()
+    if name == "meilisearch":  # it splits at marks, and looks up three words at most
+        long = {k for k in held if len(re.findall(r"\w+", k[0])) > 3}
+    assert back.keys() == held - long
     if name in CANNOT_HOLD:
         assert f"{len(entries) - len(held)}  {name} cannot hold" in capsys.readouterr().err
     fields = {"solr": 2, "rules": 2, "meteor": 3, "terp": 3, "ppdb": 4}.get(name, 9)
-    for key in held:
+    fields = 2 if name in ENGINES else fields
+    for key in back:
         assert back[key][2:fields] == pytest.approx(entries[key][2:fields], rel=1e-4)
     if name == "moses":
         subprocess.run(["sort", "-c", "out"], env=os.environ | {"LC_ALL": "C"}, check=True)

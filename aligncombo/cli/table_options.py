@@ -18,8 +18,8 @@ Format = Annotated[
     str | None,
     o.text(
         "F",
-        "parquet, moses, ppdb, meteor, terp, solr (or synonyms), rules, tsv, csv, xlsx or jsonl. "
-        "By default, the file's suffix says.",
+        "parquet, moses, ppdb, meteor, terp, solr (or synonyms), elasticsearch-api, meilisearch, "
+        "typesense, rules, tsv, csv, xlsx or jsonl. By default, the file's suffix says.",
         "--format",
     ),
 ]

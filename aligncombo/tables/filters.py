@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.formats.database import literal
 from aligncombo.formats.files import read_lines
+from aligncombo.formats.tables.engine_reading import ENGINES
 from aligncombo.language.tokens import normal_form
 from aligncombo.storage.files import PathLike
 from aligncombo.tables.kinds import KINDS
@@ -18,7 +19,7 @@ _ALL = frozenset(KINDS)
 _FOR_METRICS = _ALL - {"function word", "added word", "pronoun", "slotted"}
 # METEOR ignores probabilities, and a search engine applies each synonym everywhere.
 _DEFAULTS = {
-    "solr": (frozenset({"synonym", "spelling"}), 0.8),
+    **dict.fromkeys(("solr", *ENGINES), (frozenset({"synonym", "spelling"}), 0.8)),
     "meteor": (_FOR_METRICS, 0.02),
     "terp": (_FOR_METRICS, 0.0),
     "ppdb": (_FOR_METRICS, 0.0),

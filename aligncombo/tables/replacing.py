@@ -8,7 +8,7 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.database import Connection, load
 from aligncombo.formats.files import Input
 from aligncombo.formats.opening import open_input
-from aligncombo.formats.tables import parquet, plain
+from aligncombo.formats.tables import engine_reading, parquet, plain
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.formats.tables.writing import write_table
 from aligncombo.language.tokens import as_typed
@@ -27,7 +27,10 @@ class Replaced:
         source = open_input(self._path, self._encoding)
         if not isinstance(source, Input):
             raise self._refusal("its other sheets and its formatting")
-        if header := plain.find_header(source):
+        if engine := engine_reading.detect(source):
+            if engine_reading.has_own_fields(source, engine):
+                raise self._refusal("its rules' own ids or settings")
+        elif header := plain.find_header(source):
             if others := set(header[2]) - {*Entry._fields, "probability"}:
                 raise self._refusal(f"its column {min(others)!r}")
         elif any(line.startswith("#") and "|||" not in line for _, line in source):

@@ -11,7 +11,17 @@ from aligncombo.core.errors import excerpt, unknown, warn
 from aligncombo.formats.files import Input
 from aligncombo.formats.opening import Opened, open_input
 from aligncombo.formats.sheets import Sheet
-from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, rules, solr, terp
+from aligncombo.formats.tables import (
+    engine_reading,
+    meteor,
+    moses,
+    parquet,
+    plain,
+    ppdb,
+    rules,
+    solr,
+    terp,
+)
 from aligncombo.storage.files import PathLike, suffix_of
 
 _BY_LINE: dict[str, Any] = {
@@ -35,6 +45,7 @@ TABLE_FORMATS = (
     "meteor",
     "terp",
     "solr",
+    *engine_reading.ENGINES,
     "rules",
     "tsv",
     "csv",
@@ -47,7 +58,7 @@ ALIASES = {"synonyms": "solr", "elasticsearch": "solr", "opensearch": "solr"}
 def format_of_name(path: PathLike) -> str | None:
     if str(path).lower().removesuffix(".gz").endswith("synonyms.txt"):
         return "solr"
-    suffix = suffix_of(path)[1:]
+    suffix = engine_reading.format_of_name(path) or suffix_of(path)[1:]
     return ALIASES.get(suffix, suffix if suffix in TABLE_FORMATS else None)
 
 
@@ -56,6 +67,8 @@ def certain_format(source: Opened) -> str | None:
     if isinstance(source, Sheet):
         header = plain.find_header(source)
         return "xlsx" if header and plain.MEASURED & set(header[2]) else None
+    if engine := engine_reading.detect(source):
+        return engine
     first = source.sample[0] if source.sample else ""
     if first.lstrip().startswith('{"'):
         with suppress(ValueError, RecursionError):
@@ -72,7 +85,7 @@ def certain_format(source: Opened) -> str | None:
 
 def _likely_format(source: Input) -> str:
     if source.sample and source.sample[0].lstrip().startswith('{"'):
-        return "jsonl"
+        return "meilisearch" if engine_reading.may_be_meilisearch(source) else "jsonl"
     if any(map(rules.detect, source.sample[:5])) and not plain.find_header(source):
         return "rules"
     tabs = any("\t" in line for line in source.sample)
@@ -97,6 +110,8 @@ def _read_text(source: Input, name: str | None) -> Iterator[Entry]:
     dropped: Counter[str] = Counter()
     if name == "meteor":
         yield from meteor.read(source, dropped)
+    elif name in engine_reading.ENGINES:
+        yield from engine_reading.read(source, name, dropped)
     elif name in ("tsv", "csv", "xlsx"):
         yield from plain.read_columns(source)
     else:

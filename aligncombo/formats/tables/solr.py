@@ -44,16 +44,24 @@ def is_searchable(word: str) -> bool:
     return any(c.isalpha() or c.isdecimal() for c in known)
 
 
-def text(entry: Entry, mutual: bool, typed: Callable[[str], str]) -> str | None:
-    """`typed` joins the tokens that a search engine's tokeniser leaves together."""
-    source, target = typed(entry.source), typed(entry.target)
+def holds(source: str, target: str) -> bool:
     # The analyser removes a token with no letter or digit, and one gap fails the whole file.
     words = f"{source} {target}".split(" ")
     # It also splits at hyphens, so `high-risk, high risk` would say nothing.
     same = source.replace("-", " ").rstrip(".") == target.replace("-", " ").rstrip(".")
-    if same or not all(map(is_searchable, words)):
+    return not same and all(map(is_searchable, words))
+
+
+def rule(source: str, target: str, mutual: bool) -> str:
+    source, target = (re.sub(r"\\|,|=>|^#", r"\\\g<0>", phrase) for phrase in (source, target))
+    return f"{source}, {target}" if mutual else f"{source} => {source}, {target}"
+
+
+def text(entry: Entry, mutual: bool, typed: Callable[[str], str]) -> str | None:
+    """`typed` joins the tokens that a search engine's tokeniser leaves together."""
+    source, target = typed(entry.source), typed(entry.target)
+    if not holds(source, target):
         return None
     if mutual and entry.source > entry.target:
         return ""
-    source, target = (re.sub(r"\\|,|=>|^#", r"\\\g<0>", phrase) for phrase in (source, target))
-    return f"{source}, {target}\n" if mutual else f"{source} => {source}, {target}\n"
+    return rule(source, target, mutual) + "\n"

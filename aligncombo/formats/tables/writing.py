@@ -8,7 +8,18 @@ from functools import partial
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.formats.database import Connection, load, stream
-from aligncombo.formats.tables import meteor, moses, parquet, plain, ppdb, rules, solr, terp
+from aligncombo.formats.tables import (
+    engine_writing,
+    meteor,
+    moses,
+    parquet,
+    plain,
+    ppdb,
+    rules,
+    solr,
+    terp,
+)
+from aligncombo.formats.tables.engine_reading import ENGINES
 from aligncombo.formats.tables.reading import ALIASES, TABLE_FORMATS, format_of_name
 from aligncombo.formats.workbooks import write_workbook
 from aligncombo.storage.files import PathLike, open_output
@@ -52,13 +63,15 @@ def write_table(
     path: PathLike,
     name: str,
     lang: str,
-    as_typed: Callable[[str, str], str] = lambda phrase, lang: phrase,
+    as_typed: Callable[[str, str], str],
 ) -> Counter[str]:
     """Write the query's entries. Gives the number that the format could not hold, by reason.
 
-    Solr's format needs `language.tokens.as_typed`, which lies in a higher layer.
+    The search engines' formats need `language.tokens.as_typed`, which lies in a higher layer.
     """
     dropped: Counter[str] = Counter()
+    if name in ENGINES:
+        return engine_writing.write(db, query, path, name, lambda phrase: as_typed(phrase, lang))
     if name == "parquet":
         parquet.write(db, query, path, lang)
         return dropped

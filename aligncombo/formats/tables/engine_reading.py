@@ -1,0 +1,128 @@
+"""Reads the JSON of Elasticsearch's, Meilisearch's and Typesense's synonyms, sent or fetched."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from aligncombo.core.entries import Entry
+from aligncombo.core.errors import AligncomboError, excerpt
+from aligncombo.formats.files import Input
+from aligncombo.formats.tables import solr
+from aligncombo.formats.tables.engine_writing import ID_PREFIX
+from aligncombo.formats.tables.numbers import phrases
+from aligncombo.storage.files import PathLike
+
+ENGINES = ("elasticsearch-api", "meilisearch", "typesense")
+_EXAMPLES = {
+    "elasticsearch-api": '{"synonyms_set": [{"synonyms": "gave up, quit"}]}',
+    "meilisearch": '{"gave up": ["quit"]}',
+    "typesense": '{"items": [{"id": "1", "synonyms": ["gave up", "quit"]}]}',
+}
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_STARTS = {
+    "elasticsearch-api": r'\{\s*("count"\s*:\s*\d+\s*,\s*)?"synonyms_set"\s*:\s*(\{|\[\s*[{\]])',
+    "typesense": rf'\{{\s*("name"\s*:\s*{_STRING}\s*,\s*)?"items"\s*:\s*\[\s*'
+    r'(\]\s*\}$|\{[^{}]*"synonyms")',
+    # On one line, it could as well be a row of JSON Lines.
+    "meilisearch": rf'\{{\s*\n\s*(\}}$|{_STRING}\s*:\s*\[\s*")',
+}
+
+
+def format_of_name(path: PathLike) -> str | None:
+    *others, suffix = Path(path).name.lower().removesuffix(".gz").split(".")
+    if suffix != "json" or not others:
+        return None
+    name = "elasticsearch-api" if others[-1] == "elasticsearch" else others[-1]
+    return name if name in ENGINES else None
+
+
+def detect(source: Input) -> str | None:
+    text = "\n".join(source.sample).strip()
+    found = (name for name, start in _STARTS.items() if re.match(start, text))
+    return next(found, format_of_name(source.path))
+
+
+def may_be_meilisearch(source: Input) -> bool:
+    """For a table on one line, in which a row of JSON Lines would have a `source` as text."""
+    first, *others = source.sample
+    starts = re.match(rf'\s*\{{\s*{_STRING}\s*:\s*\[\s*"', first)
+    return bool(starts) and not others and not re.search(r'"source"\s*:\s*"', first)
+
+
+def read(source: Input, name: str, dropped: Counter[str]) -> Iterator[Entry]:
+    for number, rule in enumerate(_rules(source, name), 1):
+        try:
+            if name == "elasticsearch-api":
+                yield from solr.parse(_text(rule.get("synonyms")), dropped)
+            else:
+                yield from _entries(rule, dropped)
+        except ValueError as error:
+            shown = excerpt(json.dumps(rule, ensure_ascii=False))
+            raise _error(source, name, f"{error} in rule {number}, {shown}") from None
+
+
+def has_own_fields(source: Input, name: str) -> bool:
+    """Whether a rule has an id or a setting that writing it again would lose."""
+    return any(
+        not str(rule.get("id", ID_PREFIX)).startswith(ID_PREFIX)
+        or any(rule[field] for field in rule.keys() - {"id", "root", "synonyms"})
+        for rule in _rules(source, name)
+    )
+
+
+def _rules(source: Input, name: str) -> list[dict[str, Any]]:
+    """Meilisearch's terms are given as Typesense's one-way rules."""
+    try:
+        body = json.loads("\n".join(line for _, line in source), object_pairs_hook=_object)
+    except json.JSONDecodeError as error:
+        raise source.error(error.lineno, f"not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        raise _error(source, name, str(error)) from None
+    if not isinstance(body, dict):
+        raise _error(source, name, "expected an object")
+    if name == "meilisearch":
+        return [{"root": term, "synonyms": synonyms} for term, synonyms in body.items()]
+    field = "items" if name == "typesense" else "synonyms_set"
+    rules = [body[field]] if isinstance(body.get(field), dict) else body.get(field)
+    if not isinstance(rules, list) or not all(isinstance(rule, dict) for rule in rules):
+        raise _error(source, name, f"expected a list of objects in {field!r}")
+    if isinstance(count := body.get("count"), int) and count > len(rules):
+        raise AligncomboError(
+            f"{source.name} holds only {len(rules):,} of its set's {count:,} rules; "
+            f"fetch it again with ?size={count}"
+        )
+    return rules
+
+
+def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """`json` would keep only the last of a key's values."""
+    for key, count in Counter(key for key, _ in members).items():
+        if count > 1:
+            raise ValueError(f"the key {excerpt(key)} stands {count} times")
+    return dict(members)
+
+
+def _entries(rule: dict[str, Any], dropped: Counter[str]) -> list[Entry]:
+    if not isinstance(rule.get("synonyms"), list):
+        raise ValueError("expected a list of synonyms")
+    targets = list(map(_text, rule["synonyms"]))
+    sources = [_text(rule["root"])] if rule.get("root") else targets
+    pairs = (phrases(*both) for both in product(sources, targets))
+    entries = [Entry(source, target) for source, target in pairs if source != target]
+    if not entries:
+        dropped["only one term"] += 1
+    return entries
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("expected text in quotes")
+    return value
+
+
+def _error(source: Input, name: str, cause: str) -> AligncomboError:
+    return AligncomboError(f"{source.name}: {cause}; {name} synonyms look like {_EXAMPLES[name]}")
