@@ -3,15 +3,17 @@ import itertools
 import random
 from collections import defaultdict
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import aligncombo
 from aligncombo.core.records import Record
+from aligncombo.formats.database import database
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.phrase_index import PhraseIndex
-from aligncombo.tables.pivoting import consistent_phrases
+from aligncombo.tables.pivoting import consistent_phrases, count_translations, longer_phrases
 from conftest import alone, cli, fails, texts
 
 
@@ -28,6 +30,44 @@ def test_phrase_extraction_agrees_with_its_brute_force_twin():
             and {c, d - 1} <= {j for _, j in links}
         }
         assert set(consistent_phrases(links, 7, 7, 3)) == expected
+
+
+def test_longer_phrases_agree_with_their_brute_force_twin():
+    rng, words = random.Random(0), "abcdefgh"
+    spans = list(itertools.combinations(range(9), 2))
+    for start, end in spans * 5:
+        free = set(rng.sample(range(8), 5))
+        expected = [
+            " ".join(words[a:b])
+            for a, b in spans
+            if a <= start and end <= b and end - start < b - a <= 4
+            if {*range(a, start), *range(end, b)} <= free
+        ]
+        assert longer_phrases(words, free, start, end, 4) == expected
+
+
+@pytest.mark.parametrize(
+    ("idioms", "expected"),
+    [(True, {"part": 12 / 18, "take part": 6 / 18}), (False, {"part": 1})],
+)
+def test_a_phrase_takes_in_only_the_unlinked_words_that_it_often_has(idioms, expected):
+    before = ["take"] * 6 + ["now"] * 2 + [","] * 4
+    results = [
+        SimpleNamespace(source=(word, "part"), target=("participer",), links=[(1, 0)])
+        for word in before
+    ]
+    with database() as db:
+        count_translations(db, results, idioms=idioms)
+        found = dict(db.sql("SELECT source, backward FROM translations").fetchall())
+    assert found == pytest.approx(expected)
+
+
+def test_a_real_bitext_gives_idioms(data, file):
+    with gzip.open(data / "bitext/europarl/europarl-2008.en-fr.tsv.gz", "rt") as lines:
+        short = [line for line in lines if len(line) < 300]
+    rows = short[:1000] + [line for line in short if "particip" in line][:300]
+    table = aligncombo.pivot_table(file("bitext.tsv", "".join(rows)))
+    assert {("take part", "participate"), ("participate", "take part")} <= {e[:2] for e in table}
 
 
 def test_the_index_agrees_with_a_dictionary(tmp_path):

@@ -22,6 +22,7 @@ from aligncombo.tables.pivoting import MAX_LENGTH, count_translations, load_tran
 from aligncombo.tables.store import Store
 
 Watch = Callable[[Iterable[Result], int], Iterable[Result]]
+_USUAL_PIVOTS = ("en", "fr")
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Pivoting:
         if self.side not in (1, 2) or not 0 <= self.threshold <= 1 or not 1 <= longest <= 7:
             raise AligncomboError("side must be 1 or 2, threshold 0 to 1, and max_length 1 to 7")
         store = Store(language(self.lang).code, "2GB")
-        other = self.pivot_lang or ("fr" if store.lang == "en" else "en")
+        other = self.pivot_lang or next(code for code in _USUAL_PIVOTS if code != store.lang)
         with store.opened() as db:
             if entries is None:
                 count_bitext(
@@ -74,6 +75,7 @@ def count_bitext(
     *,
     options: Mapping[str, Any] | None = None,
     longest: int = MAX_LENGTH,
+    idioms: bool = True,
     on_error: OnError = "fail",
     jobs: int = 1,
     scheduler: str | None = None,
@@ -84,7 +86,7 @@ def count_bitext(
     with Spool(_tokenized(records, *map(language, langs))) as pairs:
         adapt(model, pairs, skips(on_error))
         results = Pipeline(model).align_all(pairs, jobs, on_error=on_error, scheduler=scheduler)
-        count_translations(db, watch(results, len(pairs)), longest)
+        count_translations(db, watch(results, len(pairs)), longest, idioms)
 
 
 def _tokenized(records: Iterable[Record], *languages: Language) -> Iterator[Record]:

@@ -3,7 +3,7 @@
 p(e2 | e1) is the sum, over the pivots f, of p(f | e1) p(e2 | f).
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from aligncombo.core.entries import Entry
@@ -20,6 +20,14 @@ MAX_LENGTH = 4
 _LEAST_TRANSLATION = 1e-3
 """In a large bitext, rarer translations are mostly misalignments, and would swamp the join."""
 _LARGE = 1_000_000
+_IDIOM_SHARE = 0.25
+"""Well under a half, since `take`, `taking` and `took` share the occurrences of `part`."""
+_FOUND = {
+    "source": "VARCHAR",
+    "target": "VARCHAR",
+    "longer_sources": "VARCHAR[]",
+    "longer_targets": "VARCHAR[]",
+}
 
 
 def consistent_phrases(links: Sequence[Link], n: int, m: int, longest: int) -> Iterator[Box]:
@@ -43,25 +51,87 @@ def consistent_phrases(links: Sequence[Link], n: int, m: int, longest: int) -> I
                 yield start, end + 1, left, right + 1
 
 
-def _phrase_pairs(results: Iterable[Result], longest: int) -> Iterator[tuple[str, str]]:
+def longer_phrases(
+    words: Sequence[str], free: Container[int], start: int, end: int, longest: int
+) -> list[str]:
+    """What a span becomes by taking in the free words next to it."""
+    if start - 1 not in free and end not in free:  # as for most spans
+        return []
+    left, right = start, end
+    while left - 1 in free and end - left < longest:
+        left -= 1
+    while right in free and right - start < longest:
+        right += 1
+    return [
+        " ".join(words[first:last])
+        for first in range(left, start + 1)
+        for last in range(end, right + 1)
+        if end - start < last - first <= longest
+    ]
+
+
+def _phrase_pairs(
+    results: Iterable[Result], longest: int, idioms: bool
+) -> Iterator[tuple[str, str, list[str], list[str]]]:
+    """Two phrases, and then the longer forms of each."""
     for result in results:
         # Punctuation ends a phrase, so it is set to a mark that no word holds.
         source, target = (
             ["\n" if is_punctuation(token) else normal_form(token) for token in side]
             for side in (result.source, result.target)
         )
-        for s0, s1, t0, t1 in consistent_phrases(result.links, len(source), len(target), longest):
+        links = result.links
+        free_sources = _unlinked(source, {i for i, _ in links}) if idioms else ()
+        free_targets = _unlinked(target, {j for _, j in links}) if idioms else ()
+        for s0, s1, t0, t1 in consistent_phrases(links, len(source), len(target), longest):
             first, second = " ".join(source[s0:s1]), " ".join(target[t0:t1])
             if "\n" not in first and "\n" not in second:
-                yield first, second
+                longer_sources = longer_phrases(source, free_sources, s0, s1, longest)
+                longer_targets = longer_phrases(target, free_targets, t0, t1, longest)
+                yield first, second, longer_sources, longer_targets
+
+
+def _unlinked(words: Sequence[str], linked: Container[int]) -> set[int]:
+    return {at for at, word in enumerate(words) if at not in linked and word != "\n"}
+
+
+def _add_idioms(db: Connection) -> None:
+    """Add to `found` the longer forms that a pair often has.
+
+    `em` links `participer` to `part` alone, but nearly always with an unlinked `take` before it.
+    Taking every longer form, as Moses does, would bury the single words' synonyms.
+    """
+    db.execute(
+        f"""INSERT INTO found (source, target)
+        WITH occurrences AS (
+            SELECT source, target, unnest(longer_sources) AS whole_source, target AS whole_target
+            FROM found
+            UNION ALL SELECT source, target, source, unnest(longer_targets) FROM found
+        ), longer AS (
+            SELECT source, target, whole_source, whole_target, count(*) AS n
+            FROM occurrences GROUP BY ALL HAVING n > 1
+        ), linked AS (
+            SELECT source, target, count(*) AS n FROM found
+            SEMI JOIN longer USING (source, target) GROUP BY ALL
+        ), usual AS (
+            SELECT whole_source, whole_target, unnest(range(longer.n))
+            FROM longer JOIN linked USING (source, target)
+            WHERE longer.n >= {_IDIOM_SHARE} * linked.n
+        )
+        SELECT whole_source, whole_target FROM usual"""
+    )
 
 
 def count_translations(
-    db: Connection, results: Iterable[Result], longest: int = MAX_LENGTH
+    db: Connection, results: Iterable[Result], longest: int = MAX_LENGTH, idioms: bool = True
 ) -> None:
-    """Make the table `translations` from a word-aligned bitext."""
-    load(db, "found", {"source": "VARCHAR", "target": "VARCHAR"}, _phrase_pairs(results, longest))
+    """Make the table `translations` from a word-aligned bitext.
+
+    Without `idioms`, every phrase begins and ends with a linked word.
+    """
+    load(db, "found", _FOUND, _phrase_pairs(results, longest, idioms))
     ((size,),) = db.sql("SELECT count(*) FROM found").fetchall()
+    _add_idioms(db)
     # In a large bitext a pair seen once is left out, though it still counts in the totals.
     db.execute(
         f"""CREATE TABLE translations AS
