@@ -7,7 +7,7 @@ import sys
 import time
 import zlib
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -36,13 +36,9 @@ class Checkpoint:
 
     @cached_property
     def tokenizer(self) -> Any:
-        """A `tokenizers.Tokenizer` that neither pads nor cuts."""
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(str(self.folder / _FILES[1]))
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        return tokenizer
+        """A `tokenizers.Tokenizer` that neither pads nor cuts. It is shared: don't change it."""
+        path = (self.folder / _FILES[1]).resolve()
+        return _tokenizer(path, path.stat().st_mtime_ns)
 
     @cached_property
     def weights(self) -> dict[str, Floats32]:
@@ -68,6 +64,17 @@ class Checkpoint:
                 f"{self.folder} is another kind of encoder: it has no {array} in 32-bit floats"
             )
         return zlib.crc32(self.weights[array].tobytes())
+
+
+@lru_cache(maxsize=4)
+def _tokenizer(path: Path, changed: int) -> Any:
+    """One for each file as it stands, since a multilingual one takes hundreds of megabytes."""
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(path))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
 
 
 def _mapped(path: Path) -> dict[str, Floats32]:

@@ -13,7 +13,7 @@ from aligncombo.runtime.networks import Graph, Network
 _NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 _ADVICE = "Or use --preset fast, which needs no encoder"
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 _WINDOW = 126
 """With its two marks, the most pieces that the encoder was trained on."""
 _BATCH_PIECES = 192
@@ -82,9 +82,10 @@ def _graph(files: Checkpoint, g: Graph) -> str:
         scales = np.abs(weight).max(1).clip(1e-8) / np.float32(63)
         rounded = np.rint(weight.T / scales).astype(np.int8)
         sizes = g.Max(g.ReduceMax(g.Abs(x), axes=[2]), np.float32(1e-6))
-        codes = g.QuantizeLinear(g.Div(x, sizes), np.float32(1 / 127), middle)
+        step = np.float32(1 / 127)
+        codes = g.QuantizeLinear(g.Mul(x, g.Reciprocal(sizes)), step, middle)
         products = g.Cast(g.MatMulInteger(codes, rounded, middle), to=1)
-        return str(g.Add(g.Mul(g.Mul(products, scales / np.float32(127)), sizes), bias))
+        return str(g.Add(g.Mul(g.Mul(products, scales * step), sizes), bias))
 
     x = norm(g.input("pieces", ["texts", "n", config["hidden_size"]]), "embeddings")
     for layer in range(config["num_hidden_layers"]):
