@@ -12,6 +12,7 @@ from aligncombo.formats.tables.engine_reading import ENGINES
 from aligncombo.formats.tables.reading import read_table
 from conftest import cli, fails
 
+pytestmark = pytest.mark.usefixtures("file")  # for its temporary working folder
 TABLE = [("tv", "television"), ("television", "tv"), ("laptop", "people 's ultrabook")]
 
 
