@@ -55,7 +55,8 @@ def multi_simlex(lang: str) -> tuple[Pairs, Floats]:
 
 def swords(excluded: Pairs) -> tuple[Pairs, Floats]:
     """A word and a substitute, with the share of people who accepted it, over all its contexts."""
-    votes, taken = defaultdict(list), set(map(frozenset, excluded))
+    votes: dict[tuple[str, str], list[bool]] = defaultdict(list)
+    taken = set(map(frozenset, excluded))
     for path in sorted(data("similarity").glob("swords-*.json.gz")):
         corpus = json.loads(gzip.decompress(path.read_bytes()))
         for key, substitute in corpus["substitutes"].items():
@@ -106,8 +107,8 @@ def fitted(sets: dict[str, Rated], rows: Mask, use_encoder: bool, lang: str | No
         own_bias = features.pop("bias") * (name == "swords")
         columns.append(np.column_stack([*features.values(), own_bias])[picked])
         ratings.append(rated.ratings[picked])
-        weight = SWORDS if name == "swords" else 1 if lang in (name, None) else OTHER_LANGUAGE
-        weights.append(np.full(len(ratings[-1]), weight))
+        share = SWORDS if name == "swords" else 1 if lang in (name, None) else OTHER_LANGUAGE
+        weights.append(np.full(len(ratings[-1]), share))
     x, y, weight = map(np.concatenate, (columns, ratings, weights))
     bias, *slopes, _ = _regression(x, y, weight)
     # About this share of raters puts a pair above the middle of the scale.

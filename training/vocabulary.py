@@ -5,7 +5,6 @@ model. A word is drawn to its synonyms, classes and definitions, and pushed from
 French gets WordNet's senses, and so its antonyms, by translation. No rating is read here.
 """
 
-import json
 import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
@@ -113,8 +112,8 @@ def _translations(words: list[str], vectors: Floats32, other: Embedded) -> tuple
     Dice's coefficient also finds words that only go together, which that map tells apart.
     """
     pairs = list(without_test_text(islice(bitext(), PAIRS)))
-    targets = _occurrences((pair.source for pair in pairs), other.words, "en")
-    sources = _occurrences((pair.target for pair in pairs), words, "fr")
+    targets = _occurrences((str(pair.source) for pair in pairs), other.words, "en")
+    sources = _occurrences((str(pair.target) for pair in pairs), words, "fr")
     dice = (sources.T @ targets).tocoo()
     dice.data = 2 * dice.data / (sources.sum(0)[dice.row] + targets.sum(0)[dice.col] + 4)
     dice = _strongest(dice.tocsr(), 8).tocoo()
@@ -131,10 +130,10 @@ def _translations(words: list[str], vectors: Floats32, other: Embedded) -> tuple
 def _spacy_vectors(name: str) -> tuple[dict[str, int], Floats32]:
     """Each word's row, the commonest word first, and the rows."""
     import srsly
-    from spacy.strings import hash_string
+    from spacy.strings import StringStore
 
     folder = tagger._downloaded(name) / "vocab"
-    words = {hash_string(w): w for w in json.loads((folder / "strings.json").read_text("utf-8"))}
+    words = StringStore().from_disk(folder / "strings.json")
     rows = srsly.read_msgpack(folder / "key2row").items()
     return {words[key]: row for key, row in rows if key in words}, np.load(folder / "vectors")
 

@@ -18,7 +18,7 @@ from aligncombo.language.relations import Pairs, Relations, relations
 from aligncombo.language.vectors import encoder
 
 WEIGHTS = "likeness.json"
-_TOGETHER = 20_000
+_TOGETHER = 10_000
 
 
 class Likenesses(NamedTuple):

@@ -43,16 +43,14 @@ class Vocabulary:
 
     def vectors(self, weights: Matrix) -> Floats32:
         """For each row of weights over the words, the weighted sum of their vectors."""
-        return weights[:, np.flatnonzero(self.has_vector)] @ self._decoded
+        weights = weights[:, np.flatnonzero(self.has_vector)]
+        used = np.unique(weights.indices)
+        return weights[:, used] @ _OF_BYTE[self.codes[used]].reshape(-1, 4 * self.codes.shape[1])
 
     @cached_property
     def members(self) -> Matrix:
         """Senses × the words that have a vector."""
         return self.senses.T.multiply(self.has_vector).tocsr()
-
-    @cached_property
-    def _decoded(self) -> Floats32:
-        return _OF_BYTE[self.codes].reshape(len(self.codes), -1)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
