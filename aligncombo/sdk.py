@@ -10,6 +10,7 @@ from aligncombo.core.sentences import Pair, Parse, Sentence
 from aligncombo.core.spans import Candidate, Link, Proposal, Span
 from aligncombo.evaluation.phrases import phrase_counts
 from aligncombo.formats.files import read_lines
+from aligncombo.language.abbreviations import abbreviation, definitions
 from aligncombo.language.languages import function_words, is_punctuation, tagged_languages
 from aligncombo.language.lexicons import lexicon
 from aligncombo.language.tokens import normal_form
@@ -47,8 +48,10 @@ __all__ = [
     "Proposal",
     "Sentence",
     "Span",
+    "abbreviation",
     "candidates_from_grid",
     "candidates_from_links",
+    "definitions",
     "fingerprint",
     "function_words",
     "hookimpl",

@@ -90,7 +90,7 @@ def flags():
         yield from (f"{name} {flag}" for p in command.params for flag in p.opts if flag[0] == "-")
     registry = Registry((), GROUPS)
     yield from (f"feature group {name}" for name in registry.groups.items if name != "CAPS")
-    for name in ("em", "pivot", "variant", "fusion", "edit", "neural"):
+    for name in ("em", "pivot", "variant", "fusion", "edit", "neural", "abbreviation"):
         yield from (f"option {name}.{option}" for option in registry.aligners.items[name].options)
 
 

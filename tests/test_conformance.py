@@ -64,7 +64,9 @@ def test_each_fault_is_named(fault, monkeypatch):
         aligncombo.check_aligner(FAULTS[fault])
 
 
-@pytest.mark.parametrize("name", ["em", "pivot", "variant", "fusion", "edit", "neural"])
+@pytest.mark.parametrize(
+    "name", ["em", "pivot", "variant", "fusion", "edit", "neural", "abbreviation"]
+)
 def test_our_own_aligners_conform(name):
     assert cli("plugins", "check", name).out.count("ok ") == 7
 

@@ -65,6 +65,8 @@ def test_counts_and_weights_agree_with_a_plain_count(data, file):
     }
     plain = [k for k in kept if "".join(k).replace(" ", "").isalpha()]
     found, totals, word_totals = table("t.parquet"), Counter(), Counter()
+    grown = {key: entry.count for key, entry in found.items() if "grown" in entry.evidence}
+    plain, kept = [key for key in plain if key not in grown], kept | grown
     for counts, sums in ((kept, totals), (words, word_totals)):
         for (first, _), n in counts.items():
             sums[first] += n
@@ -154,6 +156,17 @@ def test_lookup(file):
         ("en", "a", "the", "function word"),
         ("en", "the car", "car", "added word"),
         ("en", "it", "china", "pronoun"),
+        ("en", "blk", "black", "abbreviation"),
+        ("en", "in", "inch", "abbreviation"),
+        ("en", "us", "united states", "abbreviation"),
+        ("en", "hd", "hdd", None),
+        ("en", "http", "https", None),
+        ("en", "dvd", "dvds", "inflection"),
+        ("en", "big", "bigger", "inflection"),
+        ("en", "kx-ts600", "kxts600", "model number"),
+        ("en", "1.5", "15", "number"),
+        ("de", "kindern", "kinder", "inflection"),
+        ("fr", "ami", "amie", "inflection"),
         ("fr", "mangeait", "mangé", "inflection"),
         ("fr", "voiture", "automobile", None),
     ],

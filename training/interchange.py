@@ -1,43 +1,181 @@
-"""The weights of the score for being interchangeable out of context.
+"""The weights of a table's score, from model-labelled entries of several domains.
 
-The examples are 840 entries of the `fast` and `best` tables of the WMT English references, drawn
-from bands of a rough score and model-labelled: 1 where the two phrases share their main sense and
-their grammatical form, so that a search engine could treat them as synonyms anywhere.
+An entry is `same` where a search engineer could deploy it both ways in its domain, and `narrower`
+or `broader` where the first phrase is a kind of the second, or the reverse. They were drawn from
+bands of groups and of the encoder's cosine. Each is also seen as it would be without the encoder
+and without lists, so that the corpus's own evidence must carry it.
+
+Give a folder to keep the aligned corpora in; aligning them takes about ten minutes.
 """
 
 import json
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
+from scipy.optimize import minimize
+from scipy.special import expit
 
-from aligncombo.storage.models import SHIPPED
-from aligncombo.tables.scoring import Evidence, features
+import aligncombo
+from aligncombo.core.arrays import Floats, Mask
+from aligncombo.formats.writing import write_results
+from aligncombo.language.likeness import Likenesses
+from aligncombo.tables.features import Evidence, features
+from aligncombo.tables.interchange import WEIGHTS, variants
+from aligncombo.tables.scoring import add_word_facts
+from training.domains import DOMAINS
 
 LABELS = Path(__file__).with_name("interchange.model-labelled.tsv")
-FIXED = {"antonyms": -3.0, "long": -3.0}
-"""Set, not fitted: the sample has too few antonyms and clauses to learn from."""
+_PENALTY = 0.5
+_TERM_WORTH = 3.0
+_SHIFT = 1.0
+"""Added to the logit, so that the default of 0.8 keeps entries from a probability of 0.6."""
+_EITHER = {"bias", "clipping", "shared_word", "grown", "names"}
+_AGAINST = {
+    *("other_form", "other_ending", "everyday_ending", "long", "loose_edge", "short", "digits"),
+    *("together", "common", "short_common", "ordinary_words", "unaligned", "short_is_a_word"),
+    *("fragment", "opposite", "sibling", "class"),
+}
+_ALONE = {"wording": ["bias", "likeness"], "abbreviation": ["bias", "likeness", "letters"]}
+"""The features that are weighed where there is no corpus."""
 
 
-def labelled() -> list[tuple[Evidence, int]]:
-    rows = (line.split("\t") for line in LABELS.read_text("utf-8").splitlines()[1:])
-    return [(Evidence(a, b, int(n), float(p), float(q)), int(y)) for a, b, n, p, q, y in rows]
+class Example(NamedTuple):
+    domain: str
+    evidence: Evidence
+    relation: str
 
 
-def main() -> None:
-    evidence, labels = zip(*labelled(), strict=True)
-    columns = {name: x for name, x in features(evidence, "en").items() if name not in FIXED}
-    x, y = np.column_stack(list(columns.values())), np.array(labels)
-    regression = LogisticRegression(C=3).fit(x, y)
-    weights = dict(zip(columns, regression.coef_[0].round(3).tolist(), strict=True))
-    weights |= FIXED | {"bias": round(float(regression.intercept_[0]), 3)}
-    (SHIPPED / "interchange.json").write_text(json.dumps(weights, indent=2) + "\n")
-    scores = cross_val_predict(regression, x, y, cv=10, method="predict_proba")[:, 1]
-    for least in (0.5, 0.6, 0.7, 0.8):
-        chosen = y[scores >= least]
-        print(f"cross-validated, score {least} or more: {chosen.sum()} of {len(chosen)} are right")
+def table_of(domain: str, folder: Path) -> aligncombo.Table:
+    lang, pairs = DOMAINS[domain]
+    aligned, table = folder / f"{domain}.jsonl", folder / f"{domain}.parquet"
+    if not aligned.exists():
+        results = aligncombo.load("best", lang).align_all(pairs(), on_error="skip")
+        write_results(results, aligned, "jsonl")
+    if not table.exists():
+        aligncombo.build_table(aligned, lang=lang).save(table)
+    return aligncombo.load_table(table)
+
+
+def labelled(folder: Path) -> list[Example]:
+    """Those that the domains' tables still have."""
+    labels: defaultdict[str, dict[tuple[str, str], str]] = defaultdict(dict)
+    for line in LABELS.read_text("utf-8").splitlines()[1:]:
+        domain, first, second, relation = line.split("\t")
+        labels[domain][first, second] = relation
+    return [
+        Example(domain, Evidence(*entry[:2], entry.groups or 1, entry.evidence or {}), relation)
+        for domain in DOMAINS
+        for entry in table_of(domain, folder)
+        if (relation := labels[domain].get(entry[:2]))
+    ]
+
+
+def columns(examples: list[Example], use_encoder: bool, use_lists: bool) -> dict[str, Floats]:
+    """The examples' features, with only so much known of their words."""
+    parts = []
+    for domain, (lang, _) in DOMAINS.items():
+        own = [example.evidence for example in examples if example.domain == domain]
+        bare = [
+            e._replace(
+                facts={
+                    k: v
+                    for k, v in e.facts.items()
+                    if k not in Likenesses._fields and not k.endswith("_rarity")
+                }
+            )
+            for e in own
+        ]
+        add_word_facts(bare, lang, use_encoder, use_lists)
+        parts += [features(bare, lang)] if bare else []
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def fit(x: dict[str, Floats], y: Floats, weights: Floats, names: Sequence[str]) -> dict[str, float]:
+    """A ridge logistic regression in which evidence can count only in its own direction."""
+    table = np.column_stack([x[name] for name in names])
+    penalty = np.array([0.0 if name == "bias" else _PENALTY for name in names])
+
+    def loss(slopes: Floats) -> tuple[float, Floats]:
+        logits = table @ slopes
+        value = weights @ (np.logaddexp(0, logits) - y * logits) + penalty @ slopes**2 / 2
+        return value, table.T @ (weights * (expit(logits) - y)) + penalty * slopes
+
+    signs = [
+        (None, None) if n in _EITHER else (None, 0) if n in _AGAINST else (0, None) for n in names
+    ]
+    found = minimize(loss, np.zeros(len(names)), jac=True, bounds=signs, method="L-BFGS-B").x
+    return {
+        name: slope for name, slope in zip(names, found.round(3).tolist(), strict=True) if slope
+    }
+
+
+class Sample:
+    """The examples, once for each thing that may be known of their words."""
+
+    def __init__(self, examples: list[Example]) -> None:
+        views = [columns(examples, *known) for known in product((True, False), repeat=2)]
+        self.x = {name: np.concatenate([view[name] for view in views]) for name in views[0]}
+        rows = examples * len(views)
+        self.y = np.array([row.relation == "same" for row in rows], float)
+        self.domains = np.array([row.domain for row in rows])
+        self.variants = np.array(variants([row.evidence for row in rows], self.x))
+        self.is_whole = np.arange(len(rows)) < len(examples)
+        self.is_new = np.tile(views[0]["listed"] < 0.3, len(views))
+        groups = np.array([row.evidence.groups for row in rows])
+        self.is_frequent = groups >= 3
+        # No domain may outweigh the rest, and a frequent term that no list has is worth most.
+        sizes = Counter(self.domains.tolist())
+        balance = np.array([np.sqrt(len(rows) / len(sizes) / sizes[name]) for name in self.domains])
+        is_term = self.is_new & self.is_frequent & (self.x["rarity"] > 0.5)
+        self.weights = balance * np.where(self.y * is_term, _TERM_WORTH, 1) / len(views)
+
+    def fitted(self, rows: Mask) -> dict[str, dict[str, float]]:
+        found = {}
+        for variant in ("wording", "abbreviation"):
+            own = rows & (self.variants == variant)
+            x = {name: values[own] for name, values in self.x.items()}
+            for title, names in ((variant, list(x)), (f"{variant}, no corpus", _ALONE[variant])):
+                found[title] = fit(x, self.y[own], self.weights[own], names)
+                found[title]["bias"] = round(found[title].get("bias", 0) + _SHIFT, 3)
+        return found
+
+    def scores(self, weights: dict[str, dict[str, float]]) -> Floats:
+        logits = np.zeros(len(self.y))
+        for variant, own in weights.items():
+            logits += (self.variants == variant) * sum(w * self.x[name] for name, w in own.items())
+        return expit(logits)
+
+
+def report(sample: Sample) -> None:
+    """Each domain is scored by weights that were fitted without it."""
+    scores = np.zeros(len(sample.y))
+    for domain in np.unique(sample.domains):
+        held = sample.domains == domain
+        scores[held] = sample.scores(sample.fitted(~held))[held]
+    parts = {
+        "in a shipped list": ~sample.is_new,
+        "new abbreviations": sample.is_new & (sample.variants == "abbreviation"),
+        "other new entries": sample.is_new & (sample.variants == "wording"),
+        "new, in 3 groups or more": sample.is_new & sample.is_frequent,
+    }
+    for title, rows in parts.items():
+        y, kept = sample.y[rows & sample.is_whole], scores[rows & sample.is_whole] >= 0.8
+        print(
+            f"{title}: {y[kept].sum():.0f} right of {kept.sum()} kept; {y.sum():.0f} right in all"
+        )
+
+
+def main(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    sample = Sample(labelled(folder))
+    WEIGHTS.write_text(json.dumps(sample.fitted(np.ones(len(sample.y), bool)), indent=2) + "\n")
+    report(sample)
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]))

@@ -77,7 +77,7 @@ class Model:
         return [Part(pair, owner) for owner, pair in enumerate(pairs)]
 
     def run(self, records: list[Record], skip: bool) -> tuple[list[Result], Notes]:
-        with _no_collection():
+        with no_collection():
             pairs, notes = self.annotator.annotate(records, skip)
             results = self.decide(pairs).results
         for record, result in zip(records, results, strict=True):
@@ -86,7 +86,7 @@ class Model:
 
 
 @contextmanager
-def _no_collection() -> Iterator[None]:
+def no_collection() -> Iterator[None]:
     """A batch makes many tuples and no cycles, so collecting in the middle only costs time."""
     enabled = gc.isenabled()
     gc.disable()

@@ -41,9 +41,15 @@ def table(
         bool, Option("--slots", help="Also learn rules with tag slots, for `paraphrase`.")
     ] = False,
     min_pair_score: Annotated[
-        float,
-        Option(metavar="S", min=0, max=1, help="Leave out sentence pairs with a lower score."),
-    ] = 0.3,
+        float | None,
+        Option(
+            metavar="S",
+            min=0,
+            max=1,
+            help="Leave out sentence pairs with a lower score. By default, those under 0.3 give "
+            "only their surest phrases.",
+        ),
+    ] = None,
     work: Annotated[
         Path | None,
         Option(metavar="DIR", help="Where finished shards wait: OUT.work by default."),

@@ -42,7 +42,8 @@ class Filtering(Group):
         o.text(
             "KINDS",
             "Keep these, not the format's default: all, or any of synonym, inflection, derivation, "
-            "spelling, number, name, function-word, added-word, pronoun, contextual and slotted.",
+            "spelling, number, name, function-word, added-word, pronoun, contextual, slotted, "
+            "abbreviation, model-number, narrower, broader, fragment, opposite and sibling.",
         ),
     ] = None
     drop: Annotated[str | None, o.text("KINDS", "Leave out these kinds too.")] = None

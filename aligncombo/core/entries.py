@@ -8,7 +8,8 @@ class Entry(NamedTuple):
 
     `forward` is p(target | source) and `backward` p(source | target). `groups` counts the
     independent sentence groups behind `count`. `score` is the probability that the two are
-    interchangeable out of context. `examples` are pairs of sentences.
+    interchangeable out of context. `examples` are pairs of sentences. `evidence` has the facts
+    that the score was worked out from.
     """
 
     source: str
@@ -25,3 +26,4 @@ class Entry(NamedTuple):
     kind: str | None = None
     score: float | None = None
     examples: list[list[str]] | None = None
+    evidence: dict[str, float] | None = None

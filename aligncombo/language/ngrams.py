@@ -97,3 +97,14 @@ def _plain(word: str) -> str:
 @cache
 def language_model(lang: str) -> LanguageModel:
     return LanguageModel.load(DATA / f"ngrams.{lang}.npz")
+
+
+@cache
+def rarities(lang: str) -> dict[str, float]:
+    """From 0 for the commonest word of general text to 1 for those that the model lacks."""
+    if not (path := DATA / f"ngrams.{lang}.npz").exists():
+        return {}
+    with np.load(path) as stored:
+        words = unpack_strings(stored["words"])
+    ranks = np.log1p(np.arange(len(words)) / 30) / np.log1p(len(words) / 30)
+    return dict(zip(words, ranks.tolist(), strict=True))

@@ -13,7 +13,7 @@ from aligncombo.core.results import Result
 from aligncombo.runtime.batches import Notes, reporting
 from aligncombo.runtime.workers import Workers
 from aligncombo.tables.counting import count_shards
-from aligncombo.tables.scoring import score_entries
+from aligncombo.tables.scoring import score_corpus
 from aligncombo.tables.shards import Job, run_shard
 from aligncombo.tables.store import Store
 from aligncombo.tables.work import WorkFolder
@@ -44,8 +44,14 @@ def table_from_corpus(
     store.pairs = store.left_out.pop("pairs", 0)
     with store.opened() as db:
         count_shards(db, folders)
-        score_entries(db, job.lang)
+        score_corpus(db, job.lang, _were_encoded(folders))
     return store
+
+
+def _were_encoded(folders: list[Path]) -> bool:
+    """Whoever aligned without the encoder, as with `fast`, does not want to wait for it now."""
+    summaries = (json.loads((folder / "summary.json").read_text()) for folder in folders)
+    return any("neural" in names.split("+") for own in summaries for names in own["aligners"])
 
 
 def _linked(records: Iterable[Record]) -> Iterator[Record]:

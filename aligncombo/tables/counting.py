@@ -9,9 +9,10 @@ from pathlib import Path
 from aligncombo.formats.database import Connection, quoted, schema
 from aligncombo.formats.tables.parquet import COLUMNS
 from aligncombo.tables.tally import ROW_TYPES
+from aligncombo.tables.terms import grow_terms
 
 EXAMPLES = 2
-_SQL_TYPES = {str: "VARCHAR", int: "BIGINT", bool: "BOOLEAN"}
+_SQL_TYPES = {str: "VARCHAR", int: "BIGINT", bool: "BOOLEAN", float: "DECIMAL(5, 4)"}
 
 # A sentence that is paired with several others is still one piece of evidence.
 _DIRECTED = f"""
@@ -19,8 +20,10 @@ CREATE TABLE firsts AS
 SELECT source, target, min(place) AS place FROM phrases GROUP BY source, target, group_key;
 
 CREATE TABLE summed AS
-SELECT source, target, count(*) AS count, 3 * count_if(is_name) > count(*) AS is_name,
-    min(place) AS place,
+SELECT source, target, count(*) AS count, min(place) AS place, avg(is_name::INT) AS names,
+    avg(capitals) AS capitals, avg(confidence) AS confidence, avg(framed) AS framed,
+    avg(is_unit::INT) AS unit,
+    max(abbreviation)::DOUBLE AS abbreviation, count(DISTINCT neighbours) AS neighbours,
     least(count(DISTINCT group_key), count(DISTINCT source_key), count(DISTINCT target_key))
         AS groups
 FROM phrases GROUP BY ALL;
@@ -41,8 +44,8 @@ FROM (
 ) JOIN pairs ON number = place // 2;
 
 CREATE TABLE directed AS
-SELECT id, source, target, links, count, groups, is_name FROM chosen
-UNION ALL SELECT -id, target, source, turned_links, count, groups, is_name FROM chosen
+SELECT id, source, target, links, count, groups FROM chosen
+UNION ALL SELECT -id, target, source, turned_links, count, groups FROM chosen
 """
 
 # Koehn, Och & Marcu 2003: for each target word, the mean of w(target word | linked source word).
@@ -72,8 +75,8 @@ SELECT id, exp(sum((ln(greatest(p, 1e-12)) * 1e9)::BIGINT) / 1e9) AS weight FROM
 
 _ENTRIES = """
 INSERT INTO entries
-    (source, target, count, groups, links, kind, lex_forward, lex_backward, examples)
-SELECT source, target, count, groups, links, if(is_name, 'name', NULL), there.weight, back.weight,
+    (source, target, count, groups, links, lex_forward, lex_backward, examples)
+SELECT source, target, count, groups, links, there.weight, back.weight,
     list_filter([
         if(d.id > 0, [one.first, one.second], [one.second, one.first]),
         if(d.id > 0, [two.first, two.second], [two.second, two.first])
@@ -87,7 +90,10 @@ LEFT JOIN (FROM examples WHERE nth = 2) two ON two.id = abs(d.id)
 def count_shards(db: Connection, folders: Sequence[Path]) -> None:
     """Make the table `entries`, with a row for each direction."""
     for name, row_type in ROW_TYPES.items():
-        kinds = {column: _SQL_TYPES[kind] for column, kind in row_type.__annotations__.items()}
+        kinds = {
+            column: _SQL_TYPES.get(kind, "VARCHAR[][]")
+            for column, kind in row_type.__annotations__.items()
+        }
         db.execute(f"CREATE TABLE {name} ({schema(kinds)})")
         for folder in folders:
             path = quoted(folder / f"{name}.jsonl")
@@ -96,6 +102,7 @@ def count_shards(db: Connection, folders: Sequence[Path]) -> None:
                     {path}, format = 'nd', columns = {kinds}, hive_partitioning = false)"""
             )
     db.execute(f"CREATE TABLE entries ({schema(COLUMNS)})")
+    grow_terms(db)
     for statements in (_DIRECTED, _LEXICAL, _ENTRIES):
         db.execute(statements)
     recompute(db)

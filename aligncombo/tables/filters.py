@@ -10,16 +10,17 @@ from aligncombo.formats.files import read_lines
 from aligncombo.formats.tables.engine_reading import ENGINES
 from aligncombo.language.tokens import normal_form
 from aligncombo.storage.files import PathLike
-from aligncombo.tables.kinds import KINDS
+from aligncombo.tables.kinds import KINDS, PARENTS
 
 Names = str | Sequence[str]
 """Kinds, as a list or with commas between them."""
 
 _ALL = frozenset(KINDS)
 _FOR_METRICS = _ALL - {"function word", "added word", "pronoun", "slotted"}
+_FOR_SEARCH = frozenset({"synonym", "spelling", "abbreviation", "narrower"})
 # METEOR ignores probabilities, and a search engine applies each synonym everywhere.
 _DEFAULTS = {
-    **dict.fromkeys(("solr", *ENGINES), (frozenset({"synonym", "spelling"}), 0.8)),
+    **dict.fromkeys(("solr", *ENGINES), (_FOR_SEARCH, 0.8)),
     "meteor": (_FOR_METRICS, 0.02),
     "terp": (_FOR_METRICS, 0.0),
     "ppdb": (_FOR_METRICS, 0.0),
@@ -116,4 +117,5 @@ def _kinds(names: Names | None) -> frozenset[str]:
             kinds.add(plain.removesuffix("s"))
         elif plain:
             raise unknown("kind", plain, [*KINDS, "all"])
-    return frozenset(kinds)
+    split_off = (kind for kind, parents in PARENTS.items() if kinds.intersection(parents))
+    return frozenset({*kinds, *split_off})

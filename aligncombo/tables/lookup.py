@@ -3,7 +3,6 @@
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.common import SURROGATE
-from aligncombo.formats.database import scan
 from aligncombo.formats.opening import open_input
 from aligncombo.formats.tables import parquet
 from aligncombo.formats.tables.reading import read_table
@@ -33,7 +32,9 @@ def open_table(
     store = Store("")
     with store.opened() as db:
         stored = parquet.check(db, path)
-        db.execute(f"CREATE {'VIEW' if once else 'TABLE'} entries AS FROM {scan(path)}")
+        db.execute(
+            f"CREATE {'VIEW' if once else 'TABLE'} entries AS {parquet.entries_in(db, path)}"
+        )
     store.lang = language(lang or stored).code
     return store
 
@@ -56,5 +57,5 @@ def look_up(store: Store, phrase: str, where: str = "true", once: bool = False) 
             query += "ORDER BY score DESC, forward DESC, target"
             for key in dict.fromkeys(keys):
                 if rows := db.execute(query, [key]).fetchall():
-                    return list(map(Entry._make, rows))
+                    return list(map(parquet.entry_of, rows))
     return []

@@ -30,6 +30,7 @@ def merge_repeats(db: Connection) -> bool:
         SELECT source, target, sum(count) AS count, sum(groups) AS groups,
             {", ".join(f"max({column}) AS {column}" for column in _LARGEST)}, {", ".join(lexical)},
             arg_min(links, place) AS links, arg_min(kind, place) AS kind,
+            arg_max(evidence, (groups, -place)) AS evidence,
             flatten(list(examples ORDER BY place) FILTER (examples IS NOT NULL))[:{EXAMPLES}]
                 AS examples
         FROM repeated GROUP BY source, target"""

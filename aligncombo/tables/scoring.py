@@ -1,121 +1,133 @@
-"""How likely two phrases are to be interchangeable out of context.
+"""Gives entries their `evidence`, `score` and `kind`.
 
-A right alignment is seldom a synonym, so this is a model of its own: a logistic regression,
-fitted by `training/interchange.py`.
+A right alignment is seldom a synonym, so the score is a model of its own, in `interchange.py`.
 """
 
 import json
-import math
-from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib.resources import files
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from aligncombo.core.slots import SLOT, TAGGED
+from aligncombo.core.errors import AligncomboError, warn
+from aligncombo.core.slots import SLOT
 from aligncombo.formats.database import Connection, load, stream
-from aligncombo.formats.tables.reading import read_table
-from aligncombo.language.languages import function_words, is_punctuation, language
-from aligncombo.language.lexicons import lexicon, shipped_rules
-from aligncombo.language.stems import stemmer
-from aligncombo.tables.kinds import Kinds
+from aligncombo.language.contexts import NO_CONTEXTS, Contexts
+from aligncombo.language.likeness import Likeness
+from aligncombo.language.ngrams import rarities
+from aligncombo.tables.evidence import gather_evidence, own_contexts
+from aligncombo.tables.features import Evidence
+from aligncombo.tables.interchange import Interchange
 
-SYNONYM = 0.5
-"""Different wordings are of the kind `synonym` from this score up, and `contextual` below it."""
-_SPELLING, _OTHER_KINDS = 0.9, 0.25
-"""The model knows different wordings only. A spelling gets the first; other kinds, this share."""
-
-
-class Evidence(NamedTuple):
-    source: str
-    target: str
-    groups: int
-    forward: float
-    backward: float
-
-
-def features(rows: Sequence[Evidence], lang: str) -> dict[str, NDArray[np.float64]]:
-    """Each is the same for an entry and for its reverse, and about 0 to 1."""
-    stem, small, form = stemmer(lang), function_words(lang), language(lang).form_of
-    words = [(row.source.split(" "), row.target.split(" ")) for row in rows]
-    stems = [(" ".join(map(stem, a)), " ".join(map(stem, b))) for a, b in words]
-    pivot = (
-        1 + np.log10(lexicon("paraphrases", lang).scores([row[:2] for row in rows]).clip(1e-4)) / 4
-    )
-    senses = lexicon("synonyms", lang).scores(stems)
-    written = _written(lang)
-    groups = np.array([row.groups for row in rows])
-    shares = np.sort([row[3:] for row in rows])
-
-    def loose(word: str) -> bool:
-        return word in small or is_punctuation(word)
-
-    found = {
-        "weaker_share": np.sqrt(shares[:, 0]),
-        "stronger_share": np.sqrt(shares[:, 1]),
-        "repeated_share": np.sqrt(shares[:, 0]) * (1 - 1 / groups.clip(1)),
-        "stronger_pivot": pivot.max(1),
-        "likely_pivot": (2 * pivot.min(1) - 0.8).clip(0),
-        "written": [written.get(row[:2], 0) + written.get(row[1::-1], 0) for row in rows],
-        "listed": senses.any(1),
-        "weaker_sense": senses.min(1),
-        "stronger_sense": senses.max(1),
-        "antonyms": lexicon("antonyms", lang).scores(stems).any(1),
-        "same_form": [
-            bool({*map(form, a)} & {*map(form, b)} - {""}) or not any(map(form, a + b))
-            for a, b in words
-        ],
-        "long": [len(a) + len(b) > 5 or bool({*a} & {*b} - small) for a, b in words],
-        "loose_start": [loose(a[0]) != loose(b[0]) for a, b in words],
-        "loose_end": [loose(a[-1]) != loose(b[-1]) for a, b in words],
-        "short": [1 / min(len(row.source), len(row.target)) * 3 for row in rows],
-    }
-    return {name: np.array(values, float) for name, values in found.items()}
+MOST_ENCODED = 300_000
+"""The encoder would need over ten minutes for more phrase pairs than these."""
+_SCORED = {
+    "first": "VARCHAR",
+    "second": "VARCHAR",
+    "kind": "VARCHAR",
+    "score": "DOUBLE",
+    "turned_kind": "VARCHAR",
+    "turned_score": "DOUBLE",
+    "evidence": "VARCHAR",
+}
+_FROM_CORPUS = """
+SELECT source, target, groups, to_json(struct_pack(*COLUMNS(* EXCLUDE (source, target, groups))))
+    AS facts
+FROM evidence ORDER BY source, target
+"""
+_APPLY = """
+CREATE OR REPLACE TABLE entries AS
+SELECT entries.* REPLACE (
+    coalesce(if(source = first, scored.kind, turned_kind), entries.kind) AS kind,
+    coalesce(if(source = first, scored.score, turned_score), entries.score) AS score,
+    coalesce(scored.evidence, entries.evidence) AS evidence
+)
+FROM entries LEFT JOIN scored
+    ON first = least(source, target) AND second = greatest(source, target);
+DROP TABLE scored
+"""
 
 
-@cache
-def _written(lang: str) -> dict[tuple[str, str], float]:
-    """The shipped rules without their tags: 0.5 for a safe one, and 0.2 for a less safe one."""
-    rules = read_table(path) if (path := shipped_rules(lang)).exists() else ()
-    return {(TAGGED.sub(r"\1", r.source), r.target): 2 * (r.score or 0) - 1.4 for r in rules}
+def score_corpus(db: Connection, lang: str, use_encoder: bool) -> None:
+    """Score the entries that were just counted."""
+    gather_evidence(db, lang)
+    scorer = _Scorer(lang, Interchange(lang), use_encoder, own_contexts(db, lang))
+    scorer.run(db, _FROM_CORPUS)
 
 
-def score_entries(db: Connection, lang: str, where: str = "true") -> None:
-    """Give the entries that `where` picks their `kind` and `score`."""
-    query = f"""SELECT rowid, kind = 'name', source, target, coalesce(groups, 1),
-        coalesce(forward, backward, 0.5), coalesce(backward, forward, 0.5)
-        FROM entries WHERE {where}"""
-    load(
-        db,
-        "scored",
-        {"place": "BIGINT", "kind": "VARCHAR", "score": "DOUBLE"},
-        _scored(db, query, lang),
-    )
-    db.execute(
-        """UPDATE entries SET kind = scored.kind, score = scored.score FROM scored
-        WHERE entries.rowid = place; DROP TABLE scored"""
-    )
+def score_entries(db: Connection, lang: str, where: str, model: Interchange | None = None) -> None:
+    """Score the entries that `where` picks: by their evidence, or else by their words."""
+    query = f"""SELECT least(source, target), greatest(source, target),
+            coalesce(max(groups), 1) AS groups, max(evidence) AS facts
+        FROM entries WHERE {where} GROUP BY ALL ORDER BY 1, 2"""
+    _Scorer(lang, model or Interchange(lang), use_encoder=True).run(db, query)
 
 
-def _scored(db: Connection, query: str, lang: str) -> Iterator[tuple[int, str, float]]:
-    weights = json.loads((files("aligncombo") / "models/interchange.json").read_text())
-    kinds, rows = Kinds(lang), stream(db, query)
-    while chunk := list(islice(rows, 5000)):
-        evidence = [Evidence(_without_slots(r[2]), _without_slots(r[3]), *r[4:]) for r in chunk]
-        logits = np.full(len(chunk), weights["bias"])
-        for name, values in features(evidence, lang).items():
-            logits += weights[name] * values
-        for (place, is_name, *phrases), logit in zip(
-            (row[:4] for row in chunk), logits, strict=True
-        ):
-            score = 1 / (1 + math.exp(-logit))
-            kind = kinds.of(min(phrases), max(phrases), is_name)
-            if kind and kind != "slotted":
-                score = _SPELLING if kind == "spelling" else score * _OTHER_KINDS
-            yield place, kind or ("synonym" if score >= SYNONYM else "contextual"), round(score, 4)
+class _Scorer:
+    def __init__(
+        self, lang: str, model: Interchange, use_encoder: bool, contexts: Contexts = NO_CONTEXTS
+    ) -> None:
+        self._lang, self._model, self._contexts = lang, model, contexts
+        self._use_encoder = use_encoder
+
+    def run(self, db: Connection, query: str) -> None:
+        ((size,),) = db.sql(
+            f"SELECT count(*) FROM ({query}) WHERE groups > 1 OR facts IS NULL"
+        ).fetchall()
+        self._use_encoder &= size <= MOST_ENCODED
+        load(db, "scored", _SCORED, self._rows(stream(db, query)))
+        db.execute(_APPLY)
+
+    def _rows(self, rows: Iterator[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
+        while chunk := list(islice(rows, 5000)):
+            entries = [Evidence(a, b, n, json.loads(facts or "{}")) for a, b, n, facts in chunk]
+            self._add_words([entry for entry in entries if "likeness" not in entry.facts])
+            for entry, judged in zip(entries, self._model.judge(entries), strict=True):
+                yield entry.first, entry.second, *judged, json.dumps(entry.facts)
+
+    def _add_words(self, entries: Sequence[Evidence]) -> None:
+        # Most pairs are seen once, and the encoder would take long to tell little about them.
+        encoded = [e for e in entries if self._use_encoder and (e.groups > 1 or not e.facts)]
+        try:
+            add_word_facts(encoded, self._lang, True, contexts=self._contexts)
+        except AligncomboError as error:
+            warn(f"the scores are less exact, since {error}")
+            self._use_encoder = False
+        rest = [entry for entry in entries if "likeness" not in entry.facts]
+        add_word_facts(rest, self._lang, False, contexts=self._contexts)
+
+
+def add_word_facts(
+    entries: Sequence[Evidence],
+    lang: str,
+    use_encoder: bool,
+    use_lists: bool = True,
+    contexts: Contexts = NO_CONTEXTS,
+) -> None:
+    """What lists and vectors say. All facts are rounded as they are stored, and zeros left out."""
+    if not entries:
+        return
+    phrases = [(_without_slots(entry.first), _without_slots(entry.second)) for entry in entries]
+    found = Likeness(lang, use_encoder, use_lists)(phrases)._asdict()
+    found["likeness"] = found["likeness"].clip(1e-4)
+    known = rarities(lang) if use_lists else {}
+    for side, own in zip(("first", "second"), zip(*phrases, strict=True), strict=True):
+        found[f"{side}_rarity"] = np.array([_rarity(phrase, known) for phrase in own])
+    if contexts.rows:
+        cosines = contexts.cosines([(a.split(" "), b.split(" ")) for a, b in phrases], lang)
+        found["context"] = np.where(cosines == -1, 0, cosines)
+    columns = [np.nan_to_num(column.astype(float)).round(4).tolist() for column in found.values()]
+    for entry, values in zip(entries, zip(*columns, strict=True), strict=True):
+        facts = [*entry.facts.items(), *zip(found, values, strict=True)]
+        entry.facts.clear()
+        entry.facts.update((name, round(fact, 4)) for name, fact in facts if fact)
+
+
+def _rarity(phrase: str, known: Mapping[str, float]) -> float:
+    """That of its rarest word. Where none is known, a longer word is taken to be rarer."""
+    words = phrase.split(" ")
+    return max(known.get(word, 1.0) if known else min(1.0, len(word) / 9) for word in words)
 
 
 def _without_slots(phrase: str) -> str:

@@ -2,23 +2,28 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+from aligncombo.alignment.model import no_collection
 from aligncombo.alignment.outcome import results_of
 from aligncombo.alignment.pipeline import Pipeline
-from aligncombo.alignment.proposing import as_arrays
+from aligncombo.alignment.plan import load_model
+from aligncombo.alignment.proposing import as_arrays, propose
 from aligncombo.alignment.union import unite
+from aligncombo.core.alignments import NO_LINKS
 from aligncombo.core.candidates import candidates_from_links
 from aligncombo.core.records import Record
-from aligncombo.core.results import as_record
+from aligncombo.core.results import Result, as_record
 from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
+from aligncombo.plugin.base import Aligner
 from aligncombo.runtime.batches import Notes, batches
 from aligncombo.storage.files import replacing
 from aligncombo.storage.spool import read_spooled
 from aligncombo.tables.slots import slotted_rules
-from aligncombo.tables.tally import ROW_TYPES, Tally
+from aligncombo.tables.tally import ROW_TYPES, Aligned, Tally
 
 SHARD_FILES = (*(f"{name}.jsonl" for name in ROW_TYPES), "summary.json")
 
@@ -38,7 +43,7 @@ class Job:
 
     lang: str
     skip: bool
-    least_score: float
+    least_score: float | None
     slots: bool
     pipeline: Pipeline | None = None
 
@@ -47,40 +52,48 @@ def run_shard(job: Job, shard: Shard) -> None:
     if shard.out.exists():
         return
     notes: Notes = []
-    counts = Tally(job.least_score)
-    aligned = (
-        r for batch in batches(read_spooled(shard.pairs)) for r in _aligned(job, batch, notes)
-    )
-    for number, (record, rules) in enumerate(aligned, shard.first):
-        counts.add(number, record, rules)
+    counts = Tally(job.lang, job.least_score)
+    records = read_spooled(shard.pairs)
+    aligned = (pair for batch in batches(records) for pair in _aligned(job, batch, notes))
+    for number, pair in enumerate(aligned, shard.first):
+        counts.add(number, pair)
     with replacing(shard.out) as fresh:
         fresh.mkdir()
         for name, rows in counts.rows().items():
             with (fresh / f"{name}.jsonl").open("w") as file:
                 file.writelines(json.dumps(row._asdict()) + "\n" for row in rows)
-        (fresh / "summary.json").write_text(json.dumps({"notes": notes, "counts": counts.summary}))
+        summary = {"notes": notes, "counts": counts.summary, "aligners": sorted(counts.aligners)}
+        (fresh / "summary.json").write_text(json.dumps(summary))
 
 
-def _aligned(
-    job: Job, records: list[Record], notes: Notes
-) -> Iterator[tuple[Record, Iterable[tuple[str, str]]]]:
-    """Each record with its phrases and score, and its rules with slots if those are wanted."""
-    if job.pipeline:
-        results, new_notes = job.pipeline._run(records, job.skip)
-    else:
-        pairs, new_notes = Annotator(job.lang).annotate(records, job.skip)
-        own = [r.links if len(p.source) else () for r, p in zip(records, pairs, strict=True)]
-        given = [as_arrays(candidates_from_links(links)) for links in own]
-        results = results_of(unite(pairs, {"given": given}), job.lang)
+def _aligned(job: Job, records: list[Record], notes: Notes) -> Iterator[Aligned]:
+    model = job.pipeline._model if job.pipeline else None
+    annotator = model.annotator if model else Annotator(job.lang)
+    with no_collection():
+        pairs, new_notes = annotator.annotate(records, job.skip)
+        results = model.decide(pairs).results if model else _given(records, pairs, job.lang)
+        abbreviations = propose(_abbreviation_aligner(job.lang), pairs)
     notes += new_notes
-    for record, result in zip(records, results, strict=True):
-        found = replace(as_record(result), group=record.group)
-        stored, made = record.alignment, found.alignment
-        if not job.pipeline and result.links and stored and made and stored.phrases is not None:
-            made.phrases = stored.phrases
-            made.score = made.score if stored.score is None else stored.score
-        if not job.slots:
-            yield found, ()
-            continue
-        sides = Annotator(job.lang, ["tags"]).sentences([result.source, result.target])
-        yield found, slotted_rules(Pair(sides[0], sides[1]), result.links)
+    for record, pair, result, found in zip(records, pairs, results, abbreviations, strict=True):
+        alignment, stored = as_record(result).alignment or NO_LINKS, record.alignment or NO_LINKS
+        is_ours = bool(model) or stored.phrases is not None
+        if not model and result.links and is_ours:
+            alignment.phrases = stored.phrases
+            alignment.score = alignment.score if stored.score is None else stored.score
+        rules: Iterable[tuple[str, str]] = ()
+        if job.slots:
+            sides = Annotator(job.lang, ["tags"]).sentences([result.source, result.target])
+            rules = slotted_rules(Pair(sides[0], sides[1]), result.links)
+        yield Aligned(pair, record.group, alignment, list(found) if is_ours else None, rules)
+
+
+def _given(records: list[Record], pairs: list[Pair], lang: str) -> list[Result]:
+    own = [r.links if len(p.source) else () for r, p in zip(records, pairs, strict=True)]
+    given = [as_arrays(candidates_from_links(links)) for links in own]
+    return results_of(unite(pairs, {"given": given}), lang)
+
+
+@cache
+def _abbreviation_aligner(lang: str) -> Aligner:
+    """It runs beside any model, whose validator was not trained on what it proposes."""
+    return load_model(None, lang, ["abbreviation"], validate=False).aligners[0]

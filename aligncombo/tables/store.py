@@ -53,7 +53,7 @@ class Store:
         """The last step of filling it: join the entries that have the same two phrases."""
         with self.opened() as db:
             if (several or has_repeats(db)) and merge_repeats(db):
-                score_entries(db, self.lang, "kind IS NOT NULL")
+                score_entries(db, self.lang, "evidence IS NOT NULL")
         self.may_repeat = False
         return self
 

@@ -12,7 +12,7 @@ from aligncombo.evaluation.given import given_records, paths_or_items
 from aligncombo.evaluation.gold import Gold
 from aligncombo.formats.database import stream
 from aligncombo.formats.reading import Reading
-from aligncombo.formats.tables.parquet import FIELDS
+from aligncombo.formats.tables.parquet import FIELDS, entry_of
 from aligncombo.language.languages import language
 from aligncombo.runtime.batches import OnError, skips
 from aligncombo.runtime.workers import Workers
@@ -48,7 +48,7 @@ class Table:
 
     def __iter__(self) -> Iterator[Entry]:
         query = f"SELECT {FIELDS} FROM entries WHERE {self._kept} ORDER BY source, target"
-        yield from map(Entry._make, stream(self._store.db, query))
+        yield from map(entry_of, stream(self._store.db, query))
 
     def lookup(self, phrase: str) -> list[Entry]:
         """The phrase's paraphrases, best first. It is sought as typed, and then in any case."""
@@ -120,7 +120,7 @@ def build_table(
     *,
     lang: str | None = None,
     slots: bool = False,
-    min_pair_score: float = 0.3,
+    min_pair_score: float | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     work: PathLike | None = None,
@@ -138,7 +138,7 @@ def build_table(
     from aligncombo.tables.work import WorkFolder
 
     workers, skip = Workers(jobs, scheduler), skips(on_error)
-    if not 0 <= min_pair_score <= 1:
+    if not 0 <= (min_pair_score or 0) <= 1:
         raise AligncomboError(f"min_pair_score must be from 0 to 1, not {min_pair_score}")
     records = given_records(pairs, tokenized)
     first = list(islice(records, 1))

@@ -1,19 +1,31 @@
-"""What counting needs from aligned pairs: phrase pairs, word links and example sentences."""
+"""What counting needs from aligned pairs: phrase pairs, word links and the sentences."""
 
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
-from aligncombo.core.alignments import NO_LINKS
-from aligncombo.core.records import Record, sentence_key
-from aligncombo.core.spans import Box, Link
+from aligncombo.core.alignments import Alignment
+from aligncombo.core.records import sentence_key
+from aligncombo.core.sentences import Pair, Sentence
+from aligncombo.core.spans import Candidate, Link
 from aligncombo.formats.common import format_links
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import is_punctuation
-from aligncombo.language.tokens import normal_form
+from aligncombo.tables.rewordings import (
+    Added,
+    Rewording,
+    Surroundings,
+    defined,
+    rewordings,
+    without_number,
+)
 
 MAX_PHRASE = 6
+LEAST_PAIR_SCORE = 0.3
+_LEAST_PARTIAL_SCORE, _SURE = 0.1, 0.7
+"""A pair that shares only part of its content gives the phrases that are at least so sure."""
 
 
 def _digest(text: str) -> int:
@@ -24,17 +36,40 @@ class Occurrence(NamedTuple):
     """A phrase pair where it was found. The keys are digests of its sentences and of their group.
 
     `place` is twice the number of the sentence pair, plus 1 if the phrases were turned round.
+    `neighbours` are the words on either side, and `framed` is the share of them that the two
+    sentences agree on. `capitals` counts the phrases that are typed all in capitals.
     """
 
     source: str
     target: str
-    links: str
-    turned_links: str
     source_key: int
     target_key: int
     group_key: int
-    is_name: bool
     place: int
+    links: str = ""
+    turned_links: str = ""
+    is_name: bool = False
+    capitals: int = 0
+    confidence: float = 1.0
+    abbreviation: float = 0.0
+    neighbours: str = ""
+    framed: float = 0.0
+    is_unit: bool = False
+    before: Sequence[Added] = ()
+    after: Sequence[Added] = ()
+
+    def turned(self) -> "Occurrence":
+        return self._replace(
+            source=self.target,
+            target=self.source,
+            source_key=self.target_key,
+            target_key=self.source_key,
+            place=self.place + 1,
+            links=self.turned_links,
+            turned_links=self.links,
+            before=[added[::-1] for added in self.before],
+            after=[added[::-1] for added in self.after],
+        )
 
 
 class WordLink(NamedTuple):
@@ -44,87 +79,104 @@ class WordLink(NamedTuple):
 
 
 class Example(NamedTuple):
+    """A pair's tokens as they are shown, and its words as they are counted."""
+
     number: int
+    group_key: int
     source: str
     target: str
+    source_words: str
+    target_words: str
 
 
 ROW_TYPES = {"phrases": Occurrence, "words": WordLink, "pairs": Example}
 
 
-class _Found(NamedTuple):
-    source: str
-    target: str
-    links: Sequence[Link] = ()
-    is_name: bool = False
+class Aligned(NamedTuple):
+    pair: Pair
+    group: str | None
+    alignment: Alignment
+    abbreviations: Sequence[Candidate] | None = None
+    """None where given links are counted as they are."""
+    rules: Iterable[tuple[str, str]] = ()
 
 
 class _Side(NamedTuple):
-    """A sentence's tokens as they are shown, and as they are counted."""
-
     tokens: list[str]
     words: list[str]
     key: int
 
 
-def _side(text: Sequence[str]) -> _Side:
-    tokens = [visible(token) or token for token in text]
-    words = [normal_form(token).replace(" ", "\u00a0") or "_" for token in tokens]
+def _side(sentence: Sentence) -> _Side:
+    tokens = [visible(token) or token for token in sentence.tokens]
+    words = [word.replace(" ", "\u00a0") or "_" for word in sentence.words]
     return _Side(tokens, words, _digest(sentence_key(tokens)))
 
 
 class Tally:
-    """Each phrase pair is kept once, its two phrases in order; counting adds the other way."""
+    """Each phrase pair is kept once, its two phrases in order; counting adds the other way.
 
-    def __init__(self, least_score: float) -> None:
+    Without a `least_score`, pairs under the usual one still give their surest phrases.
+    """
+
+    def __init__(self, lang: str, least_score: float | None) -> None:
         self.phrases: list[Occurrence] = []
         self.pairs: list[Example] = []
         self.words: Counter[tuple[str, str]] = Counter()
         self.summary: Counter[str] = Counter()
-        self._least_score = least_score
+        self.aligners: set[str] = set()
+        self._lang, self._takes_parts = lang, least_score is None
+        self._least_score = LEAST_PAIR_SCORE if least_score is None else least_score
 
     def rows(self) -> dict[str, Iterable[Any]]:
         """The rows of each of the `ROW_TYPES`."""
         words = (WordLink(word, other, n) for (word, other), n in self.words.items())
         return {"phrases": self.phrases, "words": words, "pairs": self.pairs}
 
-    def add(self, number: int, record: Record, rules: Iterable[tuple[str, str]]) -> None:
+    def add(self, number: int, aligned: Aligned) -> None:
         self.summary["pairs"] += 1
-        alignment = record.alignment or NO_LINKS
-        if (alignment.score or 0) < self._least_score:
-            self.summary[f"pairs with a score under {self._least_score:g}"] += 1
-            return
-        source, target = _side(record.source), _side(record.target)
-        links = sorted(record.links)
+        pair, alignment = aligned.pair, aligned.alignment
+        self.aligners.update(phrase.aligners for phrase in alignment.phrases or ())
+        found, rules = rewordings(alignment, aligned.abbreviations or ()), aligned.rules
+        if (score := alignment.score or 0) < self._least_score:
+            takes_part = self._takes_parts and aligned.abbreviations is not None
+            found, rules = [own for own in found if takes_part and _is_sure(own, score)], ()
+            if not found:
+                self.summary[f"pairs with a score under {self._least_score:g}"] += 1
+                return
+        source, target, links = _side(pair.source), _side(pair.target), sorted(alignment.links)
+        group = min(source.key, target.key) if aligned.group is None else _digest(aligned.group)
+        texts = source.tokens, target.tokens, source.words, target.words
+        self.pairs.append(Example(number, group, *map(" ".join, texts)))
         self._add_words(source.words, target.words, links)
-        found = [_Found(*rule) for rule in rules]
-        for box in alignment.boxes or ():
-            if phrases := self._phrases(box, source, target, links):
-                found.append(phrases)
-        if found:
-            self.pairs.append(Example(number, " ".join(source.tokens), " ".join(target.tokens)))
-        group = min(source.key, target.key) if record.group is None else _digest(record.group)
-        for first, second, inner, is_name in found:
-            straight, turned = format_links(inner), format_links((j, i) for i, j in inner)
-            if first <= second:
-                sides = first, second, straight, turned, source.key, target.key
-            else:
-                sides = second, first, turned, straight, target.key, source.key
-            place = 2 * number + (first > second)
-            self.phrases.append(Occurrence(*sides, group, is_name, place))
 
-    def _phrases(self, box: Box, source: _Side, target: _Side, links: list[Link]) -> _Found | None:
-        s0, s1, t0, t1 = box
+        blank = Occurrence("", "", source.key, target.key, group, 2 * number)
+        kept = [blank._replace(source=first, target=second) for first, second in rules]
+        around = Surroundings(pair, links, self._lang)
+        for own in found:
+            if self._fits(own, source, target):
+                occurrence = _occurrence(blank, own, source, target, links)
+                kept.append(
+                    occurrence._replace(before=around.before(own.box), after=around.after(own.box))
+                )
+        if aligned.abbreviations is not None:
+            known = {frozenset(own[:2]) for own in kept}
+            for sentence, side in ((pair.source, source), (pair.target, target)):
+                own_definitions = defined(sentence, self._lang)
+                made = [_occurrence(blank, own, side, side, []) for own in own_definitions]
+                kept += [own for own in made if frozenset(own[:2]) not in known]
+        self.phrases += [own if own.source <= own.target else own.turned() for own in kept]
+
+    def _fits(self, rewording: Rewording, source: _Side, target: _Side) -> bool:
+        s0, s1, t0, t1 = rewording.box
         first, second = source.words[s0:s1], target.words[t0:t1]
-        if max(len(first), len(second)) > MAX_PHRASE:
+        if max(len(first), len(second)) > MAX_PHRASE and not rewording.abbreviation:
             self.summary[f"phrase pairs of over {MAX_PHRASE} words"] += 1
         elif all(map(is_punctuation, first)) or all(map(is_punctuation, second)):
             self.summary["phrase pairs with only punctuation on a side"] += 1
-        elif first != second:
-            inner = [(i - s0, j - t0) for i, j in links if s0 <= i < s1 and t0 <= j < t1]
-            is_name = _is_name(source.tokens, s0, s1) and _is_name(target.tokens, t0, t1)
-            return _Found(" ".join(first), " ".join(second), inner, is_name)
-        return None
+        else:
+            return first != second
+        return False
 
     def _add_words(self, a: list[str], b: list[str], links: list[Link]) -> None:
         """Word links for the lexical weights. The empty string is the null word."""
@@ -133,12 +185,50 @@ class Tally:
             self.words.update([(word, "") for k, word in enumerate(words) if k not in linked])
 
 
+def _is_sure(rewording: Rewording, pair_score: float) -> bool:
+    is_aligned = pair_score >= _LEAST_PARTIAL_SCORE and rewording.confidence >= _SURE
+    return is_aligned or rewording.abbreviation >= _SURE
+
+
+def _occurrence(
+    blank: Occurrence, rewording: Rewording, source: _Side, target: _Side, links: list[Link]
+) -> Occurrence:
+    s0, s1, t0, t1 = rewording.box
+    phrases = " ".join(source.words[s0:s1]), " ".join(target.words[t0:t1])
+    inner = [(i - s0, j - t0) for i, j in links if s0 <= i < s1 and t0 <= j < t1]
+    if rewording.abbreviation:
+        phrases = without_number(*phrases)
+        sizes = (phrase.count(" ") + 1 for phrase in phrases)
+        inner = list(product(*map(range, sizes)))
+    before = source.words[s0 - 1 : s0], target.words[t0 - 1 : t0]
+    lost_number = source.words[s0][0].isdigit() and not phrases[0][0].isdigit()
+    follows_number = all(words and words[0][0].isdigit() for words in before)
+    after = source.words[s1 : s1 + 1], target.words[t1 : t1 + 1]
+    return blank._replace(
+        source=phrases[0],
+        target=phrases[1],
+        links=format_links(inner),
+        turned_links=format_links((j, i) for i, j in inner),
+        is_name=_is_name(source.tokens, s0, s1) and _is_name(target.tokens, t0, t1),
+        capitals=_is_shouted(source.tokens, s0, s1) + _is_shouted(target.tokens, t0, t1),
+        confidence=rewording.confidence,
+        abbreviation=rewording.abbreviation,
+        neighbours=" ".join([*min(before), "|", *min(after)]),
+        is_unit=lost_number or follows_number,
+        framed=((before[0] == before[1]) + (after[0] == after[1])) / 2,
+    )
+
+
 def _is_name(tokens: Sequence[str], start: int, end: int) -> bool:
     """Capitals, other than those of a sentence's start or of a headline."""
+    if not tokens[end - 1][:1].isupper():
+        return False
     capitals = sum(token[:1].isupper() for token in tokens)
     inside = start > 0 and (tokens[start - 1][-1:].isalnum() or tokens[start - 1] in ",(")
-    return (
-        tokens[end - 1][:1].isupper()
-        and (inside or end - start > 1)
-        and 2 * capitals < len(tokens) + 2
-    )
+    return (inside or end - start > 1) and 2 * capitals < len(tokens) + 2
+
+
+def _is_shouted(tokens: Sequence[str], start: int, end: int) -> bool:
+    """One word in capitals, in a sentence that is not."""
+    word = tokens[start]
+    return end - start == 1 and len(word) > 1 and word.isupper() and not "".join(tokens).isupper()

@@ -93,7 +93,7 @@ def _content(record: Record) -> list[object]:
     return [
         text,
         sorted(alignment.links),
-        alignment.boxes,
+        alignment.phrases,
         alignment.score,
         record.group,
         record.row.problem,

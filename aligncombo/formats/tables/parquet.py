@@ -1,7 +1,8 @@
 """The native table: Parquet, sorted by source and target, with its version in the metadata."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+import json
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError
@@ -11,10 +12,23 @@ from aligncombo.storage.files import PathLike, replacing
 if TYPE_CHECKING:
     from aligncombo.formats.database import Connection
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _TYPES = ["VARCHAR"] * 2 + ["DOUBLE"] * 4 + ["BIGINT"] * 4 + ["VARCHAR"] * 2
-COLUMNS = dict(zip(Entry._fields, [*_TYPES, "DOUBLE", "VARCHAR[][]"], strict=True))
+COLUMNS = dict(zip(Entry._fields, [*_TYPES, "DOUBLE", "VARCHAR[][]", "VARCHAR"], strict=True))
 FIELDS = ", ".join(COLUMNS)
+
+
+def entry_of(row: Sequence[Any]) -> Entry:
+    """From a row of `FIELDS`, in which the evidence is JSON."""
+    return Entry(*row[:-1], row[-1] and json.loads(row[-1]))
+
+
+def entries_in(db: "Connection", path: PathLike) -> str:
+    """SQL for a table's entries. Version 1 has no evidence."""
+    from aligncombo.formats.database import scan
+
+    has_evidence = "evidence" in db.sql(f"FROM {scan(path)}").columns
+    return f"SELECT *{'' if has_evidence else ', NULL::VARCHAR AS evidence'} FROM {scan(path)}"
 
 
 def detect(path: PathLike) -> bool:
@@ -61,11 +75,11 @@ def check(db: "Connection", path: PathLike) -> str:
 
 
 def read(path: PathLike) -> Iterator[Entry]:
-    from aligncombo.formats.database import database, scan, stream
+    from aligncombo.formats.database import database, stream
 
     with database() as db:
         check(db, path)
-        yield from map(Entry._make, stream(db, f"SELECT {FIELDS} FROM {scan(path)}"))
+        yield from map(entry_of, stream(db, entries_in(db, path)))
 
 
 def write(db: "Connection", query: str, path: PathLike, lang: str) -> None:

@@ -25,12 +25,18 @@ def _examples(value: Any) -> list[list[str]]:
     return [[str(a), str(b)] for a, b in (json.loads(value) if isinstance(value, str) else value)]
 
 
+def _evidence(value: Any) -> dict[str, float]:
+    facts = dict(json.loads(value) if isinstance(value, str) else value)
+    return {str(name): fact + 0 for name, fact in facts.items()}
+
+
 _TYPES: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(Entry._fields[2:6], lambda value: probability(str(value))),
     **dict.fromkeys(Entry._fields[6:10], count),
     **dict.fromkeys(("links", "kind"), lambda value: str(value).strip()),
     "score": lambda value: probability(str(value)),
     "examples": _examples,
+    "evidence": _evidence,
 }
 
 
@@ -43,7 +49,9 @@ def _entry(row: Mapping[str, Any]) -> Entry:
             key: kind(row[key]) for key, kind in _TYPES.items() if row.get(key) not in (None, "")
         }
     except TypeError:
-        raise ValueError("examples must be a list of pairs of sentences") from None
+        raise ValueError(
+            "examples must be pairs of sentences, and evidence named numbers"
+        ) from None
     return Entry(*phrases(row["source"], row["target"]), **given)
 
 
@@ -94,5 +102,4 @@ def columns_text(entry: Entry, mutual: bool, separator: str) -> str | None:
 
 
 def cells_of(entry: Entry) -> list[Any]:
-    examples = cell_text(entry.examples) if entry.examples else None
-    return list((entry._asdict() | {"examples": examples}).values())
+    return [*entry[:-2], *(cell_text(nested) if nested else None for nested in entry[-2:])]

@@ -77,7 +77,7 @@ def write_table(
         return dropped
     if name == "xlsx":
         rows = stream(db, f"SELECT {parquet.FIELDS} FROM ({query}) ORDER BY source, target")
-        write_workbook(path, Entry._fields, map(plain.cells_of, map(Entry._make, rows)))
+        write_workbook(path, Entry._fields, map(plain.cells_of, map(parquet.entry_of, rows)))
         return dropped
     writers = _WRITERS | {"solr": partial(solr.text, typed=lambda phrase: as_typed(phrase, lang))}
     texts = _texts(db, query, name, writers[name], dropped)
@@ -96,9 +96,12 @@ def _texts(
 ) -> Iterator[str]:
     reverse = f"(target, source) IN (SELECT (source, target) FROM ({query}))"
     mutual = reverse if name in ("solr", "terp") else "false"
-    rows = stream(db, f"SELECT {parquet.FIELDS}, {mutual} FROM ({query}) ORDER BY source, target")
+    read = parquet.FIELDS
+    if name not in ("jsonl", "tsv", "csv"):  # these two take most of the time
+        read = read.replace("examples, evidence", "NULL, NULL")
+    rows = stream(db, f"SELECT {read}, {mutual} FROM ({query}) ORDER BY source, target")
     for *fields, is_mutual in rows:
-        entry = Entry._make(fields)
+        entry = parquet.entry_of(fields)
         broken = name != "jsonl" and _BREAK.search(entry.source + entry.target)
         text = None if broken else write(entry, is_mutual)
         if text is None:

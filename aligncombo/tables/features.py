@@ -1,0 +1,133 @@
+"""An entry's evidence as the numbers that its score weighs."""
+
+from collections.abc import Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import OSA
+
+from aligncombo.core.arrays import Floats
+from aligncombo.language.abbreviations import either_way
+from aligncombo.language.languages import is_punctuation, language
+
+
+class Evidence(NamedTuple):
+    """A phrase pair, with its phrases in order. A fact that is absent is 0."""
+
+    first: str
+    second: str
+    groups: int
+    facts: dict[str, float]
+
+
+def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
+    """Each is about 0 to 1, or -1 to 1."""
+
+    def fact(name: str) -> Floats:
+        return np.array([entry.facts.get(name, 0.0) for entry in entries])
+
+    def both(name: str) -> Floats:
+        return np.array([fact(f"first_{name}"), fact(f"second_{name}")])
+
+    found = _shapes(entries, lang)
+    groups = np.array([entry.groups for entry in entries], float)
+    repeated = np.log(groups.clip(1, 6)) / np.log(6)
+    exchanged = np.maximum(fact("exchanged"), groups)
+    seen, stays = both("seen").clip(exchanged), both("stays")
+    # Each is for the phrase that it is lower for, and then for the other.
+    swaps = np.sort(exchanged / (exchanged + stays + 1), axis=0)
+    focus = np.sort(exchanged / (np.maximum(seen - stays, exchanged) + 1), axis=0)
+    loyalty = np.sort(groups / (both("reworded").clip(groups) + 1), axis=0)
+    likeness, rarity = fact("likeness").clip(0.005, 0.995), both("rarity")
+    is_first_shorter = [len(entry.first) <= len(entry.second) for entry in entries]
+    # After a number, `in` is a unit, however common a word it is elsewhere.
+    word = 1 - fact("unit") * (found["letters"] > 0)
+    short_rarity = 1 - word * (1 - np.where(is_first_shorter, *rarity))
+    short_stays = word * np.where(is_first_shorter, *stays)
+    found |= {
+        "unit": 1 - word,
+        "bias": np.ones(len(entries)),
+        "repeated": repeated,
+        "aligned_share": groups / exchanged * repeated,
+        "swapped_less": np.sqrt(swaps[0]),
+        "swapped_more": swaps[1],
+        "focus_less": np.sqrt(focus[0]),
+        "focus_more": focus[1],
+        "loyal_less": np.sqrt(loyalty[0]),
+        "loyal_more": loyalty[1],
+        "rare_and_repeated": rarity.max(0) ** 3 * repeated,
+        "terms_repeated": rarity.min(0) ** 2 * repeated,
+        "together": fact("together") / (fact("together") + exchanged + 1),
+        "common": np.sqrt(seen.min(0) / (fact("corpus") + 200)) * 3,
+        "rarity": rarity.min(0),
+        "short_rarity": short_rarity,
+        "short_common": np.sqrt(short_stays / (fact("corpus") + 200)) * 3,
+        "unaligned": (fact("confidence") == 0) * (1 - found["initials"]),
+        "short_is_a_word": (short_rarity < 0.9) * (fact("capitals") == 0),
+        "proposed_again": fact("abbreviation") * repeated,
+        "ordinary_words": fact("known") * (groups == 1),
+        "everyday_ending": found["other_ending"] * (1 - rarity.min(0)),
+        "variety": (fact("variety") - 1) * (groups > 1),
+        "fragment": fact("fragment") ** 2,
+        "grown": fact("grown"),
+        "confidence": fact("confidence"),
+        "framed": fact("framed"),
+        "context": fact("context"),
+        "names": fact("names"),
+        "likeness": np.log(likeness / (1 - likeness)) / 3,
+        "cosine": np.where(fact("cosine") == 0, 0, fact("cosine") - 0.7),
+        "listed": fact("listed"),
+        "opposite": fact("opposite"),
+        "sibling": fact("sibling"),
+        "class": np.abs(fact("broader")),
+        "proposed": fact("abbreviation"),
+        "capitals": fact("capitals").clip(0, 1),
+        "defined": fact("abbreviation") >= 0.98,
+    }
+    return {name: np.asarray(values, float) for name, values in found.items()}
+
+
+def _shapes(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
+    """What the two phrases' letters show."""
+    rows = [_shape(entry.first, entry.second, lang) for entry in entries]
+    return dict(zip(_Shape._fields, np.array(rows, float).T, strict=True))
+
+
+class _Shape(NamedTuple):
+    letters: float
+    """The strength of one as an abbreviation of the other."""
+    initials: bool
+    clipping: bool
+    other_form: bool
+    other_ending: bool
+    misspelt: bool
+    long: bool
+    shared_word: bool
+    loose_edge: bool
+    short: bool
+    digits: bool
+
+
+def _shape(first: str, second: str, lang: str) -> _Shape:
+    own, a, b = language(lang), first.split(" "), second.split(" ")
+    letters = either_way(a, b, lang)
+    forms = {*map(own.form_of, a)} - {""}, {*map(own.form_of, b)} - {""}
+    edges = [[w in own.function_words or is_punctuation(w) for w in (x[0], x[-1])] for x in (a, b)]
+    shorter, shared = min(len(first), len(second)), len(commonprefix([first, second]))
+    has_digits = any(map(str.isdigit, first + second))
+    is_close = shorter > 3 and OSA.normalized_distance(first, second) <= 0.25
+    is_ending = len(a) == len(b) == 1 and max(2, shorter - 3) <= shared < shorter
+    return _Shape(
+        letters=letters.strength if letters else 0,
+        initials=bool(letters and letters.form == "initials"),
+        clipping=bool(letters and letters.form == "clipping"),
+        other_form=forms[0] != forms[1] and not forms[0] & forms[1],
+        other_ending=is_ending,
+        misspelt=is_close and first[-1] == second[-1] and not has_digits,
+        long=len(a) + len(b) > 5,
+        shared_word=not {*a}.isdisjoint(b),
+        loose_edge=edges[0] != edges[1],
+        short=shorter <= 3,
+        digits=has_digits,
+    )

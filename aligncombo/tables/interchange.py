@@ -1,0 +1,128 @@
+"""How likely two phrases are to be interchangeable out of context, and what else they may be.
+
+The score is a logistic regression over `features.py`, fitted by `training/interchange.py`.
+"""
+
+import json
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from aligncombo.core.arrays import Floats
+from aligncombo.storage.models import SHIPPED
+from aligncombo.tables.features import Evidence, features
+from aligncombo.tables.kinds import Kinds
+
+WEIGHTS = SHIPPED / "interchange.json"
+SYNONYM = 0.5
+"""Different wordings are of the kind `synonym` from this score up."""
+_LEAST_LETTERS = 0.3
+_SAME_LETTERS = {"spelling": 0.9, "model number": 0.9}
+_OTHER_KINDS = 0.25
+"""The model knows different wordings only. Other kinds get this share of its score."""
+_CLEAR_CLASS, _ONE_WAY_GAIN = 0.55, 1.8
+"""Being a class counts against a two-way rule; for a one-way rule, this much is given back."""
+_PROVEN = 0.9
+"""From this score, the corpus outweighs what capitals and the lists' classes say."""
+_PROVEN_NAME = 3
+"""From so many groups, two names may be one thing's, and not a mistake in one sentence."""
+
+
+class Judged(NamedTuple):
+    """The kind and score from the first phrase to the second, and the other way."""
+
+    kind: str
+    score: float
+    turned_kind: str
+    turned_score: float
+
+
+def variants(entries: Sequence[Evidence], columns: Mapping[str, Floats]) -> list[str]:
+    """Each variant has its own weights. `columns` are the entries' features."""
+    return [
+        ("abbreviation" if letters > _LEAST_LETTERS else "wording")
+        + ("" if "corpus" in entry.facts else ", no corpus")
+        for entry, letters in zip(entries, columns["letters"], strict=True)
+    ]
+
+
+@cache
+def _shipped() -> dict[str, dict[str, float]]:
+    weights: dict[str, dict[str, float]] = json.loads(WEIGHTS.read_text())
+    return weights
+
+
+class Interchange:
+    """`changes` are added to the shipped weights, as a review's marks ask."""
+
+    def __init__(self, lang: str, changes: Mapping[str, float] | None = None) -> None:
+        self.lang, self._changes, self._kinds = lang, changes or {}, Kinds(lang)
+
+    def contributions(self, entries: Sequence[Evidence]) -> dict[str, Floats]:
+        """What each feature adds to each entry's logit."""
+        columns, found = features(entries, self.lang), {}
+        distinct, inverse = np.unique(variants(entries, columns), return_inverse=True)
+        for name, values in columns.items():
+            weights = np.array([_shipped()[variant].get(name, 0.0) for variant in distinct])
+            found[name] = (weights[inverse] + self._changes.get(name, 0.0)) * values
+        return found
+
+    def logits(self, entries: Sequence[Evidence]) -> Floats:
+        return np.sum(list(self.contributions(entries).values()), axis=0)
+
+    def judge(self, entries: Sequence[Evidence]) -> Iterator[Judged]:
+        for entry, logit in zip(entries, self.logits(entries).tolist(), strict=True):
+            score = _score(logit)
+            if kind := self._kind_by_words(entry, score):
+                if kind not in ("abbreviation", "slotted"):
+                    score = _SAME_LETTERS.get(kind, round(score * _OTHER_KINDS, 4))
+            elif one_way := _one_way(entry, logit):
+                yield one_way
+                continue
+            kind = kind or _kind_by_score(entry, score)
+            yield Judged(kind, score, kind, score)
+
+    def _kind_by_words(self, entry: Evidence, score: float) -> str | None:
+        facts = entry.facts
+        is_proven = entry.groups >= _PROVEN_NAME and score >= _PROVEN
+        is_name = 3 * facts.get("names", 0) > 1 and not is_proven
+        may_abbreviate = score >= SYNONYM or facts.get("abbreviation", 0) >= 0.75
+        capitals = facts.get("capitals", 0)
+        return self._kinds.of(entry.first, entry.second, is_name, capitals, may_abbreviate)
+
+
+def _score(logit: float) -> float:
+    return round(1 / (1 + math.exp(-max(logit, -30))), 4)
+
+
+def _kind_by_score(entry: Evidence, score: float) -> str:
+    if score >= SYNONYM:
+        return "synonym"
+    found = (
+        kind for kind in ("fragment", "opposite", "sibling") if entry.facts.get(kind, 0) >= 0.6
+    )
+    return next(found, "contextual")
+
+
+def _one_way(entry: Evidence, logit: float) -> Judged | None:
+    """A search for the broader phrase should find the narrower, and not the reverse."""
+    if "corpus" not in entry.facts or entry.facts.get("opposite", 0) > 0.3:
+        return None
+    upward = entry.facts.get("broader", 0)
+    if abs(upward) >= _CLEAR_CLASS and entry.groups > 1 and _score(logit) < _PROVEN:
+        downward = _score(logit + _ONE_WAY_GAIN * abs(upward))
+    else:
+        # A compound is a kind of its last part, as a `thunderstorm` is of `storm`.
+        upward = _is_compound(entry.first, entry.second) - _is_compound(entry.second, entry.first)
+        downward = _score(logit)
+    if not upward or downward < SYNONYM:
+        return None
+    up, down = ("broader", _score(logit)), ("narrower", downward)
+    return Judged(*up, *down) if upward > 0 else Judged(*down, *up)
+
+
+def _is_compound(long: str, short: str) -> bool:
+    return long.endswith(short) and len(long) >= len(short) + 2 and len(short) > 1
