@@ -27,6 +27,8 @@ _CLEAR_CLASS, _ONE_WAY_GAIN = 0.55, 1.8
 """Being a class counts against a two-way rule; for a one-way rule, this much is given back."""
 _PROVEN = 0.9
 """From this score, the corpus outweighs what capitals and the lists' classes say."""
+_PROVEN_TERM = 0.8
+"""The same for a grown term, whose words the corpus has exchanged only as a whole."""
 _PROVEN_NAME = 3
 """From so many groups, two names may be one thing's, and not a mistake in one sentence."""
 
@@ -112,7 +114,8 @@ def _one_way(entry: Evidence, logit: float) -> Judged | None:
     if "corpus" not in entry.facts or entry.facts.get("opposite", 0) > 0.3:
         return None
     upward = entry.facts.get("broader", 0)
-    if abs(upward) >= _CLEAR_CLASS and entry.groups > 1 and _score(logit) < _PROVEN:
+    proven = _PROVEN_TERM if entry.facts.get("grown") else _PROVEN
+    if abs(upward) >= _CLEAR_CLASS and entry.groups > 1 and _score(logit) < proven:
         downward = _score(logit + _ONE_WAY_GAIN * abs(upward))
     else:
         # A compound is a kind of its last part, as a `thunderstorm` is of `storm`.
