@@ -20,7 +20,18 @@ WEIGHTS = SHIPPED / "interchange.json"
 SYNONYM = 0.5
 """Different wordings are of the kind `synonym` from this score up."""
 _LEAST_LETTERS = 0.3
-_SAME_LETTERS = {"spelling": 0.9, "model number": 0.9}
+WEIGHED_KINDS = (
+    "synonym",
+    "abbreviation",
+    "narrower",
+    "broader",
+    "contextual",
+    "fragment",
+    "opposite",
+    "sibling",
+)
+"""The kinds whose score is the model's alone."""
+SAME_LETTERS = {"spelling": 0.9, "model number": 0.9}
 _OTHER_KINDS = 0.25
 """The model knows different wordings only. Other kinds get this share of its score."""
 _CLEAR_CLASS, _ONE_WAY_GAIN = 0.55, 1.8
@@ -28,7 +39,7 @@ _CLEAR_CLASS, _ONE_WAY_GAIN = 0.55, 1.8
 _PROVEN = 0.9
 """From this score, the corpus outweighs what capitals and the lists' classes say."""
 _PROVEN_TERM = 0.8
-"""The same for a grown term, whose words the corpus has exchanged only as a whole."""
+"""A grown term that scores so well apart from the lists' classes is not held to them."""
 _PROVEN_NAME = 3
 """From so many groups, two names may be one thing's, and not a mistake in one sentence."""
 
@@ -40,6 +51,21 @@ class Judged(NamedTuple):
     score: float
     turned_kind: str
     turned_score: float
+
+
+class Weighed(NamedTuple):
+    """One feature, for each entry."""
+
+    values: Floats
+    weights: Floats
+
+
+def logits(weighed: Mapping[str, Weighed]) -> Floats:
+    return np.sum([values * weights for values, weights in weighed.values()], axis=0)
+
+
+def log_odds(score: float) -> float:
+    return math.log(score / (1 - score))
 
 
 def variants(entries: Sequence[Evidence], columns: Mapping[str, Floats]) -> list[str]:
@@ -63,24 +89,23 @@ class Interchange:
     def __init__(self, lang: str, changes: Mapping[str, float] | None = None) -> None:
         self.lang, self._changes, self._kinds = lang, changes or {}, Kinds(lang)
 
-    def contributions(self, entries: Sequence[Evidence]) -> dict[str, Floats]:
-        """What each feature adds to each entry's logit."""
+    def weighed(self, entries: Sequence[Evidence]) -> dict[str, Weighed]:
         columns, found = features(entries, self.lang), {}
         distinct, inverse = np.unique(variants(entries, columns), return_inverse=True)
         for name, values in columns.items():
             weights = np.array([_shipped()[variant].get(name, 0.0) for variant in distinct])
-            found[name] = (weights[inverse] + self._changes.get(name, 0.0)) * values
+            found[name] = Weighed(values, weights[inverse] + self._changes.get(name, 0.0))
+        classless = logits({name: own for name, own in found.items() if name != "class"})
+        is_proven = (columns["grown"] > 0) & (classless >= log_odds(_PROVEN_TERM))
+        found["class"].values[is_proven] = 0
         return found
 
-    def logits(self, entries: Sequence[Evidence]) -> Floats:
-        return np.sum(list(self.contributions(entries).values()), axis=0)
-
     def judge(self, entries: Sequence[Evidence]) -> Iterator[Judged]:
-        for entry, logit in zip(entries, self.logits(entries).tolist(), strict=True):
+        for entry, logit in zip(entries, logits(self.weighed(entries)).tolist(), strict=True):
             score = _score(logit)
             if kind := self._kind_by_words(entry, score):
                 if kind not in ("abbreviation", "slotted"):
-                    score = _SAME_LETTERS.get(kind, round(score * _OTHER_KINDS, 4))
+                    score = SAME_LETTERS.get(kind, round(score * _OTHER_KINDS, 4))
             elif one_way := _one_way(entry, logit):
                 yield one_way
                 continue
