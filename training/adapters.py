@@ -3,11 +3,10 @@
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils import rnn
 from transformers import AutoModelForSequenceClassification
@@ -17,20 +16,11 @@ from aligncombo.language.checkpoints import Checkpoint
 from aligncombo.recognition.entailment import ENCODER, REVISION
 from aligncombo.storage.models import SHIPPED
 from aligncombo_neural.descent import optimise
-from aligncombo_neural.network import Adapters
 from training.labelled import paraphrases
+from training.lora import attach, named_arrays
 from training.speedups import mixed_precision, trim_distances
 
 RANK, EPOCHS, BATCH = 8, 2, 24
-
-
-def attach(model: nn.Module) -> tuple[list[str], Adapters]:
-    """Give each linear map an adapter. The names are those of the maps, in the same order."""
-    maps = {name: part for name, part in model.named_modules() if isinstance(part, nn.Linear)}
-    adapters = Adapters([linear.weight for linear in maps.values()], RANK)
-    for k, linear in enumerate(maps.values()):
-        linear.register_forward_hook(lambda _, inputs, output, k=k: adapters(k, inputs[0], output))
-    return [name.removeprefix("deberta.") for name in maps], adapters
 
 
 def main(out: Path = SHIPPED / "paraphrase") -> None:
@@ -39,7 +29,7 @@ def main(out: Path = SHIPPED / "paraphrase") -> None:
     model = AutoModelForSequenceClassification.from_pretrained(
         files.folder, attention_probs_dropout_prob=0.0
     ).requires_grad_(False)
-    names, adapters = attach(model)
+    names, adapters = attach(model, RANK)
     holds = torch.arange(3) == files.config["label2id"]["entailment"]
     trim_distances(model)
 
@@ -74,10 +64,7 @@ def main(out: Path = SHIPPED / "paraphrase") -> None:
                 print(f"{epoch + 1}, {lang}: {right.float().mean():.1%}", flush=True)
 
     optimise({adapters: 1.5e-3}, losses(), EPOCHS * len(batches))
-    arrays: dict[str, Any] = {}
-    for name, up, down in zip(names, adapters.up, adapters.down, strict=True):
-        arrays[f"{name}.up"] = up.detach().half().numpy()
-        arrays[f"{name}.down"] = down.detach().half().numpy()
+    arrays = named_arrays(names, adapters)
     seen = np.array(sorted({fingerprint(record.source, record.target) for record in records}))
     np.savez_compressed(out / "corrections.npz", seen=seen, **arrays)
 

@@ -106,12 +106,12 @@ class Reader(nn.Module):
     def opinion(self, batch: Grids) -> Tensor:
         return self.eval()(batch)
 
-    def learn(self, batches: Sequence[Grids], epochs: int, rate: float, head_rate: float) -> None:
+    def learn(self, epochs: Sequence[Sequence[Grids]], rate: float, head_rate: float) -> None:
         rng, start, report = random.Random(0), time.monotonic(), _reporter()
-        weights = LOSS_WEIGHTS / (20 * len(batches[0].sources))
+        weights = LOSS_WEIGHTS / (20 * len(epochs[0][0].sources))
 
         def losses() -> Iterator[Tensor]:
-            for epoch in range(epochs):
+            for epoch, batches in enumerate(epochs):
                 self.train()
                 for batch in rng.sample(batches, len(batches)):
                     batch = batch.turned() if rng.random() < 0.5 else batch
@@ -121,23 +121,26 @@ class Reader(nn.Module):
                     )
                 print(f"{epoch + 1}, {time.monotonic() - start:.0f} s: {report(self)}", flush=True)
 
-        optimise({self.encoder: rate, self.head: head_rate}, losses(), epochs * len(batches))
+        optimise({self.encoder: rate, self.head: head_rate}, losses(), sum(map(len, epochs)))
 
 
 def _reporter() -> Callable[[Reader], str]:
     """Phrase F and link_macro on the held-out gold, with no validator."""
-    corpora = {
-        name: (Judge(gold), gold, grids(gold, "en")) for name, gold in splits.held_out().items()
-    }
+    corpora = {}
+    for name, gold in splits.held_out().items():
+        groups = grouped(gold[:200], 20)
+        corpora[name] = [r for group in groups for r in group], [grids(g, "en") for g in groups]
+
+    def links_of(reader: Reader, batch: Grids) -> Iterator[Alignment]:
+        linked = (reader.opinion(batch)[..., 0] > -0.3) & (batch.cells[..., -4] > 0)
+        return (Alignment(frozenset(map(tuple, grid.nonzero().tolist()))) for grid in linked)
 
     def report(reader: Reader) -> str:
         parts = []
-        for name, (judge, gold, batch) in corpora.items():
-            linked = (reader.opinion(batch)[..., 0] > -0.3) & (batch.cells[..., -4] > 0)
-            links = (frozenset(map(tuple, grid.nonzero().tolist())) for grid in linked)
-            counts = judge.counts(
-                [replace(r, alignment=Alignment(s)) for r, s in zip(gold, links, strict=True)]
-            )
+        for name, (gold, batches) in corpora.items():
+            found = (links for batch in batches for links in links_of(reader, batch))
+            system = [replace(r, alignment=links) for r, links in zip(gold, found, strict=True)]
+            counts = Judge(gold).counts(system)
             parts.append(f"{name} {f1(counts):.1f} {f1(counts, 'link_macro'):.1f}")
         return ", ".join(parts)
 

@@ -72,7 +72,7 @@ def first_head(path: Path) -> None:
     """On the frozen encoder, which a head that knows nothing yet would spoil."""
     reader = student(narrowed(), 0.5)
     reader.encoder.requires_grad_(False)
-    reader.learn(gold(6), 7, 0.0, 3e-3)
+    reader.learn([gold(6)] * 7, 0.0, 3e-3)
     state_of(reader).save(path)
 
 
@@ -88,7 +88,7 @@ def teacher(first: State) -> Reader:
     reader = Reader(encoder, files, head, joint=True)
 
     def write(path: Path) -> None:
-        reader.learn(gold(14), 3, 8e-5, 1.5e-3)
+        reader.learn([gold(14)] * 3, 8e-5, 1.5e-3)
         torch.save(reader.state_dict(), path)
 
     reader.load_state_dict(torch.load(cached_file("neural-recipe/teacher.pt", write)), strict=False)
@@ -115,13 +115,13 @@ def main(out: Path = SHIPPED.parent) -> None:
 
     def fine_tune(path: Path) -> None:
         reader = student(first, 0.3)
-        reader.learn(gold(20), 2, 1e-4, 7e-4)
+        reader.learn([gold(20)] * 2, 1e-4, 7e-4)
         state_of(reader).save(path)
 
     reader = student(State.load(cached_file("neural-recipe/fine-tuned.npz", fine_tune)), 0.0)
     # The teacher knows no French, so there the student is held to its own answers.
     batches = labelled("fr", reader) + labelled("en", teacher(first)) + gold(24)
-    reader.learn(batches + batches[::2], 1, 2e-4, 1e-3)
+    reader.learn([batches + batches[::2]], 2e-4, 1e-3)
     state_of(reader).save(out / SHIPPED.name)
 
 

@@ -10,8 +10,8 @@ from functools import cache
 
 from aligncombo.core.records import Record
 from aligncombo.evaluation.gold import gold_records
-from training.corpora import data
-from training.overlap import apart_from, without_test_text
+from training.corpora import data, twentieths
+from training.overlap import apart_from, reported_sets, without_test_text
 
 HELD_OUT = {"edinburgh": 130, "mtref": 350}
 Filter = Callable[[list[Record]], Iterable[Record]]
@@ -68,3 +68,27 @@ def held_out(keep: Filter = without_test_text) -> dict[str, list[Record]]:
         "wiki": _wiki()[-400:-40],
     }
     return {name: list(keep(records)) for name, records in parts.items()}
+
+
+def _entailment_pairs(which: range) -> list[Record]:
+    others = [r for name, own in reported_sets().items() if name != "msr-rte-dev" for r in own]
+    return apart_from(twentieths(gold_records("msr-rte-dev"), which), others)
+
+
+def for_cross() -> dict[str, list[Record]]:
+    """MTRef keeps its standard split, whose parts share sentences; all other test text is out."""
+    others = [r for name, own in reported_sets().items() if name != "mtref-test" for r in own]
+    return {
+        "edinburgh": list(without_test_text(_edinburgh()[HELD_OUT["edinburgh"] :])),
+        "mtref-dev": apart_from(_mtref("dev")[HELD_OUT["mtref"] :], others),
+        "mtref-train": apart_from(_mtref("train"), others),
+        "wiki": list(without_test_text(_wiki()[:-400])),
+        "msr-rte": _entailment_pairs(range(14)),
+    }
+
+
+def held_out_of_cross() -> dict[str, list[Record]]:
+    """Gold that no aligner saw, for the validator of `large`."""
+    others = [r for name, own in reported_sets().items() if name != "mtref-test" for r in own]
+    mtref = apart_from(_mtref("dev")[: HELD_OUT["mtref"]], others)
+    return held_out() | {"mtref": mtref, "msr-rte": _entailment_pairs(range(14, 20))}

@@ -15,9 +15,9 @@ from training.overlap import apart_from, without_test_text
 LONGEST = 52
 
 
-def unrelated(records: Sequence[Record], count: int) -> list[Record]:
+def unrelated(records: Sequence[Record], count: int, seed: int = 0) -> list[Record]:
     """Sentences from different pairs, with no links: the gold itself has no such pairs."""
-    rng = random.Random(0)
+    rng = random.Random(seed)
     couples = (rng.sample(records, 2) for _ in range(count))
     cut = ((a.source[: rng.randint(2, 14)], b.target[: rng.randint(2, 14)]) for a, b in couples)
     return [Record("", a, b, alignment=NO_LINKS) for a, b in cut if not {*a} & {*b}]
