@@ -15,7 +15,7 @@ from training.corpora import bibles
 
 def scale(folder: Path) -> None:
     runs = []
-    for size in (7_500, 75_000):
+    for size in (7_500, 30_000):
         write_records(islice(bibles("en"), size), folder / "pairs", "jsonl")
         runs.append(
             run := timed(
@@ -25,7 +25,7 @@ def scale(folder: Path) -> None:
         print(f"{size:,} Bible pairs: {run.cpu:.0f} CPU s, {run.megabytes:.0f} MB", flush=True)
     small, large = runs
     print(
-        f"ten times the pairs: {large.cpu / small.cpu:.1f} times the time, "
+        f"four times the pairs: {large.cpu / small.cpu:.1f} times the time, "
         f"{large.megabytes / small.megabytes:.2f} times the memory"
     )
 
