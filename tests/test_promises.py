@@ -61,6 +61,23 @@ def test_a_table():
     assert list(entry.examples[0]) == ["a car", "a auto"]
 
 
+def test_a_table_keeps_its_scores_and_kinds_through_a_merge(file):
+    other = file("other.tsv", "source\ttarget\tcount\nbig\tlarge\t1\n")
+    cli("convert", STORED / "table.parquet", other, "t.parquet")
+    (entry,) = aligncombo.load_table("t.parquet").lookup("car")
+    assert (entry.kind, entry.score, entry.evidence) == ("synonym", 0.853, None)
+
+
+def test_a_table_with_evidence_and_its_sheet(file):
+    stored = STORED.with_name("v2")
+    shutil.copy(stored / "review.csv", "r.csv")
+    cli("convert", stored / "table.parquet", "t.parquet", "--review", "r.csv")
+    auto, car = aligncombo.load_table("t.parquet")
+    assert (car.target, car.kind, car.score) == ("auto", "synonym", 0.9371)
+    assert car.evidence == auto.evidence
+    assert (car.evidence["exchanged"], car.evidence["likeness"]) == (2, 0.781)
+
+
 @pytest.mark.parametrize("sheet", ["review.xlsx", "review.csv"])
 def test_a_review_sheet(sheet, file):
     shutil.copy(STORED / sheet, sheet)

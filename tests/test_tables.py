@@ -240,12 +240,13 @@ def test_a_workbook_keeps_text_as_text_and_names_an_unclear_mark(file):
     cli(*build)
     book = openpyxl.load_workbook("review.xlsx")
     assert [cell.data_type for cell in book.active["B"] if cell.value == "=1+1"] == ["s"]
+    (row,) = (cell.row for cell in book.active["B"] if cell.value == "buy")
     for mark in ("reject", "perhaps"):
-        book.active["A2"] = mark
+        book.active[f"A{row}"] = mark
         book.save("review.xlsx")
         if mark == "reject":
             cli(*build)
-    with fails("review.xlsx, row 2: the mark 'perhaps'"):
+    with fails(f"review.xlsx, row {row}: the mark 'perhaps'"):
         cli(*build)
     assert Path("synonyms.txt").read_text() == ""
 

@@ -6,13 +6,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from aligncombo.core.errors import AligncomboError
-from aligncombo.formats.delimited import guess_separator, rows
+from aligncombo.formats.delimited import SEPARATORS, rows
 from aligncombo.formats.files import Input
 from aligncombo.formats.tables.plain import row_text
 from aligncombo.formats.workbooks import new_workbook, workbook_cell
 from aligncombo.storage.files import open_output, suffix_of
 
-_WIDTHS = {"source": 24, "target": 24, "status": 28, "example": 70, "reworded": 70}
+_WIDTHS = {
+    "source": 24,
+    "target": 24,
+    "status": 28,
+    "example": 70,
+    "reworded": 70,
+    "why this score": 110,
+}
 
 
 class Cell(NamedTuple):
@@ -22,13 +29,16 @@ class Cell(NamedTuple):
     comment: str = ""
 
 
-def read_sheet(path: Path) -> Iterator[tuple[int, list[Cell]]]:
-    """Each row's number, and its cells with their text stripped."""
+def read_sheet(path: Path, column: str) -> Iterator[tuple[int, list[Cell]]]:
+    """Each row's number, and its cells with their text stripped. The header names `column`."""
     if suffix_of(path) == ".xlsx":
         yield from _workbook_rows(path)
         return
     source = Input(path)
-    for number, texts in rows(source, guess_separator(source) or ",", quoted=True):
+    # Only the header shows the separator, since the other rows are full of prose.
+    headers = (line for _, line in source.head if column in line.lower())
+    header = max(headers, key=lambda line: max(map(line.count, SEPARATORS)), default=",")
+    for number, texts in rows(source, max(SEPARATORS, key=header.count), quoted=True):
         yield number, [Cell(text.strip()) for text in texts]
 
 

@@ -1,5 +1,6 @@
 """Filters the table `entries` and writes it, with a summary of what was left out."""
 
+import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,8 @@ from aligncombo.language.tokens import as_typed
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.outputs import check_outputs
 from aligncombo.tables.filters import Filters
+from aligncombo.tables.interchange import Interchange
+from aligncombo.tables.refitting import refit_to_marks
 from aligncombo.tables.replacing import Replaced
 from aligncombo.tables.review import KEY_SQL, Review
 from aligncombo.tables.store import Store
@@ -61,8 +64,11 @@ class Export:
     def run(self, store: Store) -> Summary:
         """Other tools' entries get a kind and a score only if a filter or a review needs them."""
         store = store.completed(self.filters.need_scores or bool(self.review))
+        changes = _changes(store, self.review) if self.review else {}
+        model = Interchange(store.lang, changes)
+        store = store.rescored(model) if changes else store
         with store.opened() as db:
-            self._judge(db)
+            self._judge(db, model)
             kept = f"SELECT {FIELDS} FROM judged WHERE reason IS NULL"
             if self.replaced:
                 unfit = self.replaced.write(db, kept, self.name, store.lang)
@@ -73,12 +79,11 @@ class Export:
         written = dropped.pop(None, 0) - unfit.total()
         return Summary(store.pairs, written, store.left_out + dropped + unfit)
 
-    def _judge(self, db: Connection) -> None:
+    def _judge(self, db: Connection, model: Interchange) -> None:
         """Make the view `judged`, which gives each entry its reason to go."""
-        db.execute("DROP TABLE IF EXISTS marks; DROP TABLE IF EXISTS lines")  # of an earlier export
+        db.execute("DROP TABLE IF EXISTS lines")  # of an earlier export
         source = "entries"
         if self.review:
-            self.review.refresh()
             self.review.load_marks(db)
             source = f"entries LEFT JOIN marks ON key = {KEY_SQL}"
         reason = self.filters.reason(self.name, reviewed=bool(self.review))
@@ -86,4 +91,14 @@ class Export:
             f"CREATE OR REPLACE VIEW judged AS SELECT {FIELDS}, {reason} AS reason FROM {source}"
         )
         if self.review:
-            self.review.write(db)
+            self.review.write(db, model)
+
+
+def _changes(store: Store, review: Review) -> dict[str, float]:
+    """What the review's marks change in the score's weights."""
+    with store.opened() as db:
+        review.load_marks(db)
+        changes, message = refit_to_marks(db, store.lang)
+    if message:
+        print(message, file=sys.stderr)
+    return changes

@@ -17,10 +17,11 @@ Names = str | Sequence[str]
 
 _ALL = frozenset(KINDS)
 _FOR_METRICS = _ALL - {"function word", "added word", "pronoun", "slotted"}
+SEARCH_SCORE = 0.8
 _FOR_SEARCH = frozenset({"synonym", "spelling", "abbreviation", "narrower"})
 # METEOR ignores probabilities, and a search engine applies each synonym everywhere.
 _DEFAULTS = {
-    **dict.fromkeys(("solr", *ENGINES), (_FOR_SEARCH, 0.8)),
+    **dict.fromkeys(("solr", *ENGINES), (_FOR_SEARCH, SEARCH_SCORE)),
     "meteor": (_FOR_METRICS, 0.02),
     "terp": (_FOR_METRICS, 0.0),
     "ppdb": (_FOR_METRICS, 0.0),

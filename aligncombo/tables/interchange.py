@@ -6,7 +6,7 @@ The score is a logistic regression over `features.py`, fitted by `training/inter
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -87,7 +87,11 @@ class Interchange:
     """`changes` are added to the shipped weights, as a review's marks ask."""
 
     def __init__(self, lang: str, changes: Mapping[str, float] | None = None) -> None:
-        self.lang, self._changes, self._kinds = lang, changes or {}, Kinds(lang)
+        self.lang, self._changes = lang, changes or {}
+
+    @cached_property
+    def _kinds(self) -> Kinds:
+        return Kinds(self.lang)
 
     def weighed(self, entries: Sequence[Evidence]) -> dict[str, Weighed]:
         columns, found = features(entries, self.lang), {}

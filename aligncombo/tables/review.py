@@ -5,12 +5,16 @@ is known by its key, and the phrases are written afresh each time.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from aligncombo.core.errors import AligncomboError, excerpt, warn
 from aligncombo.formats.database import Connection, load, stream
 from aligncombo.formats.review_sheet import Cell, read_sheet, write_sheet
+from aligncombo.tables.explaining import explain
+from aligncombo.tables.filters import SEARCH_SCORE
+from aligncombo.tables.interchange import WEIGHED_KINDS, Interchange
 
 KEY = "key v1"
 """The key column's name holds the sheet's format version."""
@@ -25,10 +29,29 @@ HEADER = (
     "status",
     "example",
     "reworded",
+    "why this score",
     KEY,
 )
 MAX_ROWS = 50_000
 KEY_SQL = "'k' || md5(least(source, target) || chr(9) || greatest(source, target))[:16]"
+# Doubt is greatest at the score from which a synonyms file keeps an entry. A sure entry still
+# comes before a hopeless one, since it will be deployed.
+_ROWS = f"""
+WITH once AS (
+    SELECT *, {KEY_SQL} AS key FROM judged
+    QUALIFY row_number() OVER (PARTITION BY key ORDER BY kind = 'broader', source) = 1
+), ranked AS (
+    SELECT *, ln(1 + greatest(groups, 1)) AS frequency,
+        CASE WHEN kind NOT IN {WEIGHED_KINDS} THEN 0.02
+            WHEN (evidence ->> 'listed')::DOUBLE >= 0.3 THEN 0.1 ELSE 1 END AS novelty,
+        score / (score + (1 - score) * {SEARCH_SCORE / (1 - SEARCH_SCORE):g}) AS kept,
+        kept * (1 - kept) + 0.02 * score AS doubt
+    FROM once
+)
+SELECT source, target, kind, score, count, groups, coalesce('left out: ' || reason, 'kept'),
+    examples[1][1], examples[1][2], evidence, key
+FROM ranked ORDER BY frequency * novelty * doubt DESC, count DESC, source, target
+"""
 _MARKS = dict.fromkeys(
     ("accept", "accepted", "a", "yes", "y", "oui", "ok", "keep", "true", "1"), "accept"
 )
@@ -49,11 +72,6 @@ class Review:
         self._path = path
         self._read()
 
-    def refresh(self) -> None:
-        """Take in what was saved since the sheet was read."""
-        if self._stored() != self._as_read:
-            self._read()
-
     def _stored(self) -> bytes | None:
         return self._path.read_bytes() if self._path.exists() else None
 
@@ -65,7 +83,7 @@ class Review:
         self._marks: dict[str, str] = {}
         if self._as_read is None:
             return
-        rows = read_sheet(self._path)
+        rows = read_sheet(self._path, KEY)
         columns = self._read_header(rows)
         for number, cells in rows:
             columns += [("", k) for k in range(len(columns), len(cells))]
@@ -124,11 +142,15 @@ class Review:
             )
 
     def load_marks(self, db: Connection) -> None:
+        """Make the table `marks`, with what was saved since the sheet was read."""
+        if self._stored() != self._as_read:
+            self._read()
+        db.execute("DROP TABLE IF EXISTS marks")
         load(db, "marks", {"key": "VARCHAR", "mark": "VARCHAR"}, self._marks.items())
 
-    def write(self, db: Connection) -> None:
+    def write(self, db: Connection, model: Interchange) -> None:
         head = [*self._above, list(self._header.values())]
-        body = list(self._fresh_rows(db))
+        body = list(self._fresh_rows(db, model))
         write_sheet(self._path, head, body, ("accept", "reject"), self._check_unchanged)
 
     def _check_unchanged(self) -> None:
@@ -148,23 +170,25 @@ class Review:
             )
         return row
 
-    def _fresh_rows(self, db: Connection) -> Iterator[list[Any]]:
-        """Each entry once, the likeliest synonyms first. Marked rows always stay."""
-        query = f"""WITH once AS (
-            SELECT *, {KEY_SQL} AS key FROM judged
-            QUALIFY row_number() OVER (PARTITION BY key ORDER BY source) = 1
-        )
-        SELECT source, target, kind, score, count, groups, coalesce('left out: ' || reason, 'kept'),
-            examples[1][1], examples[1][2], key
-        FROM once ORDER BY score DESC, count DESC, source, target"""
-        waiting, size = dict(self._rows), 0
-        for size, fields in enumerate(stream(db, query), 1):
-            if (own := waiting.pop(fields[-1], {})) or size <= MAX_ROWS:
-                yield self._row(own, dict(zip(HEADER[1:], fields, strict=True)))
+    def _fresh_rows(self, db: Connection, model: Interchange) -> Iterator[list[Any]]:
+        """Each entry once, the frequent, new and uncertain first. Marked rows always stay."""
+        waiting = dict(self._rows)
+        shown = self._shown(db)
+        while chunk := list(islice(shown, 5000)):
+            reasons = explain([(*row[:3], row[5], row[-2]) for row in chunk], model)
+            for (*fields, _, key), why in zip(chunk, reasons, strict=True):
+                fresh = dict(zip(HEADER[1:], (*fields, why, key), strict=True))
+                yield self._row(waiting.pop(key, {}), fresh)
         for row in waiting.values():
             yield self._row(row, {"status": "no longer in the corpus"})
+
+    def _shown(self, db: Connection) -> Iterator[tuple[Any, ...]]:
+        size = 0
+        for size, row in enumerate(stream(db, _ROWS), 1):
+            if size <= MAX_ROWS or row[-1] in self._rows:
+                yield row
         if size > MAX_ROWS:
-            warn(f"{self._path} shows the {MAX_ROWS:,} best of {size:,} entries, and those marked")
+            warn(f"{self._path} shows the first {MAX_ROWS:,} of {size:,} entries, and those marked")
 
 
 def _is_own(column: Column) -> bool:

@@ -14,6 +14,7 @@ import duckdb
 from aligncombo.core.entries import Entry
 from aligncombo.formats.database import Connection, database, literal, load, scan
 from aligncombo.formats.tables.parquet import COLUMNS
+from aligncombo.tables.interchange import Interchange
 from aligncombo.tables.merging import has_repeats, merge_repeats
 from aligncombo.tables.scoring import score_entries
 
@@ -64,13 +65,25 @@ class Store:
             unscored = scored and db.sql("FROM entries WHERE kind IS NULL LIMIT 1").fetchall()
         if not self.may_repeat and not unscored:
             return self
-        copy = Store(self.lang)
-        with _scratch_file() as path:
-            self._dump(path)
-            copy._fill(path)
+        copy = self._copy()
         with copy.merge(several=False).opened() as db:
             if unscored:
                 score_entries(db, self.lang, "kind IS NULL")
+        return copy
+
+    def rescored(self, model: Interchange) -> "Store":
+        """These entries with the model's kinds and scores, where they have evidence."""
+        copy = self._copy()
+        with copy.opened() as db:
+            score_entries(db, self.lang, "evidence IS NOT NULL", model)
+        return copy
+
+    def _copy(self) -> "Store":
+        copy = Store(self.lang)
+        copy.pairs, copy.left_out = self.pairs, self.left_out
+        with _scratch_file() as path:
+            self._dump(path)
+            copy._fill(path)
         return copy
 
     def _dump(self, path: Path) -> None:

@@ -27,6 +27,13 @@ if TYPE_CHECKING:
     from aligncombo.alignment.pipeline import Pipeline
 
 
+class _Default(float):
+    """A default that can be told from the same number when it is passed."""
+
+
+_USUAL_PAIR_SCORE = _Default(0.3)
+
+
 class Table:
     """Entries that wait on disk. `build_table`, `pivot_table` and `load_table` make one.
 
@@ -120,7 +127,7 @@ def build_table(
     *,
     lang: str | None = None,
     slots: bool = False,
-    min_pair_score: float | None = None,
+    min_pair_score: float = _USUAL_PAIR_SCORE,
     jobs: int = 1,
     scheduler: str | None = None,
     work: PathLike | None = None,
@@ -131,6 +138,7 @@ def build_table(
 
     `model` is a preset, a folder or a pipeline. Without one, pairs that have links are counted as
     they are. A run that was stopped goes on from the finished shards in its `work` folder.
+    Pairs under `min_pair_score` give their surest phrases, or nothing if you pass it.
     """
     from aligncombo.alignment.pipeline import Pipeline, load
     from aligncombo.tables.building import table_from_corpus
@@ -138,7 +146,7 @@ def build_table(
     from aligncombo.tables.work import WorkFolder
 
     workers, skip = Workers(jobs, scheduler), skips(on_error)
-    if not 0 <= (min_pair_score or 0) <= 1:
+    if not 0 <= min_pair_score <= 1:
         raise AligncomboError(f"min_pair_score must be from 0 to 1, not {min_pair_score}")
     records = given_records(pairs, tokenized)
     first = list(islice(records, 1))
@@ -148,7 +156,8 @@ def build_table(
     code = language(lang or (pipeline.lang if pipeline else "en")).code
     if pipeline and pipeline.lang != code:
         raise AligncomboError(f"the pipeline is for {pipeline.lang}, not {code}; leave out lang")
-    job = Job(code, skip, min_pair_score, slots, pipeline)
+    least = None if isinstance(min_pair_score, _Default) else min_pair_score
+    job = Job(code, skip, least, slots, pipeline)
     # A cluster's workers must see the folder, as they may the current one.
     with (
         tempfile.TemporaryDirectory(

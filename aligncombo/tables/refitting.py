@@ -1,0 +1,102 @@
+"""Refits the score to a reviewer's marks.
+
+The correction is a ridge logistic regression with the shipped logit as its offset, so a few marks
+move the score a little, and many marks move it far.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from aligncombo.core.arrays import Floats, Mask
+from aligncombo.formats.database import Connection
+from aligncombo.tables.features import Evidence
+from aligncombo.tables.filters import SEARCH_SCORE
+from aligncombo.tables.interchange import WEIGHED_KINDS, Interchange, log_odds, logits
+from aligncombo.tables.review import KEY_SQL
+
+LEAST_MARKS, LEAST_OF_A_SORT = 20, 5
+_FOLDS = 50
+_PENALTY = 1.0
+_SHIFT = 1.0
+"""The shipped logit stands so far above the odds of its labels, and a refitted one does too."""
+_MARKED = f"""
+SELECT least(source, target), greatest(source, target), coalesce(max(groups), 1), max(evidence),
+    bool_and(mark = 'accept')
+FROM entries JOIN marks ON key = {KEY_SQL}
+WHERE evidence IS NOT NULL AND kind IN {WEIGHED_KINDS} GROUP BY ALL ORDER BY 1, 2
+"""
+
+
+class Agreement(NamedTuple):
+    """`right` counts the marks that a synonyms file would follow by the score alone."""
+
+    right: int
+    log_loss: float
+
+    @classmethod
+    def of(cls, found: Floats, accepted: Mask) -> "Agreement":
+        right = (found >= log_odds(SEARCH_SCORE)) == accepted
+        return cls(int(right.sum()), float(_losses(found, accepted).mean()))
+
+
+class Refit(NamedTuple):
+    """`changes` to the weights, if the marks earned any, and what to tell the reviewer."""
+
+    changes: dict[str, float]
+    message: str = ""
+
+
+def refit_to_marks(db: Connection, lang: str) -> Refit:
+    """From the tables `entries` and `marks`."""
+    rows = db.sql(_MARKED).fetchall()
+    entries = [Evidence(a, b, groups, json.loads(facts)) for a, b, groups, facts, _ in rows]
+    return refit(entries, np.array([row[-1] for row in rows], bool), lang) if rows else Refit({})
+
+
+def refit(entries: Sequence[Evidence], accepted: Mask, lang: str) -> Refit:
+    size, good = len(entries), int(accepted.sum())
+    if size < LEAST_MARKS or min(good, size - good) < LEAST_OF_A_SORT:
+        return Refit(
+            {},
+            f"The score stays: a refit needs {LEAST_MARKS} marks on wordings or abbreviations, "
+            f"{LEAST_OF_A_SORT} of each sort, and has {good:,} accepted, {size - good:,} rejected.",
+        )
+    weighed = Interchange(lang).weighed(entries)
+    table, shipped = np.column_stack([own.values for own in weighed.values()]), logits(weighed)
+    before = Agreement.of(shipped, accepted)
+    after = Agreement.of(_held_out(table, shipped, accepted), accepted)
+    gain = (
+        f"On marks held out, right: {before.right:,} of {size:,} before, {after.right:,} after; "
+        f"log loss: {before.log_loss:.2f} before, {after.log_loss:.2f} after."
+    )
+    if after.right < before.right or after.log_loss > before.log_loss:
+        return Refit({}, f"The score stays, as a refit to {size:,} marks does worse.\n{gain}")
+    changes = dict(zip(weighed, _fit(table, shipped, accepted).round(3).tolist(), strict=True))
+    return Refit(changes, f"Refitted the score to {size:,} marks.\n{gain}")
+
+
+def _held_out(table: Floats, shipped: Floats, accepted: Mask) -> Floats:
+    """Each entry's logit by a fit that did not see its mark."""
+    folds, found = accepted.argsort(kind="stable").argsort() % _FOLDS, shipped.copy()
+    for held in (folds == k for k in np.unique(folds)):
+        found[held] += table[held] @ _fit(table[~held], shipped[~held], accepted[~held])
+    return found
+
+
+def _fit(table: Floats, shipped: Floats, accepted: Mask) -> Floats:
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    def loss(changes: Floats) -> tuple[float, Floats]:
+        found = shipped + table @ changes
+        value = _losses(found, accepted).sum() + _PENALTY * changes @ changes / 2
+        return value, table.T @ (expit(found - _SHIFT) - accepted) + _PENALTY * changes
+
+    return np.asarray(minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B").x)
+
+
+def _losses(found: Floats, accepted: Mask) -> Floats:
+    return np.logaddexp(0, np.where(accepted, -1, 1) * (found - _SHIFT))
