@@ -181,6 +181,8 @@ def as_records(pairs: Iterable[Any], tokenized: bool = False) -> Iterator[Record
 def _given(item: Any, number: int) -> list[Record]:
     if isinstance(item, Record):
         return [item]
+    if hasattr(item, "as_object"):  # a `Pair`
+        item = item.as_object()
     if isinstance(item, Mapping):
         return Objects().records(item, f"pair {number}", number)
     try:
