@@ -162,3 +162,11 @@ def test_a_feature_group_decides_between_rivals(tmp_path):
     assert pipeline.align("cat dog", "drum car").links == [(0, 1), (1, 0)]
     with fails("(?s)unknown aligner 'every'.*--plugin"):
         aligncombo.load(tmp_path)
+
+
+def test_a_users_plugin_keeps_a_name_that_a_newer_aligner_has(file):
+    mine = file("mine.py", RHYME.replace('"rhyme"', '"abbreviation"'))
+    pipeline = aligncombo.load("fast", plugins=[mine], validate=False)
+    assert "abbreviation" in pipeline.aligners
+    alone = aligncombo.load(aligners=["abbreviation"], plugins=[mine], validate=False)
+    assert texts(alone.align("blk nation", "black station")) == {("nation", "station")}

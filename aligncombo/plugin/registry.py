@@ -43,6 +43,10 @@ class Catalogue(Generic[C]):
             raise AligncomboError(
                 f'{owner}: {item!r} needs a name of letters, digits, - and _, as in name = "rhyme"'
             )
+        if name in self.items and _gives_way(item):
+            return
+        if name in self.items and _gives_way(self.items[name]):
+            del self.items[name]
         if name in self.items:
             raise DuplicateName(
                 f"the {self.kind} name {name!r} is claimed by both {self.owners[name]} and "
@@ -57,6 +61,11 @@ class Catalogue(Generic[C]):
         hint = "; install its package, or pass its file with --plugin"
         failures = "".join(f"\nplugin {who} is broken: {why}" for who, why in self.broken.items())
         raise AligncomboError(f"{unknown(self.kind, name, self.items)}{hint}{failures}")
+
+
+def _gives_way(item: object) -> bool:
+    """Whether it came after the first release, when a user's plugin may have had its name."""
+    return getattr(item, "__module__", "") in ("aligncombo_abbreviation", "aligncombo_neural.cross")
 
 
 class DuplicateName(AligncomboError):
@@ -80,10 +89,15 @@ class Registry:
             except Exception as error:
                 self.broken[owner] = f"{type(error).__name__}: {error}"
         installed = {*self.aligners.items, *self.groups.items}
+        replaceable = {name for name, item in self.aligners.items.items() if _gives_way(item)}
         for extra in extras:
             self._add_extra(extra)
         for catalogue in (self.aligners, self.groups):
-            catalogue.given = [name for name in catalogue.items if name not in installed]
+            catalogue.given = [
+                name
+                for name, item in catalogue.items.items()
+                if name not in installed or name in replaceable and not _gives_way(item)
+            ]
 
     def _register(self, module: ModuleType, owner: str) -> bool:
         """Add what the module's hooks return, and say whether it has a hook."""
