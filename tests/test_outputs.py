@@ -210,7 +210,7 @@ def test_a_sheet_saved_during_the_run(late, file, monkeypatch):
     file("g.tsv", GOLD)
     build("r.csv")
     header, *rows = cells()
-    module, step = (review, "write_sheet") if late else (building, "score_entries")
+    module, step = (review, "write_sheet") if late else (building, "score_corpus")
     go_on = getattr(module, step)
 
     def save_meanwhile(*arguments):

@@ -10,7 +10,8 @@ import pytest
 
 import aligncombo
 from aligncombo.tables import explaining
-from aligncombo.tables.features import Evidence, features
+from aligncombo.tables.features import Evidence
+from aligncombo.tables.interchange import Interchange
 from aligncombo.tables.refitting import refit
 from conftest import ROOT, cli
 from test_terms import linked
@@ -72,7 +73,9 @@ def test_what_is_frequent_new_and_uncertain_comes_first_and_says_why(file):
 
 def test_each_feature_has_its_words():
     explained = [name for reason in explaining._REASONS for name in reason.features.split()]
-    assert sorted([*explained, "bias"]) == sorted(features([Evidence("a", "b", 1, {})], "en"))
+    assert sorted([*explained, "bias"]) == sorted(
+        Interchange("en").weighed([Evidence("a", "b", 1, {})])
+    )
 
 
 def test_marks_move_the_entries_like_them(table, file, capsys):

@@ -25,15 +25,13 @@ from aligncombo.core.arrays import Floats, Mask
 from aligncombo.formats.writing import write_results
 from aligncombo.language.likeness import Likenesses
 from aligncombo.tables.features import Evidence, features
-from aligncombo.tables.interchange import WEIGHTS, variants
+from aligncombo.tables.interchange import SHIFT, WEIGHTS, variants
 from aligncombo.tables.scoring import add_word_facts
 from training.domains import DOMAINS
 
 LABELS = Path(__file__).with_name("interchange.model-labelled.tsv")
 _PENALTY = 0.5
 _TERM_WORTH = 3.0
-_SHIFT = 1.0
-"""Added to the logit, so that the default of 0.8 keeps entries from a probability of 0.6."""
 _EITHER = {"bias", "clipping", "shared_word", "grown", "names"}
 _AGAINST = {
     *("other_form", "other_ending", "everyday_ending", "long", "loose_edge", "short", "digits"),
@@ -141,7 +139,7 @@ class Sample:
             x = {name: values[own] for name, values in self.x.items()}
             for title, names in ((variant, list(x)), (f"{variant}, no corpus", _ALONE[variant])):
                 found[title] = fit(x, self.y[own], self.weights[own], names)
-                found[title]["bias"] = round(found[title].get("bias", 0) + _SHIFT, 3)
+                found[title]["bias"] = round(found[title].get("bias", 0) + SHIFT, 3)
         return found
 
     def scores(self, weights: dict[str, dict[str, float]]) -> Floats:

@@ -79,6 +79,8 @@ def _of_words(short: str, words: tuple[tuple[str, bool], ...]) -> Abbreviation |
     """Each word gives its initial, and perhaps more of its letters. A small word may give none."""
     if (inner := _fewest_inner(short, words)) is None or len(short) < 2:
         return None
+    if words[0][0][:-1] == short:  # `us` is short for `usa`, whatever word follows
+        return None
     if not inner:
         skipped = len(words) - len(short)
         strength = min(0.95, 0.2 * len(short) + 0.2) - 0.1 * max(0, skipped - 1)

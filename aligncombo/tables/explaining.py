@@ -25,7 +25,7 @@ class _Reason(NamedTuple):
 
 _REASONS = (
     _Reason(
-        "repeated aligned_share rare_and_repeated terms_repeated proposed_again",
+        "repeated aligned_share rare_and_repeated terms_repeated proposed_again frequent_term",
         "seen in {groups} independent groups",
         "seen in few groups",
         0.1,
@@ -58,6 +58,7 @@ _REASONS = (
     _Reason("letters initials proposed", "the letters fit an abbreviation"),
     _Reason("clipping", "one is only the start of the other"),
     _Reason("defined", "the letters or a definition in brackets leave little doubt"),
+    _Reason("two_letters", "two letters, seen once, may stand for other things"),
     _Reason("unit", "a unit after a number"),
     _Reason("capitals", "typed in capitals"),
     _Reason("names", "typed as names"),

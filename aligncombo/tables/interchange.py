@@ -17,6 +17,8 @@ from aligncombo.tables.features import Evidence, features
 from aligncombo.tables.kinds import Kinds
 
 WEIGHTS = SHIPPED / "interchange.json"
+SHIFT = 1.0
+"""Added to each fitted logit, so that a score of 0.8 stands for a probability of 0.6."""
 SYNONYM = 0.5
 """Different wordings are of the kind `synonym` from this score up."""
 _LEAST_LETTERS = 0.3
@@ -99,6 +101,7 @@ class Interchange:
         for name, values in columns.items():
             weights = np.array([_shipped()[variant].get(name, 0.0) for variant in distinct])
             found[name] = Weighed(values, weights[inverse] + self._changes.get(name, 0.0))
+        found |= _set_by_rule(entries, columns)
         classless = logits({name: own for name, own in found.items() if name != "class"})
         is_proven = (columns["grown"] > 0) & (classless >= log_odds(_PROVEN_TERM))
         found["class"].values[is_proven] = 0
@@ -123,6 +126,22 @@ class Interchange:
         may_abbreviate = score >= SYNONYM or facts.get("abbreviation", 0) >= 0.75
         capitals = facts.get("capitals", 0)
         return self._kinds.of(entry.first, entry.second, is_name, capitals, may_abbreviate)
+
+
+def _set_by_rule(entries: Sequence[Evidence], columns: Mapping[str, Floats]) -> dict[str, Weighed]:
+    """Two cases that the labels are too few to weigh."""
+    groups = np.array([entry.groups for entry in entries])
+    shortest = np.array([min(len(entry.first), len(entry.second)) for entry in entries])
+    has_corpus = np.array(["corpus" in entry.facts for entry in entries])
+    is_whole = (columns["fragment"] < 0.5) & (columns["grown"] == 0)
+    is_close = (columns["cosine"] != 0) & (columns["cosine"] > -0.1)
+    is_term = (groups >= 3) & is_whole & is_close & (columns["rarity"] > 0.5)
+    # Two letters stand for many things, and one sighting does not show that they stand for one.
+    is_ambiguous = has_corpus & (groups == 1) & (shortest <= 2) & (columns["unit"] == 0)
+    return {
+        "frequent_term": Weighed(is_term * 1.0, np.full(len(entries), 0.8)),
+        "two_letters": Weighed(is_ambiguous * 1.0, np.full(len(entries), -3.5)),
+    }
 
 
 def _score(logit: float) -> float:

@@ -79,6 +79,9 @@ class Kinds:
             return small
         if {*a} < {*b} or {*b} < {*a} or ({*a} == {*b} and len(a) != len(b)):
             return "added word"
+        parts = [{part for word in words for part in word.split("-")} for words in (a, b)]
+        if parts[0] < parts[1] or parts[1] < parts[0]:
+            return "added word"
         if is_name:
             return "name"
         ours, theirs = self._content(a), self._content(b)

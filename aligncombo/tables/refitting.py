@@ -14,14 +14,12 @@ from aligncombo.core.arrays import Floats, Mask
 from aligncombo.formats.database import Connection
 from aligncombo.tables.features import Evidence
 from aligncombo.tables.filters import SEARCH_SCORE
-from aligncombo.tables.interchange import WEIGHED_KINDS, Interchange, log_odds, logits
+from aligncombo.tables.interchange import SHIFT, WEIGHED_KINDS, Interchange, log_odds, logits
 from aligncombo.tables.review import KEY_SQL
 
 LEAST_MARKS, LEAST_OF_A_SORT = 20, 5
 _FOLDS = 50
 _PENALTY = 1.0
-_SHIFT = 1.0
-"""The shipped logit stands so far above the odds of its labels, and a refitted one does too."""
 _MARKED = f"""
 SELECT least(source, target), greatest(source, target), coalesce(max(groups), 1), max(evidence),
     bool_and(mark = 'accept')
@@ -93,10 +91,10 @@ def _fit(table: Floats, shipped: Floats, accepted: Mask) -> Floats:
     def loss(changes: Floats) -> tuple[float, Floats]:
         found = shipped + table @ changes
         value = _losses(found, accepted).sum() + _PENALTY * changes @ changes / 2
-        return value, table.T @ (expit(found - _SHIFT) - accepted) + _PENALTY * changes
+        return value, table.T @ (expit(found - SHIFT) - accepted) + _PENALTY * changes
 
     return np.asarray(minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B").x)
 
 
 def _losses(found: Floats, accepted: Mask) -> Floats:
-    return np.logaddexp(0, np.where(accepted, -1, 1) * (found - _SHIFT))
+    return np.logaddexp(0, np.where(accepted, -1, 1) * (found - SHIFT))

@@ -27,13 +27,6 @@ if TYPE_CHECKING:
     from aligncombo.alignment.pipeline import Pipeline
 
 
-class _Default(float):
-    """A default that can be told from the same number when it is passed."""
-
-
-_USUAL_PAIR_SCORE = _Default(0.3)
-
-
 class Table:
     """Entries that wait on disk. `build_table`, `pivot_table` and `load_table` make one.
 
@@ -127,7 +120,7 @@ def build_table(
     *,
     lang: str | None = None,
     slots: bool = False,
-    min_pair_score: float = _USUAL_PAIR_SCORE,
+    min_pair_score: float | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     work: PathLike | None = None,
@@ -138,7 +131,7 @@ def build_table(
 
     `model` is a preset, a folder or a pipeline. Without one, pairs that have links are counted as
     they are. A run that was stopped goes on from the finished shards in its `work` folder.
-    Pairs under `min_pair_score` give their surest phrases, or nothing if you pass it.
+    Pairs that score under 0.3 give their surest phrases; those under `min_pair_score`, nothing.
     """
     from aligncombo.alignment.pipeline import Pipeline, load
     from aligncombo.tables.building import table_from_corpus
@@ -146,7 +139,7 @@ def build_table(
     from aligncombo.tables.work import WorkFolder
 
     workers, skip = Workers(jobs, scheduler), skips(on_error)
-    if not 0 <= min_pair_score <= 1:
+    if not 0 <= (min_pair_score or 0) <= 1:
         raise AligncomboError(f"min_pair_score must be from 0 to 1, not {min_pair_score}")
     records = given_records(pairs, tokenized)
     first = list(islice(records, 1))
@@ -156,8 +149,7 @@ def build_table(
     code = language(lang or (pipeline.lang if pipeline else "en")).code
     if pipeline and pipeline.lang != code:
         raise AligncomboError(f"the pipeline is for {pipeline.lang}, not {code}; leave out lang")
-    least = None if isinstance(min_pair_score, _Default) else min_pair_score
-    job = Job(code, skip, least, slots, pipeline)
+    job = Job(code, skip, min_pair_score, slots, pipeline)
     # A cluster's workers must see the folder, as they may the current one.
     with (
         tempfile.TemporaryDirectory(

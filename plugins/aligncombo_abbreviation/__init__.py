@@ -26,6 +26,7 @@ _REACH = 100
 _QUANTITY = re.compile(r"(\d+(?:[.,/]\d+)*)?-?(.*)", re.S)
 Found = tuple[Span, Span, float]
 """A short form in one sentence, its long form in the other, and a score."""
+_fit = lru_cache(maxsize=1 << 16)(abbreviation)
 
 
 class Abbreviations(Aligner):
@@ -51,7 +52,8 @@ class Abbreviations(Aligner):
 
     def _find(self, one: Sentence, other: Sentence) -> Iterator[Found]:
         """The short forms in `one` whose long forms are in `other`."""
-        yield from self._defined(one, other)
+        if "(" in one.words or "(" in other.words:
+            yield from self._defined(one, other)
         yield from self._units(one, other)
         theirs, ours = set(other.words), set(one.words)
         starts = defaultdict(list)
@@ -64,9 +66,9 @@ class Abbreviations(Aligner):
             for j in (j for j in starts[_initial(word)] if abs(j - expected) <= _REACH):
                 for end in _ends(other, j, word):
                     long = other.words[j:end]
-                    if ours.issuperset(long) or _is_joined(one, i, long[0]):
+                    if ours.issuperset(long) or not (fit := _fit(word, long, self.lang)):
                         continue
-                    if fit := abbreviation(word, long, self.lang):
+                    if not _is_joined(one, i, long[0]):
                         spans = Span(i, i + 1), Span(j, end)
                         yield *spans, fit.strength + _support(one, other, *spans, ours)
 
