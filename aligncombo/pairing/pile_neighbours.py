@@ -46,13 +46,6 @@ def indexed(vectors: Floats32, count: int, progress: Progress = silently) -> Ite
     for start in progress(starts, "Indexing", len(starts), "blocks"):
         block = vectors[start : start + _BLOCK]
         index.add(np.arange(start, start + len(block)), block, threads=1)
-    for start in starts:
-        found = index.search(vectors[start : start + _BLOCK], count + 1, threads=1)
-        rows = zip(
-            np.atleast_2d(found.keys),
-            np.atleast_1d(getattr(found, "counts", len(found))),
-            strict=True,
-        )
-        for text, (keys, size) in enumerate(rows, start):
-            others = keys[:size][keys[:size] != text]
-            yield np.resize(others, count).astype(np.int64)
+    for text, vector in enumerate(vectors):
+        keys = index.search(vector, count + 1, threads=1).keys.astype(np.int64)
+        yield np.resize(keys[keys != text], count)

@@ -18,16 +18,17 @@ from aligncombo.language.vocabulary import vocabulary
 
 # `16GB` is `16 GB`, but `C++` is not `C`, nor `1.5` `15`. Chinese and Japanese have no spaces.
 _PART = regex.compile(
-    r"(?:^-)?\d+(?:[.,]\d+)*|[\p{Han}\p{Hiragana}\p{S}%+]|"
+    r"\d+(?:[.,]\d+)*|[\p{Han}\p{Hiragana}\p{S}%+]|"
     r"'?[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}]]+(?:'t\b|#)?",
     regex.V1,
 )
+_MINUS = regex.compile(r"(?<!\S)-(?=\d)")
 _LEAST_OPPOSED = 0.002
 
 
 def words_of(text: str, lang: str) -> list[str]:
     """Without case and punctuation. Texts with the same words are repeats."""
-    plain = unicodedata.normalize("NFKC", text).replace("’", "'")
+    plain = _MINUS.sub("−", unicodedata.normalize("NFKC", text).replace("’", "'"))
     return [part for word in tokenize(plain, language(lang)).words for part in _PART.findall(word)]
 
 

@@ -1,0 +1,104 @@
+"""`pair` on a pile of texts."""
+
+import numpy as np
+import pytest
+
+from aligncombo.core.errors import AligncomboError
+from aligncombo.formats.reading import Reading
+from aligncombo.formats.sentences import read_sentences
+from aligncombo.pairing import pile_neighbours, piles
+from aligncombo.pairing.pile_check import Scored
+from aligncombo.pairing.pile_groups import leaders
+from aligncombo.pairing.piles import pair_pile
+from aligncombo.runtime.workers import Workers
+
+PILE = [
+    "How can I lose weight quickly?",
+    "What is the capital of Australia?",
+    "How can I gain weight quickly?",
+    "",
+    "How do I lose weight quickly?",
+    "Kingston DataTraveler 16 GB USB flash drive",
+    "Kingston DataTraveler 32 GB USB flash drive",
+    "Kingston 16GB DataTraveler flash drive, USB",
+    "Why do cats like water?",
+    "Why don't cats like water?",
+    "Who wrote the Brandenburg concertos?",
+]
+
+
+def places(pairs):
+    return [(*pair.source_places, *pair.target_places) for pair in pairs]
+
+
+@pytest.mark.parametrize("preset", ["fast", "best"])
+def test_paraphrases_are_listed_and_near_misses_are_not(preset):
+    pairs = list(pair_pile(PILE, preset=preset))
+    assert sorted(places(pairs)) == [(0, 4), (5, 7)]
+    assert pairs[0].score >= pairs[1].score
+    assert pairs[0].group != pairs[1].group
+
+
+def test_repeats_are_listed_once_each_and_share_a_group():
+    pairs = list(pair_pile([*PILE, "how can I lose weight quickly", PILE[0]], preset="fast"))
+    assert places(pairs[:2]) == [(0, 11), (0, 12)]
+    own = [pair for pair in pairs if "lose" in pair.source]
+    assert len(own) == 3
+    assert len({pair.group for pair in own}) == 1
+
+
+@pytest.mark.parametrize("both", [("Learn C", "Learn C++"), ("1.5 kg", "15 kg"), ("-5 °C", "5 °C")])
+def test_signs_that_carry_meaning_make_no_repeat(both):
+    assert all(pair.score < 1 for pair in pair_pile(both, preset="fast"))
+
+
+@pytest.mark.parametrize("pile", [[], ["one"], ["", " ", "?", "?"], ["a", "你好"]])
+def test_a_pile_with_nothing_to_pair_gives_nothing(pile):
+    assert list(pair_pile(pile, preset="fast")) == []
+
+
+def test_a_language_with_no_word_lists_is_served():
+    pile = [
+        "Wie lerne ich schnell Deutsch?",
+        "Der Zug fällt aus.",
+        "Wie lerne ich Deutsch schnell?",
+    ]
+    assert places(pair_pile(pile, lang="de", preset="fast")) == [(0, 2)]
+
+
+def test_both_rows_keep_their_columns(tmp_path):
+    path = tmp_path / "questions.csv"
+    path.write_text(f"id,title,votes\nq7,{PILE[0]},3\nq8,,0\nq9,{PILE[4]},5\n")
+    (pair,) = pair_pile(read_sentences([path], Reading(columns="title")), preset="fast")
+    cells = pair.as_object()
+    assert (cells["id"], cells["source_votes"], cells["target_votes"]) == ("q7-q9", "3", "5")
+    assert places([pair]) == [(0, 2)]
+
+
+def test_a_text_past_the_limit_is_refused():
+    with pytest.raises(AligncomboError, match="text 2: .* at most 10,000 characters"):
+        pair_pile(["short", "long " * 3000], preset="fast")
+
+
+def test_the_jobs_leave_the_result_alone(monkeypatch):
+    alone = list(pair_pile(PILE, threshold=0))
+    monkeypatch.setattr(piles, "_TEXTS_A_TASK", 3)
+    assert list(pair_pile(PILE, threshold=0, workers=Workers(2))) == alone
+
+
+def test_a_chain_of_pairs_makes_no_giant_group():
+    chain = np.array([(k, k + 1) for k in range(999)])
+    assert np.bincount(leaders(Scored(chain, np.full(999, 0.6)), 1000)).max() < 10
+    clique = np.array([(a, b) for a in range(30) for b in range(a + 1, 30)])
+    assert set(leaders(Scored(clique, np.full(len(clique), 0.6)), 30)) == {0}
+
+
+@pytest.mark.parametrize(("most_exact", "least_found"), [(10_000, 0.99), (0, 0.9)])
+def test_neighbours_agree_with_brute_force(monkeypatch, most_exact, least_found):
+    monkeypatch.setattr(pile_neighbours, "MOST_EXACT", most_exact)
+    vectors = np.random.default_rng(0).normal(size=(1001, 32)).astype(np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    expected = np.argsort(-vectors @ vectors.T)[:, 1:6]
+    found = pile_neighbours.nearest(vectors, 5)
+    assert (found[:, :, None] == expected[:, None]).any(2).mean() > least_found
+    assert (found == pile_neighbours.nearest(vectors, 5)).all()

@@ -1,0 +1,138 @@
+"""Fits the check of a pile's candidate pairs: `python -m training.piles`.
+
+Labelled pairs are poured into piles of many sizes. Two texts belong together if a chain of
+labelled pairs joins them. No question of the first 5,000 Quora rows is used: they are the test.
+"""
+
+import gzip
+import random
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from sklearn.neural_network import MLPClassifier
+
+from aligncombo.core.arrays import Floats32, Ints, Mask
+from aligncombo.core.records import as_line, sentence_key
+from aligncombo.language.vectors import encoder
+from aligncombo.pairing.pile_check import HOPELESS, LAYERS, WEIGHTS, judged
+from aligncombo.pairing.pile_features import Candidates, graph_features
+from aligncombo.pairing.pile_words import words_of
+from training.corpora import data, tatoeba_paraphrases
+
+Labelled = tuple[str, str, bool]
+Encode = Callable[[Sequence[str]], Floats32]
+TEST_ROWS = 5000
+_NETWORKS, _UNITS = 3, 24
+_SMALL_PILES = {1: 150, 3: 100, 15: 40, 100: 8, 700: 1}
+"""How many piles are drawn with each number of labelled pairs."""
+
+
+class Pile(NamedTuple):
+    size: int
+    pairs: Ints
+    features: Floats32
+    labels: Mask
+
+
+def quora() -> list[Labelled]:
+    with gzip.open(data("piles/quora.tsv.gz"), "rt", encoding="utf-8") as file:
+        _, *rows = (line.rstrip("\n").split("\t") for line in file)
+    return [(first, second, label == "1") for first, second, label in rows]
+
+
+def products(name: str) -> list[Labelled]:
+    _, *lines = data(f"products/{name}.tsv").read_text("utf-8").splitlines()
+    return [(first, second, True) for first, second in (line.split("\t") for line in lines)]
+
+
+def chains(rows: Sequence[Labelled], key: Callable[[str], str] = str) -> dict[str, int]:
+    """Each distinct text, with a number that it shares with those that it is joined to."""
+    ids = {text: k for k, text in enumerate(dict.fromkeys(key(t) for r in rows for t in r[:2]))}
+    joined = np.array([(ids[key(a)], ids[key(b)]) for a, b, same in rows if same], int)
+    ends = tuple(joined.reshape(-1, 2).T)
+    graph = sparse.coo_array((np.ones(len(joined)), ends), (len(ids), len(ids)))
+    return dict(zip(ids, connected_components(graph, directed=False)[1].tolist(), strict=True))
+
+
+def corpora() -> Iterator[tuple[list[Labelled], str]]:
+    """`abt-buy` is left for the benchmark."""
+    rows = quora()
+    tested = {sentence_key(text) for row in rows[:TEST_ROWS] for text in row[:2]}
+    yield [r for r in rows[TEST_ROWS:] if tested.isdisjoint(map(sentence_key, r[:2]))], "en"
+    yield products("amazon-google") + products("walmart-amazon")[:500], "en"
+    for lang in ("en", "fr"):
+        short = [(as_line(r.source), as_line(r.target), True) for r in tatoeba_paraphrases(lang)]
+        yield random.Random(0).sample(short, 400), lang
+
+
+def piles(rows: list[Labelled], lang: str, encode: Encode | None) -> Iterator[Pile]:
+    keys = {text: " ".join(words_of(text, lang)) for row in rows for text in row[:2]}
+    rows = [row for row in rows if keys[row[0]] and keys[row[1]]]
+    chain = chains(rows, keys.__getitem__)
+    vectors = dict(zip(keys.values(), encode(list(keys)), strict=True)) if encode else None
+    rng, share = random.Random(0), min(1, len(rows) / 4000)
+    sizes = [size for size, times in _SMALL_PILES.items() for _ in range(int(times * share))]
+    for drawn in [rows, *(rng.sample(rows, size) for size in sizes)]:
+        own = list(dict.fromkeys(keys[text] for row in drawn for text in row[:2]))
+        if len(own) > 1:
+            found = Candidates(own, np.array([vectors[k] for k in own]) if vectors else None, lang)
+            ends = np.array([chain[key] for key in own])[found.pairs]
+            features, _ = found.features(slice(None))
+            yield Pile(len(own), found.pairs, features, ends[:, 0] == ends[:, 1])
+
+
+def network(name: str, features: Floats32, labels: Mask, weights: Floats32) -> dict[str, Floats32]:
+    """The mean of a few networks, as one wide one that takes the features unscaled."""
+    mean, spread = features.mean(0), features.std(0) + 1e-3
+    fits = [
+        MLPClassifier(
+            (_UNITS,),
+            alpha=0.3,
+            batch_size=256,
+            learning_rate_init=0.002,
+            max_iter=25,
+            random_state=seed,
+        ).fit((features - mean) / spread, labels, sample_weight=weights)
+        for seed in range(_NETWORKS)
+    ]
+    hidden = np.hstack([fit.coefs_[0] for fit in fits]) / spread[:, None]
+    hidden_bias = np.hstack([fit.intercepts_[0] for fit in fits]) - mean @ hidden
+    out = np.vstack([fit.coefs_[1] for fit in fits]).ravel() / _NETWORKS
+    arrays = hidden, hidden_bias, out, np.mean([fit.intercepts_[1] for fit in fits])
+    return {f"{name}.{k}": np.asarray(a, np.float32) for k, a in zip(LAYERS, arrays, strict=True)}
+
+
+def fitted(preset: str, found: Sequence[Pile]) -> dict[str, Floats32]:
+    features = np.vstack([pile.features for pile in found])
+    labels = np.hstack([pile.labels for pile in found])
+    # Most candidates share few words. A tenth of those stands for the rest.
+    easy = ~labels & (features[:, 1] < 0.4)
+    kept = ~easy | (np.random.default_rng(0).random(len(labels)) < 0.1)
+    counts = np.where(easy, 10, 1).astype(np.float32)
+    weights = network(f"{preset}.first", features[kept], labels[kept], counts[kept])
+    rows, answers = [], []
+    for pile in found:
+        first = judged(weights, f"{preset}.first", pile.features)
+        kept = first >= HOPELESS
+        graph = graph_features(pile.pairs[kept], first[kept], pile.size)
+        rows.append(np.hstack([pile.features[kept], graph]))
+        answers.append(pile.labels[kept])
+    labels = np.hstack(answers)
+    ones = np.ones(len(labels), np.float32)
+    return weights | network(f"{preset}.second", np.vstack(rows), labels, ones)
+
+
+def main(encode: Encode) -> None:
+    warnings.filterwarnings("ignore", "Stochastic Optimizer")
+    labelled, weights = list(corpora()), {}
+    for preset, own in (("best", encode), ("fast", None)):
+        weights |= fitted(preset, [p for rows, lang in labelled for p in piles(rows, lang, own)])
+    np.savez_compressed(WEIGHTS, allow_pickle=False, **weights)
+
+
+if __name__ == "__main__":
+    main(encoder())
