@@ -32,6 +32,8 @@ if TYPE_CHECKING:
         load_paraphraser,
     )
     from aligncombo.generation.training import evaluate_rankers, train_rankers
+    from aligncombo.pairing.finding import pair
+    from aligncombo.pairing.pairs import Pair
     from aligncombo.plugin.conformance import check_aligner
     from aligncombo.recognition.recognizer import Recognizer, Verdict, load_recognizer
     from aligncombo.recognition.training import train_recognizer
@@ -46,6 +48,7 @@ __all__ = [
     "AligncomboWarning",
     "Entry",
     "Findings",
+    "Pair",
     "Paraphrase",
     "Paraphraser",
     "Paraphrases",
@@ -67,6 +70,7 @@ __all__ = [
     "load_paraphraser",
     "load_recognizer",
     "load_table",
+    "pair",
     "pivot_table",
     "run_experiment",
     "stats",
@@ -79,6 +83,8 @@ __all__ = [
 # Imported on first use, so that `--help` and plugins do not wait for numpy and scikit-learn.
 _HOMES = {
     "Accuracy": "evaluation.labelled",
+    "Pair": "pairing.pairs",
+    "pair": "pairing.finding",
     "Paraphrase": "generation.paraphraser",
     "Paraphraser": "generation.paraphraser",
     "Paraphrases": "generation.paraphraser",

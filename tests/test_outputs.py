@@ -53,6 +53,9 @@ REFUSED = {
             f"table h.tsv -o g.tsv {option}g.tsv"
             for option in ("--sentences=", "--stopwords=", "--external=x=", "--set=pivot.table=")
         ),
+        "pair g.tsv -o g.tsv",
+        "pair g.tsv h.tsv -o h.tsv",
+        "pair m bank -o bank/ref.tsv",
         "convert g.tsv soft.tsv",
         "convert g.tsv h.tsv g.tsv",
         "convert c.crp c.aln --format pharaoh",

@@ -24,6 +24,7 @@ def align(
     JSON Lines or, by the suffix of -o, a sheet: your rows and columns, with ours added.
     """
     from aligncombo.formats import writing
+    from aligncombo.pairing.mismatch import watch_lines
     from aligncombo.report.progress import progress
     from aligncombo.storage.files import open_output
 
@@ -33,6 +34,7 @@ def align(
     records = files.records(inputs, aligning.spaced)
     with aligning.loaded(records, files.encoding, on_error == "skip") as (pipeline, pairs):
         results = pipeline.align_all(pairs, on_error=on_error.value, **vars(running))
+        results = watch_lines(results, inputs)
         if not on_terminal:
             results = progress(
                 results, "Aligning", len(pairs) if isinstance(pairs, Sized) else None

@@ -18,6 +18,7 @@ from aligncombo.cli import (
     evaluate,
     experiment,
     lookup,
+    pair,
     paraphrase,
     pivot,
     plugins,
@@ -38,6 +39,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
+    pair.pair,
     align.align,
     train.train,
     evaluate.evaluate,

@@ -16,7 +16,8 @@ def read(sources: Sequence[Input]) -> Iterator[Record]:
             f"{sources[0].name}: found one column, as in "
             f"{excerpt(''.join(sources[0].sample[:1]))}; "
             "a line needs two sentences, as in 'She gave up. ||| She quit.', or split by a tab; "
-            "or give two line-aligned files"
+            "or give two line-aligned files; to find paraphrases among the lines, "
+            "run `aligncombo pair` first"
         )
     done = 0
     for number, lines in enumerate(zip_longest(*sources), 1):
@@ -29,7 +30,8 @@ def read(sources: Sequence[Input]) -> Iterator[Record]:
             raise longer.error(
                 number,
                 f"{sources[lines.index(None)].name} has no such line; "
-                "line-aligned files need the same number of lines",
+                "line-aligned files need the same number of lines; "
+                "for two versions of a text, run `aligncombo pair` first",
             )
         for blank in range(done + 1, number):
             yield from _row(sources, blank, [""] * len(sources))

@@ -1,19 +1,44 @@
-"""Verdicts and paraphrases: for reading on a terminal, or else as JSON Lines or a sheet."""
+"""Pairs, verdicts and paraphrases: for reading on a terminal, or else as JSON Lines or a sheet."""
 
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from aligncombo.formats.result_rows import write_answers
-from aligncombo.formats.sheet_writing import sheet_format
+from aligncombo.formats.jsonl import line_of
+from aligncombo.formats.result_rows import PAIR_KEYS, write_answers
+from aligncombo.formats.sheet_writing import SheetRow, sheet_format, write_sheet
 from aligncombo.report.progress import progress
 from aligncombo.report.terminal import printable
 from aligncombo.storage.files import open_output
 
 if TYPE_CHECKING:
     from aligncombo.generation.paraphraser import Paraphrases
+    from aligncombo.pairing.pairs import Pair
     from aligncombo.recognition.recognizer import Verdict
+
+
+def _on_terminal(path: Path | None) -> bool:
+    return path is None and sys.stdout.isatty()
+
+
+def _usual_format(path: Path | None) -> str:
+    return sheet_format(path) or ("text" if _on_terminal(path) else "jsonl")
+
+
+def write_pairs(pairs: Iterable["Pair"], path: Path | None, name: str | None) -> None:
+    name = name or _usual_format(path)
+    if name not in ("text", "jsonl"):
+        write_sheet((SheetRow(pair.as_object()) for pair in pairs), path, name, PAIR_KEYS)
+        return
+    with open_output(path) as out:
+        for pair in pairs:
+            if name == "jsonl":
+                out.write(line_of(dict(pair.as_object())))
+            else:
+                head = f"{pair.id}  {pair.score:.2f}  {pair.document or ''}".rstrip()
+                lines = head, f"    {pair.source}", f"    {pair.target}"
+                print(*map(printable, lines), sep="\n", file=out)
 
 
 def write_lines(
@@ -24,9 +49,8 @@ def write_lines(
     doing: str,
     unit: str,
 ) -> None:
-    on_terminal = path is None and sys.stdout.isatty()
-    name = name or sheet_format(path) or ("text" if on_terminal else "jsonl")
-    items = items if on_terminal else progress(items, doing, unit=unit)
+    name = name or _usual_format(path)
+    items = items if _on_terminal(path) else progress(items, doing, unit=unit)
     if name != "text":
         write_answers(items, path, name)
         return
