@@ -42,6 +42,10 @@ def samples(file):
         "labelled.tsv": "".join(f"{a}\t{b}\t{y}\n" for a, b, y in rows),
         "judged.csv": "source;candidate;grammaticality;meaning\n"
         + "".join(f"{a};{b};1;{y}\n" for a, b, y in rows[:30]),
+        "old.txt": "The shop opens at nine, and it closes at six. Parking is free. "
+        "You may return any item within thirty days.",
+        "new.txt": "The shop opens at nine. It closes at six. "
+        "Items can be returned within 30 days.",
         "rte.xml": RTE,
         "theirs.moses": "car ||| auto ||| 0.5 0.5 0.5 0.5 ||| 0-0 ||| 4 4 2\n",
     }

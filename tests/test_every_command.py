@@ -90,6 +90,15 @@ def test_sentences_as_people_save_them(file):
         )
 
 
+def test_a_pile_as_people_save_it(file):
+    text = "When does the café open?\n\nWhen does the café open today?\nWhen does the café open\n"
+    clean, _ = run("pair", file("in", text), *FAST)
+    assert ([0], [3]) in [(row["source_places"], row["target_places"]) for row in rows(clean)]
+    for encoding in ("utf-8-sig", "utf-16", "cp1252"):
+        saved = file("in", text.replace("\n", "\r\n").encode(encoding))
+        assert run("pair", saved, *FAST)[0] == clean
+
+
 @pytest.mark.parametrize("name", ["align", "recognize", "convert", "rank"])
 def test_each_row_comes_out_in_its_place(name, file):
     pairs = [("a\nb", "a b"), ("rain fell", ""), ("zorp blick", "quux"), ("x\u2028NULL", "None")]
