@@ -47,7 +47,7 @@ class Links(NamedTuple):
 
 
 class Words(NamedTuple):
-    """Text `k` is `tokens[starts[k] : starts[k + 1]]`. The other arrays have a row for each word."""
+    """Text `k` is `tokens[starts[k] : starts[k + 1]]`. The others have a row for each word."""
 
     starts: Ints
     tokens: Ints
