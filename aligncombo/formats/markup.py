@@ -60,11 +60,12 @@ def markdown_paragraphs(markdown: str) -> list[str]:
 def docx_paragraphs(path: PathLike) -> Iterator[str]:
     """The body and its tables, as they read with tracked changes accepted."""
     import docx
+    from docx.opc.exceptions import OpcError
 
     try:
         body = docx.Document(str(path)).element.body
     except (
-        docx.opc.exceptions.OpcError,
+        OpcError,
         zipfile.BadZipFile,
         zlib.error,
         KeyError,

@@ -183,7 +183,8 @@ class Grid:
         shapes = (s1 - s0) * base + t1 - t0
         for shape in np.unique(shapes).tolist():
             own = shapes == shape
-            found[:, own] = self._of_shape(*divmod(shape, base), s0[own], t0[own])
+            height, width = divmod(shape, base)
+            found[:, own] = self._of_shape(height, width, s0[own], t0[own])
         return found
 
     def _of_shape(self, height: int, width: int, rows: Ints, columns: Ints) -> list[Floats32]:
@@ -198,7 +199,7 @@ class Grid:
         shared, *cosines = (own[rows, columns] for own in self._products[height, width])
         ours, theirs = shared / our_weights[rows], shared / their_weights[columns]
         # Roots spread out the low end, where most rewordings lie.
-        return [np.sqrt(ours), np.sqrt(theirs), (ours * theirs) ** 0.25, *cosines]
+        return [np.sqrt(ours), np.sqrt(theirs), np.sqrt(np.sqrt(ours * theirs)), *cosines]
 
 
 def _rivalry(cells: Floats32, s0: Ints, s1: Ints, t0: Ints, t1: Ints) -> list[Floats32]:

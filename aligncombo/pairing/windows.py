@@ -87,7 +87,7 @@ def windows(
 
 def _vectors(texts: Sequence[str], copy: Ints, encode: Encode) -> Floats32:
     new = np.flatnonzero(copy < 0)
-    found = encode([texts[place] for place in new])
+    found = encode([texts[place] for place in new.tolist()])
     vectors = np.zeros((len(texts), found.shape[1]), np.float32)
     vectors[new] = found
     return vectors
