@@ -35,7 +35,7 @@ def peer(name: str, texts: Sequence[str]) -> Found:
     from sentence_transformers import SentenceTransformer, util
 
     model = SentenceTransformer(f"sentence-transformers/{name}", device="cpu")
-    return util.paraphrase_mining(model, list(texts))
+    return [(score, int(a), int(b)) for score, a, b in util.paraphrase_mining(model, list(texts))]
 
 
 def report(name: str, method: Callable[[Sequence[str]], Found], rows: Sequence[Labelled]) -> None:

@@ -128,7 +128,8 @@ def fitted(preset: str, found: Sequence[Pile]) -> dict[str, Floats32]:
 
 def main(encode: Encode) -> None:
     warnings.filterwarnings("ignore", "Stochastic Optimizer")
-    labelled, weights = list(corpora()), {}
+    labelled = list(corpora())
+    weights: dict[str, Floats32] = {}
     for preset, own in (("best", encode), ("fast", None)):
         weights |= fitted(preset, [p for rows, lang in labelled for p in piles(rows, lang, own)])
     np.savez_compressed(WEIGHTS, allow_pickle=False, **weights)

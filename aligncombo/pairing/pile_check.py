@@ -48,7 +48,7 @@ def scored_pairs(
         part = slice(start, start + _PAIRS_A_STEP)
         features, conflicts = candidates.features(part)
         first = judged(weights, f"{preset}.first", features)
-        columns = candidates.pairs[part], features, conflicts.any(1), first
+        columns = candidates.pairs[part], features, np.asarray(conflicts.any(1)), first
         parts.append([column[first >= HOPELESS] for column in columns])
     pairs, features, conflicts, first = map(np.concatenate, zip(*parts, strict=True))
     features = np.hstack([features, graph_features(pairs, first, len(keys))])
