@@ -13,6 +13,8 @@ Progress = Callable[[Iterable[Any], str, int, str], Iterable[Any]]
 MOST_EXACT = 25_000
 """With more texts, an index is quicker than comparing all with all."""
 _BLOCK = 500
+_EFFORT = 32
+"""A third of the time of usearch's default, which misses fewer of the far neighbours."""
 
 
 def silently(items: Iterable[Any], doing: str, total: int, unit: str) -> Iterable[Any]:
@@ -40,7 +42,13 @@ def _exact(vectors: Floats32, count: int) -> Iterator[Ints]:
 def indexed(vectors: Floats32, count: int, progress: Progress = silently) -> Iterator[Ints]:
     from usearch.index import Index
 
-    index = Index(ndim=vectors.shape[1], metric="cos", dtype="i8")
+    index = Index(
+        ndim=vectors.shape[1],
+        metric="cos",
+        dtype="i8",
+        expansion_add=_EFFORT,
+        expansion_search=_EFFORT,
+    )
     starts = range(0, len(vectors), _BLOCK)
     # With one thread, the graph is the same in every run.
     for start in progress(starts, "Indexing", len(starts), "blocks"):
