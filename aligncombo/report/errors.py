@@ -13,13 +13,13 @@ from aligncombo.core.atoms import atoms, with_composites
 from aligncombo.core.drawing import COLOURS
 from aligncombo.core.records import Record
 from aligncombo.core.spans import Box
+from aligncombo.edits.phrase_kinds import Kinds
 from aligncombo.evaluation.measures import MEASURES, scores
 from aligncombo.language.tokens import normal_form
 from aligncombo.report.pages import Grid, render, svg
 from aligncombo.report.plots import new_figure
 from aligncombo.report.viewer import page_data
 from aligncombo.storage.files import PathLike, open_output
-from aligncombo.tables.kinds import Kinds
 
 THRESHOLDS = np.arange(0.05, 0.96, 0.05)
 

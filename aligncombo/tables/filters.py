@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.edits.phrase_kinds import KINDS, PARENTS
 from aligncombo.formats.database import literal
 from aligncombo.formats.files import read_lines
 from aligncombo.formats.tables.engine_reading import ENGINES
 from aligncombo.language.tokens import normal_form
 from aligncombo.storage.files import PathLike
-from aligncombo.tables.kinds import KINDS, PARENTS
 
 Names = str | Sequence[str]
 """Kinds, as a list or with commas between them."""

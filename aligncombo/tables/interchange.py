@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from aligncombo.core.arrays import Floats
+from aligncombo.edits.phrase_kinds import Kinds
 from aligncombo.storage.models import SHIPPED
 from aligncombo.tables.features import Evidence, features
-from aligncombo.tables.kinds import Kinds
 
 WEIGHTS = SHIPPED / "interchange.json"
 SHIFT = 1.0
