@@ -76,12 +76,19 @@ class Model:
             return parts_of(pairs, self.annotator)
         return [Part(pair, owner) for owner, pair in enumerate(pairs)]
 
-    def run(self, records: list[Record], skip: bool) -> tuple[list[Result], Notes]:
+    def run(
+        self, records: list[Record], skip: bool, edits: bool = False
+    ) -> tuple[list[Result], Notes]:
         with no_collection():
             pairs, notes = self.annotator.annotate(records, skip)
             results = self.decide(pairs).results
         for record, result in zip(records, results, strict=True):
             result.row = record.as_row()
+        if edits:
+            from aligncombo.edits.finding import find_edits
+
+            for pair, result in zip(pairs, results, strict=True):
+                result.edits = find_edits(pair, result, self.lang)
         return results, notes
 
 

@@ -63,9 +63,9 @@ class Pipeline:
         parts.append(f"threshold:{model.threshold:g}" if model.validator else "validate:no")
         return "|".join(parts)
 
-    def align(self, source: Text, target: Text) -> Result:
+    def align(self, source: Text, target: Text, *, edits: bool = False) -> Result:
         """Align two sentences, each a string or a list of tokens."""
-        (result,) = self.align_all([(source, target)])
+        (result,) = self.align_all([(source, target)], edits=edits)
         return result
 
     def align_all(
@@ -76,15 +76,17 @@ class Pipeline:
         tokenized: bool = False,
         on_error: OnError = "fail",
         scheduler: str | None = None,
+        edits: bool = False,
     ) -> Iterator[Result]:
         """A result for each pair, lazily and in order.
 
         A pair is (source, target), or a dict with those keys, whose others reach `result.row`.
         `tokenized` splits strings on spaces only. With `on_error="skip"`, a bad row or a sentence
         past the limit gives an empty result and a warning. The work is shared among `jobs`
-        processes, or done on the cluster of a Dask `scheduler`.
+        processes, or done on the cluster of a Dask `scheduler`. With `edits`, each result also
+        lists what was inserted, deleted, replaced and moved.
         """
-        run = partial(self._run, skip=skips(on_error))
+        run = partial(self._run, skip=skips(on_error), edits=edits)
         return Workers(jobs, scheduler).run(run, as_records(pairs, tokenized))
 
     def align_frame(
@@ -95,7 +97,8 @@ class Pipeline:
         `source` and `target` name the sentences' columns. Other keywords are those of `align_all`.
         """
         pairs = zip(frame_texts(frame, source), frame_texts(frame, target), strict=True)
-        return with_results(frame, self.align_all(pairs, **how), ("links", "score", "phrases"))
+        keys = ["links", "score", "phrases", *(["edits"] if how.get("edits") else [])]
+        return with_results(frame, self.align_all(pairs, **how), keys)
 
     def adapt(self, pairs: Pairs, *, tokenized: bool = False, on_error: OnError = "fail") -> None:
         """Let the unsupervised aligners learn from these pairs, whatever their languages."""
@@ -109,8 +112,10 @@ class Pipeline:
         """Write a model folder, which `load` and `--model` read."""
         store.save(self._model, folder)
 
-    def _run(self, records: list[Record], skip: bool) -> tuple[list[Result], Notes]:
-        return self._model.run(records, skip)
+    def _run(
+        self, records: list[Record], skip: bool, edits: bool = False
+    ) -> tuple[list[Result], Notes]:
+        return self._model.run(records, skip, edits)
 
     @cached_property
     def _packed(self) -> pickling.Packed:

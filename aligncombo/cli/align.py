@@ -2,11 +2,19 @@
 
 import sys
 from collections.abc import Sized
+from typing import Annotated
+
+import typer
 
 from aligncombo.cli import options as o
 from aligncombo.cli.file_options import Files
 from aligncombo.cli.model_options import Aligning
 from aligncombo.cli.running import Running
+from aligncombo.core.errors import AligncomboError
+
+Edits = Annotated[
+    bool, typer.Option("--edits", help="Also list what was inserted, deleted, replaced and moved.")
+]
 
 
 def align(
@@ -14,6 +22,7 @@ def align(
     aligning: Aligning,
     files: Files,
     running: Running,
+    edits: Edits = False,
     on_error: o.OnError = o.Errors.fail,
     output_format: o.Format = None,
     output: o.Output = None,
@@ -31,9 +40,11 @@ def align(
     on_terminal = output is None and sys.stdout.isatty()
     readable = output_format == "text" or (on_terminal and not output_format)
     chosen = None if readable else writing.output_format(output_format, output)
+    if edits and chosen and chosen not in writing.RESULT_FORMATS:
+        raise AligncomboError(f"the {chosen} format has no place for --edits; use --format jsonl")
     records = files.records(inputs, aligning.spaced)
     with aligning.loaded(records, files.encoding, on_error == "skip") as (pipeline, pairs):
-        results = pipeline.align_all(pairs, on_error=on_error.value, **vars(running))
+        results = pipeline.align_all(pairs, on_error=on_error.value, edits=edits, **vars(running))
         results = watch_lines(results, inputs)
         if not on_terminal:
             results = progress(

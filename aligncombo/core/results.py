@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from aligncombo.core.alignments import Alignment, StoredPhrase
 from aligncombo.core.drawing import draw
+from aligncombo.core.edits import Edit
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Row
@@ -27,7 +28,10 @@ class Phrase(NamedTuple):
 
 @dataclass(slots=True)
 class Result:
-    """An aligned pair. `score` says how far it is a paraphrase, from 0 to 1."""
+    """An aligned pair. `score` says how far it is a paraphrase, from 0 to 1.
+
+    `edits` is None unless they were asked for.
+    """
 
     id: str
     source: tuple[str, ...]
@@ -36,6 +40,7 @@ class Result:
     score: float
     phrases: list[Phrase]
     row: Row = field(default_factory=Row, repr=False, compare=False)
+    edits: list[Edit] | None = field(default=None, repr=False)
 
     def _repr_html_(self) -> str:
         return draw(self)
@@ -46,7 +51,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The keys that `aligncombo align` writes, beside the row's other columns."""
-        return {
+        keys = {
             "id": self.id,
             "source": self.source,
             "target": self.target,
@@ -54,6 +59,9 @@ class Result:
             "score": self.score,
             "phrases": [phrase._asdict() for phrase in self.phrases],
         }
+        if self.edits is None:
+            return keys
+        return keys | {"edits": [edit.to_dict() for edit in self.edits]}
 
 
 def to_dataframe(results: Iterable[Result]) -> Any:

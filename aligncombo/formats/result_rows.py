@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
+from aligncombo.core.edits import wording
 from aligncombo.core.rows import Row, beside
 from aligncombo.formats.common import format_links
 from aligncombo.formats.jsonl import line_of
@@ -34,6 +35,10 @@ def _phrases_text(phrases: list[dict[str, Any]]) -> str:
     return "; ".join(f"{p['source_text']} = {p['target_text']}" for p in phrases)
 
 
+def _edits_text(edits: list[dict[str, Any]]) -> str:
+    return "; ".join(f"{e['kind']}: {wording(e['source_text'], e['target_text'])}" for e in edits)
+
+
 def _unaligned_text(sides: dict[str, list[str]]) -> str:
     return "; ".join(f"{side}: {' '.join(words)}" for side, words in sides.items() if words)
 
@@ -45,6 +50,12 @@ _NESTED = {
         "target_text VARCHAR, source_chars INTEGER[], target_chars INTEGER[], "
         "probability DOUBLE, aligners VARCHAR[])[]",
         _phrases_text,
+    ),
+    "edits": _Nested(
+        "STRUCT(source_span INTEGER[], target_span INTEGER[], source_text VARCHAR, "
+        "target_text VARCHAR, source_chars INTEGER[], target_chars INTEGER[], "
+        "kind VARCHAR, same_meaning DOUBLE)[]",
+        _edits_text,
     ),
     "unaligned": _Nested("STRUCT(source VARCHAR[], target VARCHAR[])", _unaligned_text),
     "changes": _Nested("VARCHAR[]", ", ".join),

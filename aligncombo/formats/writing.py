@@ -8,7 +8,7 @@ from aligncombo.core.records import Record
 from aligncombo.core.results import Result, as_record
 from aligncombo.formats import bars, giza, jacana, multimwa, naacl, pharaoh, yawat
 from aligncombo.formats.common import both_lines, format_links
-from aligncombo.formats.result_rows import PAIR_KEYS, json_line, sheet_row, write_answers
+from aligncombo.formats.result_rows import PAIR_KEYS, json_line, own_keys, sheet_row, write_answers
 from aligncombo.formats.sheet_writing import (
     SHEET_FORMATS,
     SheetRow,
@@ -27,6 +27,8 @@ _WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
     "bars": bars.write,
 }
 OUTPUT_FORMATS = (*_WRITERS, "yawat", *SHEET_FORMATS)
+RESULT_FORMATS = ("jsonl", *SHEET_FORMATS)
+"""The formats that hold more of a result than its links."""
 _SUFFIXES = {f".{name}": name for name in OUTPUT_FORMATS} | {
     ".json": "jacana",
     ".links": "pharaoh",
@@ -50,7 +52,7 @@ def write_results(results: Iterable[Result], path: PathLike | None, name: str) -
     """JSON Lines and sheets hold a result's phrases and score; the others take its links."""
     if name in ("csv", "tsv"):
         write_sheet((_linked_row(result, name) for result in results), path, name)
-    elif name in ("jsonl", *SHEET_FORMATS):
+    elif name in RESULT_FORMATS:
         write_answers(results, path, name)
     else:
         write_records(map(as_record, results), path, name)
@@ -60,7 +62,7 @@ def _linked_row(result: Result, name: str) -> SheetRow:
     """CSV and TSV are formats of links too, so the tokens and their links come first."""
     row = result.row
     theirs = row.columns if row.header.is_named else row.others("id")
-    ours = {"score": result.score, "phrases": [phrase._asdict() for phrase in result.phrases]}
+    ours = {key: value for key, value in own_keys(result).items() if key != "links"}
     return sheet_row(row, theirs, ours, name, _first_cells(as_record(result)))
 
 

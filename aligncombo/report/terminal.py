@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from aligncombo.core.drawing import by_token, spaces
+from aligncombo.core.edits import Edit, wording
 from aligncombo.core.results import Result
 from aligncombo.core.spans import Span
 
@@ -38,7 +39,19 @@ def show_results(results: Iterable[Result], out: TextIO) -> None:
             probability = "" if phrase.probability is None else f"{phrase.probability:.2f}"
             table.add_row(" ", words, probability, Text(", ".join(phrase.aligners), "dim"))
         console.print(table)
+        if result.edits:
+            console.print(_edits(result.edits))
         console.print()
+
+
+def _edits(edits: Sequence[Edit]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for edit in edits:
+        style = "bold red" if edit.same_meaning < 0.5 else ""
+        words = Text(printable(wording(edit.source_text, edit.target_text)), style)
+        meaning = Text(f"same meaning {edit.same_meaning:.2f}", "dim")
+        table.add_row(" ", words, edit.kind, meaning)
+    return table
 
 
 def _sentence(

@@ -1,0 +1,1 @@
+"""What differs between two wordings, and of which kind each difference is."""
