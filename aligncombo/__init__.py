@@ -9,6 +9,7 @@ This module and `aligncombo.sdk` are the public interface; every other module is
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from aligncombo.core.edits import Edit
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
 from aligncombo.core.results import Phrase, Result, to_dataframe
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
         load_paraphraser,
     )
     from aligncombo.generation.training import evaluate_rankers, train_rankers
+    from aligncombo.pairing.differences import Difference
+    from aligncombo.pairing.diffing import diff
     from aligncombo.pairing.finding import pair
     from aligncombo.pairing.pairs import Pair
     from aligncombo.plugin.conformance import check_aligner
@@ -46,6 +49,8 @@ __all__ = [
     "Accuracy",
     "AligncomboError",
     "AligncomboWarning",
+    "Difference",
+    "Edit",
     "Entry",
     "Findings",
     "Pair",
@@ -64,6 +69,7 @@ __all__ = [
     "build_table",
     "check_aligner",
     "compare",
+    "diff",
     "evaluate",
     "evaluate_rankers",
     "load",
@@ -83,6 +89,8 @@ __all__ = [
 # Imported on first use, so that `--help` and plugins do not wait for numpy and scikit-learn.
 _HOMES = {
     "Accuracy": "evaluation.labelled",
+    "Difference": "pairing.differences",
+    "diff": "pairing.diffing",
     "Pair": "pairing.pairs",
     "pair": "pairing.finding",
     "Paraphrase": "generation.paraphraser",

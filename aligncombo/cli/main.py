@@ -15,6 +15,7 @@ from aligncombo.cli import (
     align,
     convert,
     data,
+    diff,
     evaluate,
     experiment,
     lookup,
@@ -40,6 +41,7 @@ app = typer.Typer(
 )
 for command in (
     pair.pair,
+    diff.diff,
     align.align,
     train.train,
     evaluate.evaluate,

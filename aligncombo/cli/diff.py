@@ -1,0 +1,69 @@
+"""`aligncombo diff`"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from aligncombo.cli import options as o
+from aligncombo.cli import paths
+from aligncombo.cli.pair import DOCUMENTS
+from aligncombo.cli.running import Running
+
+_VERSION = paths.Mark(reads=lambda name, given: DOCUMENTS.reads([name], given))
+
+
+class Layout(StrEnum):
+    jsonl = "jsonl"
+    text = "text"
+    html = "html"
+    csv = "csv"
+    tsv = "tsv"
+    xlsx = "xlsx"
+    parquet = "parquet"
+
+
+def diff(
+    old: Annotated[str, Argument(metavar="OLD", help="A document or a folder."), _VERSION],
+    new: Annotated[str, Argument(metavar="NEW", help="Its other version."), _VERSION],
+    running: Running,
+    preset: Annotated[str | None, o.text("P", "best, or fast, which needs no encoder.")] = None,
+    lang: o.Lang = None,
+    split: Annotated[
+        str | None, o.text("HOW", "Cut documents into sentences (default) or lines.")
+    ] = None,
+    encoding: o.Encoding = None,
+    on_error: Annotated[
+        o.Errors, Option(help="On a folder's bad file, or a sentence too long: stop, or go on.")
+    ] = o.Errors.fail,
+    exit_code: Annotated[
+        bool,
+        Option("--exit-code", help="Exit with 1 if a sentence was changed, added or removed."),
+    ] = False,
+    output_format: Annotated[
+        Layout | None,
+        Option(
+            "--format",
+            case_sensitive=False,
+            help="By default text on a terminal, or else the suffix's, or jsonl.",
+        ),
+    ] = None,
+    output: o.Output = None,
+) -> None:
+    """Say what was reworded and what changed in meaning between two versions of a document.
+
+    Documents are plain text, Markdown, HTML or .docx, and the files of two folders match by name.
+    -o diff.html writes one page with the two texts side by side.
+    """
+    from aligncombo.pairing.diffing import revise
+    from aligncombo.report.diff_output import diff_format, write_diff
+    from aligncombo.report.progress import progress
+
+    layout, workers = diff_format(output, output_format), running.workers
+    revisions = revise(
+        Path(old), Path(new), lang, preset, split, encoding, on_error.value, workers, progress
+    )
+    write_diff(revisions, (old, new), lang, output, layout)
+    if exit_code and any(d.changes_meaning for own in revisions for d in own.differences):
+        raise Exit(1)
