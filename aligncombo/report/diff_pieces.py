@@ -39,8 +39,11 @@ def pieces(difference: Difference, side: str) -> list[Piece]:
 
 
 def note(edit: Edit) -> str:
-    """An edit's words in short, as in `10 mg → 10 g`."""
-    return " → ".join(_clipped(text) for text in (edit.source_text, edit.target_text) if text)
+    """An edit's words in short, as in `10 mg → 10 g`, `+ not` or `- daily`."""
+    old, new = _clipped(edit.source_text or ""), _clipped(edit.target_text or "")
+    if old and new:
+        return f"{old} → {new}"
+    return f"- {old}" if old else f"+ {new}"
 
 
 def _clipped(text: str) -> str:

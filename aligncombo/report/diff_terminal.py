@@ -1,6 +1,5 @@
 """A diff for a terminal: a word diff in which changes of meaning stand out."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
@@ -29,8 +28,12 @@ _COLOURS = {
     "moved": "orchid",
 }
 _BRACKETS = {"source": ("[-", "-]"), "target": ("{+", "+}")}
-_WORDS = {"source": "red strike", "target": "green"}
-_LEAST_KEPT = 0.5
+_WORDS = {
+    "changed": {"source": "bold reverse red", "target": "bold reverse green"},
+    "reworded": {"source": "strike red", "target": "green"},
+    "moved": {"source": "strike orchid", "target": "orchid"},
+}
+_LEAST_KEPT = 0.55
 """With less than this share of its text kept, a sentence reads better as two lines."""
 
 
@@ -44,7 +47,7 @@ def show_diff(revisions: Sequence[Revision], out: TextIO) -> None:
                 continue
             _print(console, Text(), Text(printable(revision.name), "bold underline"))
         for is_untouched, run in runs:
-            if is_untouched:
+            if is_untouched and len(run) > 1:
                 _print(console, Text("  "), Text(f"… {unchanged(run)}", "dim"))
                 continue
             for difference in run:
@@ -71,7 +74,7 @@ def _lines(difference: Difference, is_plain: bool) -> Iterator[tuple[Text, Text]
     old, new = pieces(difference, "source"), pieces(difference, "target")
     if status == "same" or not (old and new):
         yield margin, Text(printable((old or new)[0].text), _COLOURS[status])
-    elif difference.edits and min(map(_kept_share, (old, new))) >= _LEAST_KEPT:
+    elif _reads_as_one(old, new):
         yield margin, _merged(old, new, is_plain)
     else:
         yield margin, Text().join(_styled(piece, "source", is_plain) for piece in old)
@@ -84,40 +87,46 @@ def _lines(difference: Difference, is_plain: bool) -> Iterator[tuple[Text, Text]
         yield indent, Text(f"moved: was sentence {was:,}", _COLOURS["moved"])
 
 
-def _kept_share(side: Sequence[Piece]) -> float:
-    kept = sum(len(piece.text) for piece in side if not piece.edit)
-    return kept / sum(len(piece.text) for piece in side)
+def _reads_as_one(old: Sequence[Piece], new: Sequence[Piece]) -> bool:
+    kept = _kept(old)
+    whole = sum(len(piece.text.replace(" ", "")) for piece in (*old, *new))
+    return kept == _kept(new) and _LEAST_KEPT * whole <= 2 * len(kept) < whole
+
+
+def _kept(side: Sequence[Piece]) -> str:
+    """The characters outside any edit, without the spaces."""
+    return "".join(piece.text.replace(" ", "") for piece in side if not piece.edit)
+
+
+def _gaps(side: Sequence[Piece], name: str, is_plain: bool) -> list[Text]:
+    """The spaces and edits before each kept character, and after the last."""
+    gaps = [Text()]
+    for piece in side:
+        if piece.edit:
+            gaps[-1].append(_styled(piece, name, is_plain))
+            continue
+        for character in piece.text:
+            if character == " ":
+                gaps[-1].append(" ")
+            else:
+                gaps.append(Text())
+    return gaps
 
 
 def _merged(old: Sequence[Piece], new: Sequence[Piece], is_plain: bool) -> Text:
-    """The new text, with the old words before those that took their place."""
-    # Both sides keep the same characters but for spaces, so a count of them is a shared position.
-    gone: dict[int, list[Text]] = defaultdict(list)
-    position = 0
-    for piece in old:
-        if piece.edit:
-            gone[position].append(_styled(piece, "source", is_plain))
+    """The kept text once, with the old words before those that took their place."""
+    line = Text()
+    gaps = _gaps(old, "source", is_plain), _gaps(new, "target", is_plain)
+    for gone, come, character in zip(*gaps, [*printable(_kept(new)), ""], strict=True):
+        if not gone.plain.strip():
+            line.append(come)
+        elif not come.plain.strip():
+            line.append(gone)
         else:
-            position += len(piece.text.replace(" ", ""))
-    line, position = Text(), 0
-
-    def add_gone(before: str) -> None:
-        if words := [own for place in sorted(gone) if place <= position for own in gone.pop(place)]:
-            is_after_word = line.plain[-1:] not in ("", " ")
-            line.append(" " if is_after_word and words[0].plain[:1].isalnum() else "")
-            line.append(Text(" ").join(words)).append(before)
-
-    for piece in new:
-        if piece.edit:
-            add_gone("" if is_plain else " ")
-            line.append(_styled(piece, "target", is_plain))
-            continue
-        for character in printable(piece.text):
-            if character != " ":
-                add_gone(" " if character.isalnum() else "")
-                position += 1
-            line.append(character)
-    add_gone("")
+            gone.rstrip()
+            line.append(gone).append("" if is_plain else " ")
+            line.append(come[1:] if come.plain.startswith(" ") else come)
+        line.append(character)
     return line
 
 
@@ -127,6 +136,4 @@ def _styled(piece: Piece, side: str, is_plain: bool) -> Text:
         return Text(text)
     if is_plain:
         return Text(text.join(_BRACKETS[side]))
-    if piece.weight == "moved":
-        return Text(text, _COLOURS["moved"] + (" strike" if side == "source" else ""))
-    return Text(text, _WORDS[side] + (" bold reverse" if piece.weight == "changed" else ""))
+    return Text(text, _WORDS[piece.weight][side])

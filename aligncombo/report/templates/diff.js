@@ -43,7 +43,7 @@ function select(row) {
   if (row) for (const shown of [row, strips.get(row)]) shown.classList.add("here");
   const place = changes.indexOf(row) + 1;
   const total = changes.length;
-  byId("position").textContent = place ? `${place} of ${total}` : `${total} change${total === 1 ? "" : "s"}`;
+  byId("position").textContent = place ? `${place} of ${total}` : `${total} passage${total === 1 ? "" : "s"}`;
   byId("previous").disabled = byId("next").disabled = !total;
 }
 
