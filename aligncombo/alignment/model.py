@@ -87,8 +87,9 @@ class Model:
         if edits:
             from aligncombo.edits.finding import find_edits
 
+            use_encoder = any(aligner.name == "neural" for aligner in self.aligners)
             for pair, result in zip(pairs, results, strict=True):
-                result.edits = find_edits(pair, result, self.lang)
+                result.edits = find_edits(pair, result, self.lang, use_encoder)
         return results, notes
 
 

@@ -4,8 +4,6 @@ from typing import Any, NamedTuple
 
 from aligncombo.core.spans import Span
 
-MOVED = "moved"
-
 
 class Edit(NamedTuple):
     """Words that were inserted, deleted, replaced or moved.

@@ -1,16 +1,20 @@
 """The edits of an aligned pair: first cut, then typed."""
 
-from aligncombo.core.edits import MOVED, Edit
+from aligncombo.core.edits import Edit
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair, Sentence
 from aligncombo.core.spans import Span
 from aligncombo.edits.cutting import cut
+from aligncombo.edits.kinds import judge
 
 
-def find_edits(pair: Pair, result: Result, lang: str) -> list[Edit]:
-    """What turns the source into the target, in reading order."""
+def find_edits(pair: Pair, result: Result, lang: str, use_encoder: bool = False) -> list[Edit]:
+    """What turns the source into the target, in reading order.
+
+    With `use_encoder`, the encoder helps to tell what each edit does to the meaning.
+    """
     cuts = cut(pair, result, lang)
-    kinds = [(MOVED if own.moved else "other", 0.5) for own in cuts]
+    kinds = judge(pair, result.links, lang, cuts, result.phrases, use_encoder)
     edits = []
     for own, (kind, same_meaning) in zip(cuts, kinds, strict=True):
         source_text, source_chars = _quoted(pair.source, own.source)
