@@ -63,8 +63,8 @@ def test_the_edits_turn_the_source_into_the_target(fast):
         ("He bought a car.", "He bought a red car.", [(None, "red")]),
         ("It is very cold here.", "It is cold here.", [("very", None)]),
         (
-            "The old car stops here.",
-            "The old cars stop here.",
+            "The old car often stops here.",
+            "The old cars often stop here.",
             [("car", "cars"), ("stops", "stop")],
         ),
         (

@@ -54,6 +54,7 @@ def cut_features(pair: Pair, result: Result, lattice: Lattice, lang: str) -> Ite
         "reworded": _Grid(linked * ~equal),
         "moved": _Grid(crossing * equal),
         "crossing": _Grid(crossing * ~equal),
+        "blocks": _Grid(_block_starts(linked * ~equal)),
         "equal": _Grid(equal.astype(np.float32)),
         "alike": _Grid(((likeness > _ALIKE) & ~equal).astype(np.float32)),
     }
@@ -80,6 +81,13 @@ def _cells(links: Sequence[Link], pair: Pair) -> Floats32:
     cells = np.zeros((len(pair.source), len(pair.target)), np.float32)
     cells[tuple(np.array(links, int).reshape(-1, 2).T)] = 1
     return cells
+
+
+def _block_starts(cells: Floats32) -> Floats32:
+    """The first cell of each block of links, so that a box with several can be told."""
+    padded = np.pad(cells, ((1, 0), (1, 0)))
+    starts: Floats32 = cells * (1 - padded[:-1, 1:]) * (1 - padded[1:, :-1])
+    return starts
 
 
 def _crossing(in_order: list[Link], pair: Pair) -> Mask:
@@ -165,7 +173,8 @@ def _of_both(
     columns = [shorter == longer, longer == 1, np.log1p(longer) - np.log1p(shorter)]
     for grid in grids.values():
         inside = grid.inside(s0, s1, t0, t1)
-        columns += [inside > 0, np.log1p(inside), grid.at(s0, t0), grid.at(s1 - 1, t1 - 1)]
+        columns += [inside > 0, inside > 1, inside == longer, np.log1p(inside)]
+        columns += [grid.at(s0, t0), grid.at(s1 - 1, t1 - 1)]
     for grid in (grids["same"], grids["reworded"]):
         touching = grid.inside(s0, s1, 0, m) + grid.inside(0, n, t0, t1)
         columns.append(np.log1p(touching - 2 * grid.inside(s0, s1, t0, t1)))

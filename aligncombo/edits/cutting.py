@@ -22,7 +22,7 @@ from aligncombo.edits.paths import best_way, step_chances
 
 WEIGHTS = Path(__file__).parent.parent / "models" / "edits.npz"
 Weights = Mapping[str, Floats32]
-_PRICE = 0.3
+_PRICE = 0.25
 """An edit raises the expected F only if its probability is near half of that F, or more."""
 _DOUBT = 0.02
 """The weight of a step's log probability, so that one hopeless edit is not the cheapest way."""
