@@ -43,7 +43,10 @@ class Example(NamedTuple):
 
 def revisions() -> list[Revision]:
     rows = json.loads(data("documents/arxivedits.train.json").read_text("utf-8")).values()
-    records = [Record("", *(tuple(row[f"sentence-{k}"].split()) for k in (1, 2))) for row in rows]
+    records = [
+        Record("", tuple(row["sentence-1"].split()), tuple(row["sentence-2"].split()))
+        for row in rows
+    ]
     pairs, _ = Annotator("en").annotate(records)
     return [
         Revision(row["arxiv-id"], pair, set(map(_spans, row["edits-combination-0"].values())))
