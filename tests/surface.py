@@ -107,9 +107,12 @@ def json_keys(folder):
     pairs, table, marks = (Path(folder, name) for name in ("pairs", "t.parquet", "marks"))
     pairs.write_text("source\ttarget\tlabel\nshe gave up\tshe quit\t1\n")
     marks.write_text("source,candidate,grammaticality,meaning\nwe left,we went,1,1\n")
+    revised = Path(folder, "revised")
+    revised.write_text(pairs.read_text().replace("label", "labels"))
     cli("table", "sample-en", "-o", table)
     runs = {
         "align": (pairs, "--preset", "fast"),
+        "diff": (pairs, revised, "--preset", "fast"),
         "recognize": (pairs,),
         "rank": (pairs,),
         "paraphrase": (ROOT / "gold/aligncombo_gold/demo.tsv",),

@@ -46,6 +46,11 @@ def samples(file):
         "You may return any item within thirty days.",
         "new.txt": "The shop opens at nine. It closes at six. "
         "Items can be returned within 30 days.",
+        "lease-1.txt": "The tenant shall pay the rent each month. The deposit is 500 euros. "
+        "The flat has two rooms. It faces south. Pets are welcome. "
+        "The landlord will fix the roof.",
+        "lease-2.txt": "The tenant may pay the rent each month. The deposit is 800 euros. "
+        "The flat has two rooms. It faces south. The landlord will repair the roof.",
         "rte.xml": RTE,
         "theirs.moses": "car ||| auto ||| 0.5 0.5 0.5 0.5 ||| 0-0 ||| 4 4 2\n",
     }

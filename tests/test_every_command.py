@@ -99,6 +99,14 @@ def test_a_pile_as_people_save_it(file):
         assert run("pair", saved, *FAST)[0] == clean
 
 
+def test_a_document_as_people_save_it(file):
+    text = "The café opens at nine.\n\nIt closes at six.\n"
+    for encoding in ("utf-8-sig", "utf-16", "cp1252"):
+        saved = file("saved", text.replace("\n", "\r\n").encode(encoding))
+        out, _ = run("diff", file("in", text), saved, *FAST)
+        assert [row["status"] for row in rows(out)] == ["same", "same"]
+
+
 @pytest.mark.parametrize("name", ["align", "recognize", "convert", "rank"])
 def test_each_row_comes_out_in_its_place(name, file):
     pairs = [("a\nb", "a b"), ("rain fell", ""), ("zorp blick", "quux"), ("x\u2028NULL", "None")]
@@ -206,7 +214,7 @@ def test_an_endless_line_is_refused_within_a_gigabyte(name, file):
 
     path = file("in", gzip.compress(b"word " * 2_000_000, 1) * 300)
     ended = program(*arguments(name, path), preexec_fn=capped)
-    assert ended.returncode == 2 and "in, line 1: longer than the limit" in ended.stderr
+    assert ended.returncode == 2 and "in, line 1: past the limit" in ended.stderr
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")

@@ -6,8 +6,8 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
 
-from aligncombo.pairing.differences import Difference, Revision, changes_meaning
-from aligncombo.report.diff_pieces import counts, kind_name, note, pieces, stretches, unchanged
+from aligncombo.pairing.differences import Difference, Revision
+from aligncombo.report.diff_pieces import counts, is_pointed, notes, pieces, stretches, unchanged
 from aligncombo.report.pages import render
 
 _CONTEXT = 1
@@ -33,9 +33,8 @@ def diff_page(revisions: Sequence[Revision], paths: tuple[str, str], lang: str) 
         counts=counts(revisions),
         kinds=sorted(kinds.items()),
         pieces=pieces,
-        note=note,
-        kind_name=kind_name,
-        changes_meaning=changes_meaning,
+        notes=notes,
+        is_pointed=is_pointed,
     )
 
 

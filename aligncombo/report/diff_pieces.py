@@ -9,6 +9,7 @@ from aligncombo.core.edits import Edit
 from aligncombo.pairing.differences import STATUSES, Difference, Revision, changes_meaning
 
 _LONGEST_NOTE = 48
+_BROAD_KINDS = ("rewording", "added detail", "removed detail")
 
 
 class Piece(NamedTuple):
@@ -38,20 +39,26 @@ def pieces(difference: Difference, side: str) -> list[Piece]:
     return [piece for piece in [*found, Piece(text[done:])] if piece.text]
 
 
-def note(edit: Edit) -> str:
+def is_pointed(edit: Edit) -> bool:
+    """Whether it is a change of meaning that is small and easy to miss, such as a number's."""
+    longest = max(len(edit.source_text or ""), len(edit.target_text or ""))
+    return changes_meaning(edit) and edit.kind not in _BROAD_KINDS and longest <= _LONGEST_NOTE
+
+
+def notes(difference: Difference) -> list[tuple[str, str]]:
+    """Each pointed change's kind and words, and then the kinds of the other changes of meaning."""
+    changes = list(filter(changes_meaning, difference.edits))
+    others = dict.fromkeys(edit.kind for edit in changes if not is_pointed(edit))
+    pointed = [(edit.kind, _words(edit)) for edit in changes if is_pointed(edit)]
+    return [*pointed, ("", ", ".join(others))] if others else pointed
+
+
+def _words(edit: Edit) -> str:
     """An edit's words in short, as in `10 mg → 10 g`, `+ not` or `- daily`."""
-    old, new = _clipped(edit.source_text or ""), _clipped(edit.target_text or "")
+    old, new = edit.source_text, edit.target_text
     if old and new:
         return f"{old} → {new}"
     return f"- {old}" if old else f"+ {new}"
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST_NOTE else text[:_LONGEST_NOTE].rsplit(" ", 1)[0] + "…"
-
-
-def kind_name(kind: str) -> str:
-    return kind.replace("_", " ")
 
 
 def stretches(differences: Sequence[Difference]) -> list[tuple[bool, list[Difference]]]:

@@ -6,12 +6,11 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from aligncombo.pairing.differences import Difference, Revision, changes_meaning
+from aligncombo.pairing.differences import Difference, Revision
 from aligncombo.report.diff_pieces import (
     Piece,
     counts,
-    kind_name,
-    note,
+    notes,
     pieces,
     stretches,
     unchanged,
@@ -79,9 +78,8 @@ def _lines(difference: Difference, is_plain: bool) -> Iterator[tuple[Text, Text]
     else:
         yield margin, Text().join(_styled(piece, "source", is_plain) for piece in old)
         yield Text("→ ", margin.style), Text().join(_styled(p, "target", is_plain) for p in new)
-    for edit in filter(changes_meaning, difference.edits):
-        kind = f"{kind_name(edit.kind)}: ", _COLOURS["changed"]
-        yield indent, Text.assemble(kind, printable(note(edit)))
+    for kind, words in notes(difference):
+        yield indent, Text.assemble((kind and f"{kind}: ", _COLOURS["changed"]), printable(words))
     if difference.moved and difference.source_places:
         was = difference.source_places[0] + 1
         yield indent, Text(f"moved: was sentence {was:,}", _COLOURS["moved"])

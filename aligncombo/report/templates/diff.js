@@ -83,7 +83,7 @@ document.onkeydown = (event) => {
   event.preventDefault(); // or the list of kinds, while it has the focus, would take the letter
   step(by);
 };
-// Pointing at an edit lights up its other side and its note.
+// Pointing at an edit lights up its other side.
 document.onmouseover = (event) => {
   for (const old of all(".lit")) old.classList.remove("lit");
   const edit = event.target.closest("[data-edit]");
