@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from aligncombo.core.arrays import Floats
+from aligncombo.core.errors import AligncomboError
 from aligncombo.core.labels import labels_of
+from aligncombo.recognition import overruling
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.models import reading_model, writing_model
 
@@ -33,15 +35,18 @@ class Classifier:
 
 @dataclass(frozen=True)
 class Classifiers:
-    """By method and number of classes."""
+    """By method and number of classes. With `overruled`, a pair's edits may settle a verdict."""
 
     task: str
     lang: str
     items: Mapping[tuple[str, int], Classifier]
+    overruled: bool = True
 
     def save(self, folder: PathLike) -> None:
         with writing_model(folder, self.task) as (fresh, manifest):
             manifest |= {"lang": self.lang, "classifiers": []}
+            if self.overruled:
+                manifest["overruling_version"] = overruling.VERSION
             arrays: dict[str, Any] = {}
             for k, ((method, classes), own) in enumerate(self.items.items()):
                 labels, features = labels_of(self.task, classes), " ".join(own.features)
@@ -53,6 +58,9 @@ class Classifiers:
     @classmethod
     def read(cls, folder: Path, tasks: Sequence[str] = TASKS) -> "Classifiers":
         with reading_model(folder, *tasks) as manifest, np.load(folder / "weights.npz") as arrays:
+            version = manifest.get("overruling_version", 0)
+            if version > overruling.VERSION:
+                raise AligncomboError(f"{folder} was made by a later release; upgrade aligncombo")
             items = {}
             for k, entry in enumerate(manifest["classifiers"]):
                 features, classes = entry["features"].split(), len(entry["labels"])
@@ -61,4 +69,4 @@ class Classifiers:
                 items[entry["method"], classes] = Classifier(
                     features, weights, seen, entry["training"]
                 )
-            return cls(manifest["task"], manifest["lang"], items)
+            return cls(manifest["task"], manifest["lang"], items, bool(version))

@@ -7,13 +7,15 @@ import numpy as np
 
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
-from aligncombo.core.sentences import Sentence
+from aligncombo.core.sentences import Pair, Sentence
+from aligncombo.edits.evidence import Reason, evidence
+from aligncombo.edits.finding import find_edits
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import served, tagged_languages
 from aligncombo.recognition import thesis
 from aligncombo.recognition.entailment import EntailmentEncoder
-from aligncombo.recognition.evidence import Reason, evidence
+from aligncombo.recognition.overruling import Ruling, ruling
 from aligncombo.runtime.batches import Notes
 
 METHODS = ("best", "init", "init+wn", "init+wn+dep", "base1", "base2")
@@ -25,6 +27,8 @@ class Measured(NamedTuple):
     id: str
     features: dict[str, float] | None
     reason: Reason | None = None
+    ruling: Ruling | None = None
+    identical: bool = False
 
 
 class Measurer(Protocol):
@@ -72,8 +76,13 @@ class _Thesis:
                 found.append(Measured(pair.id, None))
                 continue
             values = thesis.features(pair, self._lang, self._synonyms) if self._names else ()
-            found.append(Measured(pair.id, dict(zip(self._names, values, strict=False))))
+            features = dict(zip(self._names, values, strict=False))
+            found.append(Measured(pair.id, features, identical=_are_identical(pair)))
         return found, notes
+
+
+def _are_identical(pair: Pair) -> bool:
+    return pair.source.tokens == pair.target.tokens
 
 
 def _order(sentence: Sentence) -> tuple[int, str]:
@@ -109,5 +118,7 @@ class _Evidence:
             values["encoder.holds"] = entailed - float(np.logaddexp(neutral, opposed))
             if not self._symmetric:
                 values["encoder.contradiction"] = opposed - float(np.logaddexp(neutral, entailed))
-            found.append(Measured(pair.id, values, reason))
+            edits = find_edits(pair, result, self._aligner.lang)
+            ruled = ruling(edits, self._symmetric)
+            found.append(Measured(pair.id, values, reason, ruled, _are_identical(pair)))
         return found, notes

@@ -1,7 +1,7 @@
 """The recogniser that users hold: load it once, then ask."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from aligncombo.core.arrays import Floats
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.labels import labels_of
 from aligncombo.core.records import Record, Text, warn_if_seen
@@ -31,7 +32,7 @@ class Verdict:
     """`probability` is that the relation holds. Only the method `best` gives the reasons.
 
     `unaligned` has the `source` and the `target` words that were left without a partner.
-    `changes` names which of number, name, negation and order seem to have changed.
+    `changes` names what seems to have changed, such as number, name, negation or order.
     """
 
     id: str
@@ -144,6 +145,11 @@ class Recognizer:
         if pair.features is not None:
             x = [pair.features.get(name, 0.0) for name in self._classifier.features]
             chances = self._classifier.probabilities(np.array([x]))[0]
+        ruling = pair.ruling if self._model.overruled else None
+        if pair.identical and pair.features is not None:
+            chances = _settled(chances, 1.0)
+        elif ruling and ruling.probability is not None:
+            chances = _settled(chances, ruling.probability)
         best = int(chances.argmax())
         if self._threshold is not None and pair.features is not None:
             best = 0 if chances[0] >= self._threshold else 1 + int(chances[1:].argmax())
@@ -151,7 +157,16 @@ class Recognizer:
         if pair.reason is None:
             return Verdict(*found, row=row)
         source, target, changes = pair.reason
+        changes = ruling.changes if ruling else changes
         return Verdict(*found, {"source": source, "target": target}, changes, row)
+
+
+def _settled(chances: Floats, probability: float) -> Floats:
+    """With that probability that the pair holds, unless the classifier already agrees."""
+    if (chances[0] > 0.5) == (probability > 0.5):
+        return chances
+    others = chances[1:] + np.finfo(float).tiny
+    return np.append(probability, others / others.sum() * (1 - probability))
 
 
 def load_recognizer(
@@ -187,5 +202,5 @@ def load_recognizer(
         raise AligncomboError(
             f"{folder} holds {held}, for {stored.lang!r}; leave out --method, --classes and --lang"
         )
-    chosen = Classifiers(stored.task, stored.lang, {fitting[0]: stored.items[fitting[0]]})
+    chosen = replace(stored, items={fitting[0]: stored.items[fitting[0]]})
     return Recognizer(chosen, str(model or "shipped"), encoder, threshold)

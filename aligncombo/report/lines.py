@@ -61,7 +61,8 @@ def write_lines(
 
 def show_verdict(verdict: "Verdict") -> list[str]:
     reasons = {f"only in the {side}": words for side, words in (verdict.unaligned or {}).items()}
-    reasons["changed"] = verdict.changes or ()
+    holds = verdict.label in ("paraphrase", "entailment")
+    reasons["changed, but outweighed" if holds else "changed"] = verdict.changes or ()
     head = f"{verdict.id}  {verdict.label}  {verdict.probability:.2f}"
     return [head, *(f"    {title}: {' '.join(words)}" for title, words in reasons.items() if words)]
 

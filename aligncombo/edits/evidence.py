@@ -1,4 +1,8 @@
-"""What an alignment says: the words that are left over, and what has changed or moved."""
+"""What an alignment says: the words that are left over, and what has changed or moved.
+
+These are the features of the recognisers that users have trained, whose weights fit them exactly
+as they are. They must not change, so they do not follow the kinds of edits.
+"""
 
 from collections import Counter
 from itertools import groupby

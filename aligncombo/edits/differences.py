@@ -1,0 +1,103 @@
+"""Compares two sentences' marks: which say the same, and which clash."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from aligncombo.edits.marks import Mark
+
+CLASH, DOUBT, EQUAL = 0.03, 0.25, 0.97
+"""The chance that the meaning is the same: two things contradict, one is unsaid, or they agree."""
+_TELLING_ALONE = {"may", "optional", "not all", "few", "at least", "at most", "over", "under"}
+
+
+class Finding(NamedTuple):
+    """The tokens of each side that a rule has judged."""
+
+    kind: str
+    same_meaning: float
+    source: Collection[int]
+    target: Collection[int]
+
+
+def compared(
+    source: Sequence[Mark], target: Sequence[Mark], edited: Sequence[set[int]]
+) -> Iterator[Finding]:
+    """Marks outside the `edited` tokens of each side are paired first."""
+    ours, theirs = (
+        sorted(marks, key=lambda mark: not tokens.isdisjoint(mark.tokens))
+        for marks, tokens in zip((source, target), edited, strict=True)
+    )
+    waiting: defaultdict[object, list[Mark]] = defaultdict(list)
+    for mark in theirs:
+        waiting[mark.kind, mark.values].append(mark)
+    left = []
+    for mark in ours:
+        if same := waiting[mark.kind, mark.values]:
+            partner = same.pop(0)
+            is_turned = mark.kind == "date" and _are_turned(mark, partner)
+            yield Finding(mark.kind, CLASH if is_turned else EQUAL, mark.tokens, partner.tokens)
+        else:
+            left.append(mark)
+    right, unpaired = [mark for marks in waiting.values() for mark in marks], []
+    for mark in left:
+        if other := next((m for m in right if _agree(mark, m)), None):
+            yield Finding(mark.kind, EQUAL, mark.tokens, other.tokens)
+        elif other := next((m for m in right if _lacks_unit(mark, m)), None):
+            yield Finding(mark.kind, EQUAL, mark.tokens[:1], other.tokens[:1])
+        else:
+            unpaired.append(mark)
+            continue
+        right.remove(other)
+    yield from _unmatched(unpaired, right)
+
+
+def _are_turned(a: Mark, b: Mark) -> bool:
+    """`03/04/2025` and `04/03/2025`."""
+    return a.kind == "date" and None not in (a.number, b.number) and a.number != b.number
+
+
+def _agree(a: Mark, b: Mark) -> bool:
+    if not {a.kind, b.kind} <= {"number", "date"} or _are_turned(a, b):
+        return False
+    return any(ours.agrees(theirs) for ours in a.values for theirs in b.values)
+
+
+def _lacks_unit(a: Mark, b: Mark) -> bool:
+    """`aged 18` and `18 years old`."""
+    return a.kind == b.kind == "number" and a.number == b.number and "" in (a.name, b.name)
+
+
+def _unmatched(source: list[Mark], target: list[Mark]) -> Iterator[Finding]:
+    def family(mark: Mark) -> str:
+        return "number" if mark.kind == "date" else mark.kind
+
+    for side, (ours, theirs) in enumerate(((source, target), (target, source))):
+        for mark in ours:
+            rivals = [m for m in theirs if family(m) == family(mark)]
+            if rivals and mark.kind != "idiom" and not all(_is_part(mark, m) for m in rivals):
+                chance = CLASH
+            elif mark.weak:
+                chance = {"idiom": EQUAL, "symbol": 0.45}.get(mark.kind, 0)
+            elif mark.kind in ("negation", "symbol") or mark.name in _TELLING_ALONE:
+                chance = CLASH
+            else:
+                chance = 0.55 if mark.name == "must" else DOUBT
+            if chance:
+                is_scope = mark.kind == "idiom" or mark.name == "not all"
+                kind = "negation" if is_scope else mark.kind
+                yield Finding(kind, chance, *((mark.tokens, ()), ((), mark.tokens))[side])
+
+
+def _is_part(a: Mark, b: Mark) -> bool:
+    """Whether two dates may be one, as `May` and `3 May 2020` may, or `Monday` and `3 May`."""
+    if "date" not in (a.name, b.name):
+        return False
+    if a.name != b.name:
+        other = b if a.name == "date" else a
+        return other.kind == "date" or (other.name == "" and (other.number or 0) > 31)
+    if _are_turned(a, b):
+        return False
+    ours, theirs = (int(mark.values[0].amount) for mark in (a, b))
+    fields = [(d // 10_000, d // 100 % 100, d % 100) for d in (ours, theirs)]
+    return all(x == y or not (x and y) for x, y in zip(*fields, strict=True))
