@@ -8,6 +8,7 @@ from aligncombo.edits.marks import Mark
 
 CLASH, DOUBT, EQUAL = 0.03, 0.25, 0.97
 """The chance that the meaning is the same: two things contradict, one is unsaid, or they agree."""
+_RELATIVE = {"today", "tomorrow", "yesterday", "overmorrow", "ereyesterday"}
 _TELLING_ALONE = {"may", "optional", "not all", "few", "at least", "at most", "over", "under"}
 
 
@@ -92,7 +93,7 @@ def _unmatched(source: list[Mark], target: list[Mark]) -> Iterator[Finding]:
 def _is_part(a: Mark, b: Mark) -> bool:
     """Whether two dates may be one, as `May` and `3 May 2020` may, or `Monday` and `3 May`."""
     if "date" not in (a.name, b.name):
-        return False
+        return a.kind == b.kind == "date" and (a.name in _RELATIVE) != (b.name in _RELATIVE)
     if a.name != b.name:
         other = b if a.name == "date" else a
         return other.kind == "date" or (other.name == "" and (other.number or 0) > 31)

@@ -119,6 +119,6 @@ class _Evidence:
             if not self._symmetric:
                 values["encoder.contradiction"] = opposed - float(np.logaddexp(neutral, entailed))
             edits = find_edits(pair, result, self._aligner.lang)
-            ruled = ruling(edits, self._symmetric)
+            ruled = ruling(edits, self._symmetric, max(len(pair.source), len(pair.target)))
             found.append(Measured(pair.id, values, reason, ruled, _are_identical(pair)))
         return found, notes

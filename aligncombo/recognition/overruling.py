@@ -17,6 +17,9 @@ _DIRECTED = {"bound", "modality", "quantifier"}
 _MOST_LOST = 1
 """How many words of the other edits may change the meaning, for a clash to settle the verdict."""
 _MOST_REWORDED = 8
+_SHORT = 14
+"""In a pair with more tokens a side, a clash settles the verdict only if it is all that differs."""
+_LONGEST_CLASH = 4
 _SAFE = 0.7
 
 
@@ -27,7 +30,7 @@ class Ruling(NamedTuple):
     probability: float | None = None
 
 
-def ruling(edits: Sequence[Edit], symmetric: bool) -> Ruling:
+def ruling(edits: Sequence[Edit], symmetric: bool, length: int) -> Ruling:
     """People forgive a changed detail where much else differs, so only near copies are settled."""
     changed = {_CHANGES.get(e.kind) for e in edits if e.same_meaning < 0.5 and _is_told(e)}
     changes = tuple(name for name in dict.fromkeys(_CHANGES.values()) if name in changed)
@@ -38,6 +41,9 @@ def ruling(edits: Sequence[Edit], symmetric: bool) -> Ruling:
         rest = [edit for edit in edits if edit not in clashes]
         lost = sum(_size(edit) for edit in rest if edit.same_meaning < 0.5)
         is_near = lost <= _MOST_LOST and sum(map(_size, rest)) <= _MOST_REWORDED
+        if length > _SHORT:
+            is_near = all(edit.same_meaning >= EQUAL for edit in rest)
+            is_near &= max(map(_size, clashes)) <= _LONGEST_CLASH
         return Ruling(changes, CLASH if is_near else None)
     least = min((edit.same_meaning for edit in edits), default=EQUAL)
     is_vouched = any(edit.kind in RULED and edit.same_meaning >= EQUAL for edit in edits)
