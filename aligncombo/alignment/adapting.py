@@ -30,7 +30,7 @@ def fit_on_text(
     texts: Sequence[Iterable[Record]],
     skip: bool = False,
 ) -> None:
-    annotator = Annotator(model.lang, part.layers)
+    annotator = Annotator(model.lang, part.layers, model.target_lang)
 
     class Pairs:
         def __iter__(self) -> Iterator[Pair]:

@@ -66,7 +66,9 @@ def held_out_candidates(
     proposed = {}
     for recipe, aligner in zip(made.aligners, model.aligners, strict=True):
         if aligner.supervised and not aligner.slow_to_fit:
-            proposed[aligner.name] = out_of_fold(recipe, made.lang, own_pairs, own_gold, own_folds)
+            proposed[aligner.name] = out_of_fold(
+                recipe, made.sides.shared, own_pairs, own_gold, own_folds
+            )
             fit_on_gold(aligner, pairs, gold)
         else:
             proposed[aligner.name] = propose_all(aligner, own_pairs)

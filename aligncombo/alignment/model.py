@@ -49,11 +49,14 @@ class Model:
     training: dict[str, Any] = field(default_factory=dict)
     seen: frozenset[int] = frozenset()
     """Fingerprints of the gold pairs that it was trained on."""
+    target_lang: str | None = None
 
     @cached_property
     def annotator(self) -> Annotator:
         parts = [*self.aligners, *self.groups]
-        return Annotator(self.lang, {layer for part in parts for layer in part.layers})
+        return Annotator(
+            self.lang, {layer for part in parts for layer in part.layers}, self.target_lang
+        )
 
     def union(self, pairs: Sequence[Pair]) -> Batch:
         return unite(pairs, {aligner.name: propose(aligner, pairs) for aligner in self.aligners})
@@ -63,16 +66,18 @@ class Model:
         proposals = self.union([part.pair for part in parts])
         batch = reassembled(proposals, parts, pairs)
         if self.validator is None:
-            return Decision(batch, results_of(batch, self.lang))
+            return Decision(batch, results_of(batch, self.lang, target_lang=self.target_lang))
         features = measure(self.groups, proposals)
         probabilities = self.validator.probabilities(features)
         kept = select(batch, probabilities, self.threshold)
-        results = results_of(batch, self.lang, kept, probabilities)
+        results = results_of(batch, self.lang, kept, probabilities, self.target_lang)
         return Decision(batch, results, (features, probabilities, kept))
 
     def _parts(self, pairs: Sequence[Pair]) -> list[Part]:
         # An aligner may look its pairs up in a file, so each must say that a part will do.
-        if all(getattr(aligner, "takes_parts", False) for aligner in self.aligners):
+        take_parts = all(getattr(aligner, "takes_parts", False) for aligner in self.aligners)
+        # Parts are matched by the words that they share, and translations share few.
+        if take_parts and not self.target_lang:
             return parts_of(pairs, self.annotator)
         return [Part(pair, owner) for owner, pair in enumerate(pairs)]
 

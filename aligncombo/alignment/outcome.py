@@ -19,14 +19,18 @@ _names = cache(lambda joined: tuple(joined.split("+")))
 
 
 def results_of(
-    batch: Batch, lang: str, kept: Mask | None = None, probabilities: Floats | None = None
+    batch: Batch,
+    lang: str,
+    kept: Mask | None = None,
+    probabilities: Floats | None = None,
+    target_lang: str | None = None,
 ) -> list[Result]:
     """Without `kept` and `probabilities`, the results hold the whole union."""
     kept = np.ones(len(batch), bool) if kept is None else kept
     confidence = batch.scores.max(1) if probabilities is None else probabilities
     parts = (
         links_of(batch, kept),
-        _scores(batch, kept, confidence, lang),
+        _scores(batch, kept, confidence, lang, target_lang),
         _phrases(batch, kept, probabilities),
     )
     return [
@@ -67,7 +71,9 @@ def _phrases(batch: Batch, kept: Mask, probabilities: Floats | None) -> list[lis
     return found
 
 
-def _scores(batch: Batch, kept: Mask, confidence: Floats, lang: str) -> list[float]:
+def _scores(
+    batch: Batch, kept: Mask, confidence: Floats, lang: str, target_lang: str | None
+) -> list[float]:
     """The harmonic mean of the two sides' linked shares, each word weighted by its confidence."""
     links = batch.links[kept[batch.links[:, 0]]]
     cover = np.zeros(len(batch.words))
@@ -77,6 +83,9 @@ def _scores(batch: Batch, kept: Mask, confidence: Floats, lang: str) -> list[flo
         )
     weights = np.fromiter(map(_weigher(lang), batch.words), float, len(cover))
     sentences = np.repeat(np.arange(2 * len(batch.pairs)), np.diff(batch.starts))
+    if target_lang:
+        as_targets = np.fromiter(map(_weigher(target_lang), batch.words), float, len(cover))
+        weights = np.where(sentences % 2, as_targets, weights)
     linked, whole = (
         np.bincount(sentences, w, 2 * len(batch.pairs)) for w in (weights * cover, weights)
     )

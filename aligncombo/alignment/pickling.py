@@ -43,7 +43,9 @@ def unpack(packed: Packed) -> Model:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     with warnings.catch_warnings(action="ignore", category=AligncomboWarning):
-        made = plan(Path(folder.name), None, plugins=pickle.loads(packed.plugins))
+        made = plan(
+            Path(folder.name), None, plugins=pickle.loads(packed.plugins), translations=True
+        )
         model = build(made, validate=True)
     model.name = packed.name
     weakref.finalize(model, folder.cleanup)  # a plugin may read its state late

@@ -8,6 +8,7 @@ from aligncombo.alignment import pickling, store
 from aligncombo.alignment.adapting import adapt
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.plan import AlignerChoice, load_model
+from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, Text
 from aligncombo.core.results import Result
 from aligncombo.formats.frames import frame_texts, with_results
@@ -42,6 +43,11 @@ class Pipeline:
         return self._model.lang
 
     @property
+    def target_lang(self) -> str | None:
+        """The target's language, where it is not `lang`."""
+        return self._model.target_lang
+
+    @property
     def aligners(self) -> tuple[str, ...]:
         return tuple(aligner.name for aligner in self._model.aligners)
 
@@ -54,7 +60,10 @@ class Pipeline:
     def signature(self) -> str:
         """The settings that a score depends on."""
         model = self._model
-        parts = [f"model:{model.name}", f"lang:{model.lang}", f"aligners:{'+'.join(self.aligners)}"]
+        parts = [f"model:{model.name}", f"lang:{model.lang}"]
+        if model.target_lang:
+            parts.append(f"target_lang:{model.target_lang}")
+        parts.append(f"aligners:{'+'.join(self.aligners)}")
         for aligner in model.aligners:
             changed = [
                 kv for kv in aligner.options.items() if kv not in type(aligner).options.items()
@@ -86,6 +95,11 @@ class Pipeline:
         processes, or done on the cluster of a Dask `scheduler`. With `edits`, each result also
         lists what was inserted, deleted, replaced and moved.
         """
+        if edits and self.target_lang:
+            raise AligncomboError(
+                f"edits are found within one language, not between {self.lang} and "
+                f"{self.target_lang}; leave out --edits"
+            )
         run = partial(self._run, skip=skips(on_error), edits=edits)
         return Workers(jobs, scheduler).run(run, as_records(pairs, tokenized))
 
@@ -140,8 +154,9 @@ def load(
 ) -> Pipeline:
     """Load a preset, by name, or a model folder.
 
-    `lang` defaults to the folder's language, or to English. `aligners` are names or objects; to
-    choose others than the model's, pass `validate=False`. `options` are like
-    `{"edit.shifts": False}`. `plugins` are files, classes or objects that are not installed.
+    `lang` defaults to the folder's language, or to English; for translations it is like `"en,fr"`.
+    `aligners` are names or objects; to choose others than the model's, pass `validate=False`.
+    `options` are like `{"edit.shifts": False}`. `plugins` are files, classes or objects that are
+    not installed.
     """
     return Pipeline(load_model(model, lang, aligners, validate, threshold, options, plugins))

@@ -9,7 +9,8 @@ from typing import Any
 from aligncombo.alignment import store
 from aligncombo.alignment.model import Model
 from aligncombo.core.errors import AligncomboError, unknown, warn
-from aligncombo.language.languages import DEFAULT, NEUTRAL, language, listed
+from aligncombo.language.languages import DEFAULT, NEUTRAL, listed
+from aligncombo.language.sides import Sides, refuse_translations, sides
 from aligncombo.plugin.base import Aligner, FeatureGroup
 from aligncombo.plugin.building import C, Recipe, title
 from aligncombo.plugin.registry import Catalogue, Extra, Registry
@@ -26,11 +27,15 @@ GroupChoice = str | FeatureGroup | type[FeatureGroup]
 @dataclass(frozen=True)
 class Plan:
     name: str
-    lang: str
+    sides: Sides
     base: store.Stored | None
     aligners: list[Recipe[Aligner]]
     groups: list[Recipe[FeatureGroup]]
     extras: Sequence[Extra]
+
+    @property
+    def lang(self) -> str:
+        return self.sides.lang
 
     @property
     def discretise(self) -> bool:
@@ -45,15 +50,18 @@ def plan(
     plugins: Iterable[Extra] = (),
     options: Mapping[str, Any] | None = None,
     join: bool = False,
+    translations: bool = False,
 ) -> Plan:
     """With no model, the named aligners stand alone, on their own defaults.
 
     With `join`, aligners in `plugins` are added to the model's, unless it already has one of them
-    or `aligners` chooses; and so are feature groups.
+    or `aligners` chooses; and so are feature groups. Two languages need `translations`.
     """
-    code = language(lang).code if lang else None
-    base = None if model is None else _find(model, code)
-    code = code or (base.lang if base else DEFAULT)
+    asked = sides(lang) if lang else None
+    base = None if model is None else _find(model, asked)
+    languages = asked or (Sides(base.lang, base.target_lang) if base else Sides(DEFAULT))
+    if not translations:
+        refuse_translations("an experiment or a plugin's test", str(languages))
     chosen = [item for item in [*(aligners or ()), *(groups or ())] if not isinstance(item, str)]
     extras = [*plugins, *chosen]
     registry = Registry(extras, features.GROUPS)
@@ -63,7 +71,7 @@ def plan(
     settings = _by_plugin(options or {})
     made = Plan(
         str(model or "none"),
-        code,
+        languages,
         base,
         _recipes(registry.aligners, aligners, base.aligners if base else {}, settings),
         _recipes(registry.groups, groups, base.groups if base else {}, settings),
@@ -71,28 +79,47 @@ def plan(
     )
     if not made.aligners:
         raise AligncomboError("no aligner was chosen; name one, as in --aligners em,edit")
+    for maker in [r.maker for r in made.aligners] + [r.maker for r in made.groups]:
+        if languages.target_lang and maker.languages is not None:
+            raise AligncomboError(
+                f"{title(maker)} works within one language, not on {languages}; leave it out"
+            )
     used = [r.maker.name for r in made.aligners] + [r.maker.name for r in made.groups]
     for name in settings.keys() - used:
         raise unknown("plugin in --set:", name, used)
     return made
 
 
-def _find(model: PathLike, lang: str | None) -> store.Stored:
-    if model not in PRESETS:
-        if isinstance(model, str) and os.sep not in model and not Path(model).exists():
-            raise AligncomboError(f"{unknown('preset', model, PRESETS)}; or give a model's folder")
-        stored = store.read(Path(model))
-        if lang and stored.lang != lang:
-            warn(f"{model} was trained on the language {stored.lang!r}, and is used for {lang!r}")
-        return stored
-    folder = SHIPPED / str(model) / (lang or DEFAULT)
-    if not folder.exists():
-        folder = folder.with_name(NEUTRAL)
-        if not folder.exists():
-            codes = listed([path.name for path in folder.parent.iterdir() if path.is_dir()])
-            raise AligncomboError(f"the preset {model} serves {codes} only; use --preset fast")
-        warn(f"{lang!r} runs on the language-neutral model, whose accuracy on it is unmeasured")
-    return store.read(folder)
+def _find(model: PathLike, asked: Sides | None) -> store.Stored:
+    if model in PRESETS:
+        return store.read(_shipped_folder(str(model), asked or Sides(DEFAULT)))
+    if isinstance(model, str) and os.sep not in model and not Path(model).exists():
+        raise AligncomboError(f"{unknown('preset', model, PRESETS)}; or give a model's folder")
+    stored = store.read(Path(model))
+    own = Sides(stored.lang, stored.target_lang)
+    if asked and asked != own:
+        warn(f"{model} was trained on the language '{own}', and is used for '{asked}'")
+    return stored
+
+
+def _shipped_folder(preset: str, languages: Sides) -> Path:
+    """Translations get the language-neutral model, whose validator counts on no lexicon."""
+    own, neutral = SHIPPED / preset / languages.lang, SHIPPED / preset / NEUTRAL
+    if languages.target_lang:
+        if not neutral.exists():
+            raise AligncomboError(
+                f"the preset {preset} works within one language; for {languages}, use --preset best"
+            )
+        if preset == "fast":
+            warn("the preset fast knows only the translations that it learns with --adapt")
+        return neutral
+    if own.exists():
+        return own
+    if not neutral.exists():
+        codes = listed([path.name for path in own.parent.iterdir() if path.is_dir()])
+        raise AligncomboError(f"the preset {preset} serves {codes} only; use --preset fast")
+    warn(f"'{languages}' runs on the language-neutral model, whose accuracy on it is unmeasured")
+    return neutral
 
 
 def _joined(catalogue: Catalogue[Any], stored: Mapping[str, store.Part]) -> list[str]:
@@ -147,10 +174,12 @@ def build(made: Plan, validate: bool, threshold: float | None = None) -> Model:
             f"{', '.join(names)}; make one with `aligncombo train GOLD --aligners "
             f"{','.join(names)} -o DIR`, or pass --no-validate"
         )
-    aligners = [recipe.build(made.lang) for recipe in made.aligners]
-    model = Model(made.name, made.lang, aligners, extras=made.extras)
+    aligners = [recipe.build(made.sides.shared) for recipe in made.aligners]
+    model = Model(
+        made.name, made.lang, aligners, extras=made.extras, target_lang=made.sides.target_lang
+    )
     if base:
-        model.groups = [recipe.build(made.lang) for recipe in made.groups]
+        model.groups = [recipe.build(made.sides.shared) for recipe in made.groups]
         model.validator, model.training, model.seen = base.validator, base.training, base.seen
         model.threshold = base.threshold if threshold is None else threshold
     return model
@@ -167,5 +196,6 @@ def load_model(
 ) -> Model:
     if model is None and (validate or aligners is None):
         model = DEFAULT_PRESET
-    made = plan(model, lang, aligners, None if validate else (), plugins, options, join=True)
+    groups = None if validate else ()
+    made = plan(model, lang, aligners, groups, plugins, options, join=True, translations=True)
     return build(made, validate, threshold)

@@ -35,12 +35,14 @@ class Stored:
     threshold: float
     training: dict[str, Any]
     seen: frozenset[int]
+    target_lang: str | None = None
 
 
 def save(model: Model, folder: PathLike) -> None:
     with writing_model(folder, "alignment") as (fresh, manifest):
         manifest |= {
             "lang": model.lang,
+            **({"target_lang": model.target_lang} if model.target_lang else {}),
             "aligners": [_save_part(a, fresh / "aligners", model) for a in model.aligners],
             "feature_groups": [_save_part(g, fresh / "features", model) for g in model.groups],
             "features": model.validator.feature_names() if model.validator else None,
@@ -84,7 +86,14 @@ def read(folder: Path) -> Stored:
         groups = _parts(manifest["feature_groups"], folder / "features")
         threshold = float(manifest["threshold"])
         return Stored(
-            manifest["lang"], aligners, groups, validator, threshold, manifest["training"], seen
+            manifest["lang"],
+            aligners,
+            groups,
+            validator,
+            threshold,
+            manifest["training"],
+            seen,
+            manifest.get("target_lang"),
         )
 
 

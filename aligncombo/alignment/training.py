@@ -54,7 +54,16 @@ def train(
     if folds < 2 or seed < 0 or not 0 <= (threshold or 0) <= 1:
         raise AligncomboError("--folds must be at least 2, --seed at least 0, --threshold 0 to 1")
     records, dev_records = gold_records(gold), None if dev is None else gold_records(dev)
-    made = plan(model or DEFAULT_PRESET, lang, aligners, features, plugins, options, join=True)
+    made = plan(
+        model or DEFAULT_PRESET,
+        lang,
+        aligners,
+        features,
+        plugins,
+        options,
+        join=True,
+        translations=True,
+    )
     assert made.base is not None
     trained = untrained_model(made)
     learn_from_text(trained, records, text, adapt)
@@ -94,7 +103,8 @@ def train(
 
 def untrained_model(made: Plan) -> Model:
     model = build(made, validate=False)
-    model.name, model.groups = "trained", [recipe.build(made.lang) for recipe in made.groups]
+    model.name = "trained"
+    model.groups = [recipe.build(made.sides.shared) for recipe in made.groups]
     return model
 
 
@@ -125,7 +135,8 @@ def _against_start(made: Plan, gold: Sequence[Record], counts: Counts) -> dict[s
         return None
     new = [gold[k] for k in rows]
     with warnings.catch_warnings(action="ignore", category=AligncomboWarning):
-        start = Pipeline(build(plan(made.name, made.lang, plugins=made.extras), validate=True))
+        unchanged = plan(made.name, str(made.sides), plugins=made.extras, translations=True)
+        start = Pipeline(build(unchanged, validate=True))
         before = Judge(new).counts(list(map(as_record, start.align_all(new))))
     return {
         "model": made.name,

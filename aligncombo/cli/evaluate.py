@@ -14,6 +14,7 @@ from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.model_options import Aligning
 from aligncombo.cli.running import Running
 from aligncombo.cli.task_options import Method, Task, TaskOption
+from aligncombo.language.sides import refuse_translations, sides
 from aligncombo.storage.files import open_output
 
 Outcome = tuple[list[dict[str, Any]], str]
@@ -70,6 +71,8 @@ def evaluate(
         sheets.refuse_sheet(output, "JSON; leave out --json")
     if sheet := sheets.sheet_format(output):
         sheets.check_sheet_output(output, sheet)
+    if task != Task.alignment:
+        refuse_translations(f"--task {task}", aligning.lang or "")
     run = {Task.alignment: _aligners, Task.generation: _rankers}.get(task, _recognizers)
     scores, readable = run(gold, how, method, aligning, files, task)
     if sheet:
@@ -96,7 +99,7 @@ def _aligners(
         o.refuse(
             "without --system", system_one_based=how.system_one_based, swap_system=how.swap_system
         )
-    records, lang = files.gold(gold), aligning.lang or "en"
+    records, lang = files.gold(gold), sides(aligning.lang or "en").lang
     evaluation = Evaluation(records, how.unit.value, how.sure_only, how.ids, bool(how.report))
     for path in how.system or ():
         sheet = files.sheet if first_bytes(path).startswith(b"PK\x03") else None

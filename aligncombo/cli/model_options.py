@@ -49,6 +49,7 @@ class Choice(Group):
 
 @dataclass(frozen=True)
 class Aligning(Choice):
+    lang: o.Langs = None
     no_validate: Annotated[
         bool, Option("--no-validate", help="Keep the whole union of candidates.")
     ] = False

@@ -4,10 +4,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from aligncombo.cli import paths
 from aligncombo.core.errors import AligncomboError
+from aligncombo.language.sides import refuse_translations
 
 
 class Errors(StrEnum):
@@ -28,6 +29,15 @@ def text(metavar: str, help: str, *names: str) -> object:
     return Option(*names, metavar=metavar, help=help, show_default=False)
 
 
+_TAKE_TRANSLATIONS = ("align", "evaluate", "train", "view", "stats")
+
+
+def _checked_lang(context: Context, lang: str | None) -> str | None:
+    if lang and context.info_name not in _TAKE_TRANSLATIONS:
+        refuse_translations(f"`{context.info_name}`", lang)
+    return lang
+
+
 Inputs = Annotated[
     list[str],
     Argument(
@@ -40,7 +50,12 @@ Output = Annotated[Path | None, text("OUT", "Write to this file.", "-o", "--outp
 ModelFolder = Annotated[
     Path | None, text("DIR", "A model that `train` made.", "--model"), paths.MODEL
 ]
-Lang = Annotated[str | None, text("L", "The language: en (default), fr or another code.")]
+_LANG = "The language: en (default), fr or another code."
+Lang = Annotated[str | None, Option(metavar="L", help=_LANG, callback=_checked_lang)]
+Langs = Annotated[
+    str | None,
+    Option(metavar="L", help=f"{_LANG} To align translations: en,fr.", callback=_checked_lang),
+]
 Plugins = Annotated[
     list[Path] | None, text("FILE.py", "Load a plugin file.", "--plugin"), paths.READ
 ]

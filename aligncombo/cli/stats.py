@@ -11,7 +11,7 @@ def stats(
     inputs: o.Inputs,
     files: LinkFiles,
     running: Running,
-    lang: o.Lang = None,
+    lang: o.Langs = None,
     as_json: o.Json = False,
     tokenized: o.Tokenized = False,
 ) -> None:

@@ -13,6 +13,7 @@ from aligncombo.cli.file_options import Files, LinkFiles
 from aligncombo.cli.groups import Group
 from aligncombo.cli.model_options import Aligning
 from aligncombo.cli.task_options import Method, Task, TaskOption
+from aligncombo.language.sides import refuse_translations
 from aligncombo.storage.files import open_output
 
 
@@ -71,6 +72,8 @@ def train(
 
     refuse_sheet(how.plot, "an SVG figure")
     refuse_sheet(output, "a model's folder")
+    if task != Task.alignment:
+        refuse_translations(f"--task {task}", aligning.lang or "")
     run = {Task.alignment: _aligner, Task.generation: _rankers}.get(task, _recognizer)
     with working("Training"):
         summary = run(gold, output, how, method, aligning, files, task)

@@ -12,6 +12,7 @@ from aligncombo.evaluation.given import given_records
 from aligncombo.evaluation.gold import Gold
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import function_words, is_punctuation, language
+from aligncombo.language.sides import Sides, sides
 from aligncombo.runtime.batches import Notes
 from aligncombo.runtime.workers import Workers
 
@@ -31,27 +32,29 @@ Counted = tuple[Counter[str], set[str]]
 """A batch's sums, and its vocabulary."""
 
 
-def _layer(lang: str) -> str:
-    return "lemmas" if language(lang).spacy_model else "stems"
+def _layer(languages: Sides) -> str:
+    return "lemmas" if all(language(code).spacy_model for code in languages if code) else "stems"
 
 
 @cache
-def _annotator(lang: str) -> Annotator:
-    return Annotator(lang, [_layer(lang)])
+def _annotator(languages: Sides) -> Annotator:
+    return Annotator(languages.lang, [_layer(languages)], languages.target_lang)
 
 
-def _count(lang: str, batch: list[Record]) -> tuple[list[Counted], Notes]:
+def _count(languages: Sides, batch: list[Record]) -> tuple[list[Counted], Notes]:
     from sacrebleu.metrics.bleu import BLEU
     from sacrebleu.metrics.lib_ter import translation_edit_rate
 
     bleu = BLEU(tokenize="none", effective_order=True)
     sums, vocabulary = Counter[str](), set[str]()
-    pairs, notes = _annotator(lang).annotate(batch)
+    pairs, notes = _annotator(languages).annotate(batch)
+    layer = _layer(languages)
     for record, pair in zip(batch, pairs, strict=True):
         a, b = pair.source.words, pair.target.words
         vocabulary.update(a, b)
         sums.update(pairs=1, source=len(a), target=len(b), shared=_shared(a, b))
-        ours, theirs = _content_lemmas(pair.source, lang), _content_lemmas(pair.target, lang)
+        ours = _content_lemmas(pair.source, languages.lang, layer)
+        theirs = _content_lemmas(pair.target, languages.target_lang or languages.lang, layer)
         sums.update(lemmas=len(ours) + len(theirs), shared_lemmas=_shared(ours, theirs))
         if record.alignment and a and b:
             same = [(i, j) for i, j in record.links if a[i] == b[j]]
@@ -70,9 +73,9 @@ def _count(lang: str, batch: list[Record]) -> tuple[list[Counted], Notes]:
     return [(sums, vocabulary)], notes
 
 
-def _content_lemmas(sentence: Sentence, lang: str) -> list[str]:
+def _content_lemmas(sentence: Sentence, lang: str, layer: str) -> list[str]:
     small = function_words(lang)
-    both = zip(sentence.words, sentence.layers[_layer(lang)], strict=True)
+    both = zip(sentence.words, sentence.layers[layer], strict=True)
     return [lemma for word, lemma in both if word not in small and not is_punctuation(word)]
 
 
@@ -88,7 +91,7 @@ def stats(
     from sacrebleu.metrics.bleu import BLEU
 
     records = (r.checked() if r.alignment else r for r in given_records(pairs, tokenized))
-    count = partial(_count, language(lang).code)
+    count = partial(_count, sides(lang))
     sums, vocabulary = Counter[str](), set[str]()
     for own_sums, words in Workers(jobs, scheduler).run(count, records):
         sums.update(own_sums)

@@ -16,7 +16,9 @@ _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Kh
 
 
 class Annotator:
-    def __init__(self, lang: str, layers: Iterable[str] = ()) -> None:
+    def __init__(
+        self, lang: str, layers: Iterable[str] = (), target_lang: str | None = None
+    ) -> None:
         self._language = language(lang)
         self._layers = frozenset(layers)
         for layer in self._layers.difference(LAYERS):
@@ -26,6 +28,7 @@ class Annotator:
             from aligncombo.language.tagger import tagger
 
             self.tagger = tagger(self._language)
+        self._of_targets = Annotator(target_lang, self._layers) if target_lang else None
 
     def annotate(
         self, records: Sequence[Record], skip: bool = False
@@ -35,13 +38,15 @@ class Annotator:
         With `skip`, a bad row or a pair past the limit comes back empty.
         """
         sentences: dict[Text, Sentence] = {}
+        # The same text is another sentence in another language.
+        of_targets, targets = (self._of_targets, {}) if self._of_targets else (self, sentences)
         pairs, notes = [], []
         for record in records:
             try:
                 if record.row.problem:
                     raise AligncomboError(record.row.problem)
                 source = self._sentence(record.source, sentences)
-                target = self._sentence(record.target, sentences)
+                target = of_targets._sentence(record.target, targets)
             except AligncomboError as error:
                 if not skip:
                     raise BadRow(f"{record.place}: {error}") from None
@@ -52,6 +57,8 @@ class Annotator:
                     notes.append(note)
             pairs.append(Pair(source, target, record.id, record.place))
         self._add_layers(list(sentences.values()))
+        if self._of_targets:
+            of_targets._add_layers(list(targets.values()))
         return pairs, notes
 
     def sentences(self, texts: Sequence[Text]) -> list[Sentence]:

@@ -22,7 +22,7 @@ class Component:
     version: str = "1"
     """Change it when the results change: a model trained with another version then warns."""
     languages: Sequence[str] | None = None
-    """The language codes that it serves; None for any."""
+    """The language codes that it serves; None for any, and for translations."""
     options: Mapping[str, Any] = {}
     """Each option's default: a bool, int, float or str. Users write `--set name.option=value`."""
     state_version: int = 1
@@ -30,6 +30,7 @@ class Component:
     pretrained: bool = False
     """Whether it is of use without `fit`. If so, `train` fits it only on `--text` or `--adapt`."""
     lang: str = "en"
+    """The language of both sides. For translations it is `xx`, which has no lexicons."""
 
     if TYPE_CHECKING:
         # Read-only to the type checker, so that a plugin may give a value or a property.
