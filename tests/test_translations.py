@@ -1,0 +1,128 @@
+"""`--lang en,fr`: a language for each side."""
+
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+import snowballstemmer
+
+import aligncombo
+from aligncombo.core.records import Record
+from aligncombo.evaluation.gold import gold_records
+from aligncombo.formats.reading import Reading, read_records
+from aligncombo.language.annotator import Annotator
+from aligncombo.sdk import Aligner, Candidate
+from conftest import cli, fails, loaded, texts
+
+ENGLISH, FRENCH = "She doesn't like the red car.", "Elle n'aime pas la voiture rouge."
+GOLD = """\
+The committee meets on Monday .\tLe comité se réunit lundi .\t0-0 1-1 2-2 2-3 4-4 5-5
+My son has a red bicycle .\tMon fils a un vélo rouge .\t0-0 1-1 2-2 3-3 4-5 5-4 6-6
+The price of bread rose .\tLe prix du pain a augmenté .\t0-0 1-1 2-2 3-3 4-4 4-5 5-6
+The library is closed .\tLa bibliothèque est fermée .\t0-0 1-1 2-2 3-3 4-4
+"""
+
+
+class Firsts(Aligner):
+    name = "firsts"
+
+    def propose(self, pair):
+        yield Candidate((0, 1), (0, 1), 1.0)
+
+
+def test_each_side_has_its_own_tokens_and_stems():
+    text = "l'eau continuellement running"
+    (pair,), _ = Annotator("en", ["stems"], "fr").annotate([Record("1", text, text)])
+    assert pair.source.words == ("l'eau", "continuellement", "running")
+    assert pair.target.words == ("l'", "eau", "continuellement", "running")
+    for side, name in ((pair.source, "english"), (pair.target, "french")):
+        assert list(side.stems) == snowballstemmer.stemmer(name).stemWords(side.words)
+
+
+def test_each_side_has_its_own_function_words_in_the_score():
+    pipeline = aligncombo.load(lang="en,fr", aligners=[Firsts], validate=False)
+    assert pipeline.align("cat the", "chat le").score == pytest.approx(1 / 1.3, abs=1e-4)
+    assert pipeline.align("cat le", "chat the").score == 0.5
+
+
+def test_a_translation_is_aligned_both_ways_and_a_false_friend_is_not():
+    there = loaded("best", "en,fr").align(ENGLISH, FRENCH)
+    back = loaded("best", "fr,en").align(FRENCH, ENGLISH)
+    assert texts(there) >= {("red", "rouge"), ("car", "voiture"), ("like", "aime")}
+    assert texts(back) >= {("rouge", "red"), ("voiture", "car"), ("aime", "like")}
+    found = loaded("best", "en,fr").align("I sold my car.", "J'ai vendu ma voiture, car je pars.")
+    assert ("car", "voiture") in texts(found)
+
+
+def test_one_language_twice_is_that_language(fast, tmp_path):
+    twice = aligncombo.load("fast", "en,English")
+    assert (twice.target_lang, twice.signature) == (None, fast.signature)
+    twice.save(tmp_path)
+    assert "target_lang" not in twice.signature + (tmp_path / "manifest.json").read_text()
+
+
+def test_a_trained_model_keeps_its_languages(file):
+    trained = cli("train", file("gold.tsv", GOLD), "--lang", "en,fr", "--folds", 2, "-o", "model")
+    assert "lang:en|target_lang:fr|" in trained.out
+    manifest = json.loads(Path("model/manifest.json").read_text())
+    assert (manifest["lang"], manifest["target_lang"]) == ("en", "fr")
+    pipeline = aligncombo.load("model")
+    copy = pickle.loads(pickle.dumps(pipeline))
+    assert (copy.lang, copy.target_lang) == ("en", "fr")
+    result = copy.align(ENGLISH, FRENCH)
+    assert result.links == pipeline.align(ENGLISH, FRENCH).links and "n'" in result.target
+    with pytest.warns(aligncombo.AligncomboWarning, match="'en,fr', and is used for 'en'"):
+        assert aligncombo.load("model", "en").target_lang is None
+
+
+def test_the_commands_take_two_languages(file):
+    gold, lang = file("gold.tsv", GOLD), ("--lang", "en,fr")
+    (score,) = json.loads(cli("evaluate", gold, *lang, "--json", "--report", "errors.html").out)
+    assert "target_lang:fr" in score["signature"] and score["aer"] < 20
+    cli("view", file("pairs.tsv", f"{ENGLISH}\t{FRENCH}\n"), *lang, "-o", "page.html")
+    assert '"aime"' in Path("page.html").read_text("utf-8")
+    counted = cli(
+        "stats", file("it.tsv", "the pizza\tl'acqua pizza\n"), "--lang", "it,fr", "--json"
+    )
+    assert json.loads(counted.out)["tokens"] == 5
+    assert json.loads(counted.out)["lemma_overlap"] == 50
+
+
+def test_fast_says_that_it_must_adapt():
+    with pytest.warns(aligncombo.AligncomboWarning, match="--adapt"):
+        aligncombo.load("fast", "en,fr")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("table pairs.tsv -o t.parquet", "`table` takes one language"),
+        ("recognize pairs.tsv", "`recognize` takes one language"),
+        ("paraphrase pairs.tsv", "`paraphrase` takes one language"),
+        ("diff pairs.tsv pairs.tsv", "`diff` takes one language"),
+        ("pair pairs.tsv", "`pair` takes one language"),
+        ("train pairs.tsv --task paraphrase -o m", "--task paraphrase takes one language"),
+        ("evaluate pairs.tsv --task generation", "--task generation takes one language"),
+        ("align pairs.tsv --edits", "leave out --edits"),
+        ("align pairs.tsv --preset paper", "use --preset best"),
+        ("align pairs.tsv --aligners variant --no-validate", "'variant' works within one language"),
+    ],
+)
+def test_what_needs_one_language_refuses_two(file, words, message):
+    file("pairs.tsv", f"{ENGLISH}\t{FRENCH}\n")
+    with fails(message):
+        cli(*words.split(), "--lang", "en,fr")
+
+
+@pytest.mark.parametrize("lang", ["en,", ",fr", "en,fr,de"])
+def test_a_bad_pair_of_languages_is_refused(lang):
+    with fails("as in en,fr"):
+        aligncombo.load("fast", lang)
+
+
+def test_the_error_rate_on_the_hansards_holds(data):
+    folder = data / "alignment/hansards"
+    sentences = list(read_records([folder / "enfr.src-tgt"], Reading()))
+    gold = gold_records(folder / "enfr.gold", Reading(one_based=True, sentences=sentences))
+    assert aligncombo.evaluate(gold, loaded("best", "en,fr")).aer < 5.7
