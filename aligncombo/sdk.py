@@ -21,6 +21,7 @@ from aligncombo.plugin.own_lexicons import OwnLexicons
 if TYPE_CHECKING:
     from aligncombo.core.arrays import Floats, Floats32, Ints, pack_strings, unpack_strings
     from aligncombo.language.checkpoints import Checkpoint
+    from aligncombo.language.deberta import Deberta
     from aligncombo.language.phrase_index import PhraseIndex
     from aligncombo.plugin.batch import Batch
     from aligncombo.plugin.grids import candidates_from_grid
@@ -34,6 +35,7 @@ __all__ = [
     "Candidate",
     "Candidates",
     "Checkpoint",
+    "Deberta",
     "FeatureGroup",
     "Floats",
     "Floats32",
@@ -70,6 +72,7 @@ __all__ = [
 _HOMES = {
     "Batch": "plugin.batch",
     "Checkpoint": "language.checkpoints",
+    "Deberta": "language.deberta",
     "Floats": "core.arrays",
     "Floats32": "core.arrays",
     "Graph": "runtime.networks",

@@ -64,22 +64,23 @@ class Heads:
         self, source: Floats32, target: Floats32, surface: Callable[[slice, slice], Floats32]
     ) -> Floats32:
         """Source × target × the logits of a link, of an atom's start and of an atom's end."""
+        if len(source) * len(target) <= WHOLE_CELLS:
+            return self.whole(source, target, surface(slice(None), slice(None)))
         logits = np.full((len(source), len(target), 3), ABSENT, np.float32)
-        for core, rows, columns in _windows(source[:, -1], target[:, -1]):
-            cells = surface(rows, columns)
-            found = self._network(source=source[rows], target=target[columns], surface=cells)
+        for core, rows, columns in windows(source[:, -1], target[:, -1]):
+            found = self.whole(source[rows], target[columns], surface(rows, columns))
             logits[core, columns] = found[core.start - rows.start : core.stop - rows.start]
         return logits
 
+    def whole(self, source: Floats32, target: Floats32, cells: Floats32) -> Floats32:
+        return self._network(source=source, target=target, surface=cells)
 
-def _windows(source: Floats32, target: Floats32) -> Iterator[tuple[slice, slice, slice]]:
+
+def windows(source: Floats32, target: Floats32) -> Iterator[tuple[slice, slice, slice]]:
     """The rows to keep, those rows with a margin, and the columns that are most like them."""
-    n, m = len(source), len(target)
-    if n * m <= WHOLE_CELLS:
-        yield slice(0, n), slice(0, n), slice(0, m)
-        return
     from scipy.ndimage import maximum_filter1d
 
+    n, m = len(source), len(target)
     source, target = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (source, target))
     for start in range(0, n, CORE_ROWS):
         core = slice(start, min(n, start + CORE_ROWS))
