@@ -42,13 +42,14 @@ def save(model: Model, folder: PathLike) -> None:
     with writing_model(folder, "alignment") as (fresh, manifest):
         manifest |= {
             "lang": model.lang,
-            **({"target_lang": model.target_lang} if model.target_lang else {}),
             "aligners": [_save_part(a, fresh / "aligners", model) for a in model.aligners],
             "feature_groups": [_save_part(g, fresh / "features", model) for g in model.groups],
             "features": model.validator.feature_names() if model.validator else None,
             "threshold": model.threshold,
             "training": model.training,
         }
+        if model.target_lang:  # a reader of version 1 would take both sides for `lang`
+            manifest |= {"format_version": 2, "target_lang": model.target_lang}
         if model.validator:
             seen = np.array(sorted(model.seen), np.uint32)
             np.savez_compressed(fresh / "validator.npz", seen=seen, **model.validator.arrays())

@@ -78,6 +78,8 @@ def known_languages() -> tuple[Language, ...]:
 @cache
 def language(code: str) -> Language:
     """The entry for a code such as `fr` or `fr-CA`. Any other language gets a plain one."""
+    if "," in code:
+        raise AligncomboError(f"give one language here, not {code}; only alignment takes two")
     short = re.split("[-_]", code.strip().lower())[0]
     for entry in known_languages():
         if short == entry.code or short in entry.names:

@@ -14,7 +14,8 @@ from typing import Any
 from aligncombo.core.errors import AligncomboError
 from aligncombo.storage.files import PathLike, replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest that is read. A model is written as version 1 unless that would be misread."""
 SHIPPED = Path(__file__).parent.parent / "models"
 _MANIFEST = "manifest.json"
 _STATES = {"aligners": "aligners", "feature_groups": "features"}
@@ -73,7 +74,7 @@ def writing_model(folder: PathLike, task: str) -> Iterator[tuple[Path, dict[str,
     check_replaceable(folder)
     with _replacing_model(Path(folder)) as fresh:
         fresh.mkdir()
-        manifest = {"format": "aligncombo-model", "format_version": FORMAT_VERSION, "task": task}
+        manifest = {"format": "aligncombo-model", "format_version": 1, "task": task}
         yield fresh, manifest
         (fresh / _MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
 

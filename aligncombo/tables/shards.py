@@ -18,6 +18,7 @@ from aligncombo.core.records import Record
 from aligncombo.core.results import Result, as_record
 from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
+from aligncombo.language.sides import refuse_translations
 from aligncombo.plugin.base import Aligner
 from aligncombo.runtime.batches import Notes, batches
 from aligncombo.storage.files import replacing
@@ -46,6 +47,10 @@ class Job:
     least_score: float | None
     slots: bool
     pipeline: Pipeline | None = None
+
+    def __post_init__(self) -> None:
+        if self.pipeline and self.pipeline.target_lang:
+            refuse_translations("`table`", f"{self.lang},{self.pipeline.target_lang}")
 
 
 def run_shard(job: Job, shard: Shard) -> None:
