@@ -6,6 +6,7 @@ from typing import Literal, TypeVar
 
 from aligncombo.core.errors import unknown, warn
 from aligncombo.core.records import Record
+from aligncombo.runtime.kernels import expect_much_work
 
 T = TypeVar("T")
 Notes = list[tuple[str, str]]
@@ -25,6 +26,7 @@ def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
         for text in (record.source, record.target):
             size += len(text) * (1 if isinstance(text, str) else 5)
         if len(batch) == BATCH_PAIRS or size > BATCH_CHARACTERS:
+            expect_much_work()
             yield batch
             batch, size = [], 0
     if batch:

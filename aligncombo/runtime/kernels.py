@@ -1,120 +1,107 @@
-"""numba's `njit`, with a cache that notices every change in what a kernel is made of.
+"""`@kernel`: compiled by numba, but not before that pays.
 
-numba's own cache watches only the kernel's file, though constants and callees from other files
-are compiled in. It also writes beside the source, and fails where nothing is writable.
+Loading numba and the compiled kernels takes a second, and compiling them up to a minute, where a
+pair takes some milliseconds in plain Python. So the kernels of a small run start as Python.
 """
 
-import hashlib
-import pickle
-import sys
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from functools import cached_property, partial, update_wrapper
+from types import FunctionType
 from typing import Any
 
-import numba
 import numpy as np
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.serialize import dumps
 
-from aligncombo.core.errors import AligncomboError
+from aligncombo.runtime.interpreting import NUMPY, Allowance, interpret
 from aligncombo.storage.cache import cache_folder
-from aligncombo.storage.files import replacing
 
-# numba has its own code for these, so their versions stand for them.
-_BUILT_IN = {"numba", "numpy", *sys.stdlib_module_names}
+PLAIN_FIRST = {
+    "aligncombo.edits.paths": {"best_way", "step_chances"},
+    "aligncombo.language.phrase_index": {"_match", "_score"},
+    "aligncombo.plugin.grids": {"_atoms"},
+    "aligncombo.recognition.measures": {"_counted"},
+    "aligncombo.validation.features.kernels": {"elsewhere", "read_grid", "read_neighbours"},
+    "aligncombo.validation.selection": {"_greedy"},
+    "aligncombo_edit.costs": {"best_edits", "with_stretches"},
+    "aligncombo_edit.kernels": set(),
+    "aligncombo_em.hmm": set(),
+    "aligncombo_em.kernels": {"posteriors"},
+    "aligncombo_em.table": set(),
+    "aligncombo_neural.repeats": {"settle_repeats"},
+    "aligncombo_neural.surface": {"_paint"},
+    "aligncombo_pivot.kernels": {"best_partners"},
+}
+"""The kernels that are tested to give the same results as Python, and the modules that they call.
+
+Any other is always compiled: Python differs on the product of two float32s, for one.
+"""
+STEPS_BEFORE_LOADING = 300_000
+STEPS_BEFORE_COMPILING = 3_000_000
+_allowance = Allowance()
 
 
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """Compile a function with numba, once: `@kernel`, or `@kernel(fastmath=True)`."""
     if function is None:
         return partial(kernel, **options)
-    compiled = numba.njit(**options)(function)
-    compiled._cache = _Cache(compiled)
-    return compiled
+    if function.__module__ in PLAIN_FIRST:
+        return Kernel(function, options)
+    from aligncombo.runtime.compiling import compiled
+
+    return compiled(function, options)
 
 
-class _Cache(NullCache):
-    """A file for each compilation, named by its digest, so that processes can share the folder."""
-
-    def __init__(self, compiled: Any) -> None:
-        self._compiled = compiled
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        path = self._path(signature, context)
-        try:
-            return CompileResult._rebuild(context, *pickle.loads(path.read_bytes()))
-        except Exception:  # missing or damaged: numba compiles it anew
-            return None
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        if result.lifted or result.library.has_dynamic_globals:  # holds this process's addresses
-            return
-        path = self._path(signature, result.target_context)
-        with suppress(AligncomboError), replacing(path) as fresh:
-            fresh.write_bytes(dumps(result._reduce()))
-
-    def _path(self, signature: Any, context: Any) -> Path:
-        versions = (sys.version, numba.__version__, np.__version__)
-        machine = (context.codegen().magic_tuple(), numba.config.BOUNDSCHECK)
-        parts = _parts((versions, machine, signature, self._compiled), set())
-        digest = hashlib.sha256("\n".join(parts).encode()).hexdigest()
-        return cache_folder() / "kernels" / f"{self._compiled.__name__}-{digest[:32]}"
+def expect_much_work() -> None:
+    """From now on every kernel runs compiled."""
+    _allowance.spent = math.inf
 
 
-def _parts(value: Any, seen: set[FunctionType]) -> Iterator[str]:
-    """Text that changes whenever the value does, or anything that it calls or reads."""
-    if numba.extending.is_jitted(value):
-        yield from _parts((value.targetoptions, value.locals, value.py_func), seen)
-    elif isinstance(value, FunctionType):
-        yield f"{value.__module__}.{value.__qualname__}"
-        if value not in seen and value.__module__.partition(".")[0] not in _BUILT_IN:
-            seen.add(value)
-            yield from _parts((value.__code__, value.__defaults__, _read_by(value)), seen)
-    elif isinstance(value, CodeType):
-        yield from _parts((value.co_code, value.co_consts, value.co_names), seen)
-    elif isinstance(value, np.ndarray):
-        yield f"{value.dtype} {value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}"
-    elif isinstance(value, set | frozenset):
-        yield repr(sorted(map(repr, value)))
-    elif isinstance(value, dict):
-        yield from _parts(sorted(value.items()), seen)
-    elif isinstance(value, tuple | list | numba.types.BaseTuple):
-        # A named tuple's fields are compiled to positions.
-        yield f"{len(value)} {getattr(value, '_fields', '')} {getattr(value, 'fields', '')}"
-        for item in value:
-            yield from _parts(item, seen)
-    elif isinstance(value, type):
-        members = getattr(value, "__members__", "")
-        yield f"{value} {getattr(value, '_fields', '')} {members}"
-    else:
-        yield repr(value)
+class Kernel:
+    """A function in two forms, each made when it is first needed."""
 
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        update_wrapper(self, function)
+        self._function, self._options = function, options
+        self._starts_plain = function.__name__ in PLAIN_FIRST[function.__module__]
 
-def _read_by(function: FunctionType) -> dict[str, Any]:
-    """The values that a function takes from outside, as `NAME` or as `module.NAME`."""
-    names = set(_names(function.__code__))
-    cells = [cell.cell_contents for cell in function.__closure__ or ()]
-    waiting = list(zip(function.__code__.co_freevars, cells, strict=True))
-    waiting += [(name, function.__globals__[name]) for name in names & function.__globals__.keys()]
-    values: dict[str, Any] = {}
-    while waiting:
-        name, value = waiting.pop()
-        is_module = isinstance(value, ModuleType)
-        is_new = name not in values
-        values[name] = value.__name__ if is_module else value
-        if is_module and is_new and value.__name__.partition(".")[0] not in _BUILT_IN:
-            inside = vars(value)
-            waiting += [(f"{value.__name__}.{n}", inside[n]) for n in names & inside.keys()]
-    return values
+    def __call__(self, *arguments: Any) -> Any:
+        if self._starts_plain and _allowance.spent < self._limit:
+            _allowance.limit = self._limit
+            # After too much work or any error, the compiled form has the last word.
+            with suppress(Exception):
+                return interpret(self.plain, arguments)
+        self._starts_plain = False
+        return self.compiled(*arguments)
 
+    def __reduce__(self) -> str:
+        return self._function.__name__
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
+    @cached_property
+    def plain(self) -> FunctionType:
+        function = self._calling("plain")
+        function.__globals__["range"] = _allowance.range
+        if function.__globals__.get("np") is np:
+            function.__globals__["np"] = NUMPY
+        return function
+
+    @cached_property
+    def compiled(self) -> Any:
+        from aligncombo.runtime.compiling import compiled
+
+        return compiled(self._calling("compiled"), self._options)
+
+    @cached_property
+    def _limit(self) -> int:
+        with suppress(OSError):
+            if any((cache_folder() / "kernels").glob(f"{self._function.__name__}-*")):
+                return STEPS_BEFORE_LOADING
+        return STEPS_BEFORE_COMPILING
+
+    def _calling(self, form: str) -> FunctionType:
+        """A copy of the function that calls other kernels in that form."""
+        code, names = self._function.__code__, dict(self._function.__globals__)
+        for name in code.co_names:
+            if isinstance(names.get(name), Kernel):
+                names[name] = getattr(names[name], form)
+        return FunctionType(code, names, argdefs=self._function.__defaults__)
