@@ -10,14 +10,13 @@ from aligncombo.alignment.evaluating import Evaluation
 from aligncombo.alignment.inspection import Inspected
 from aligncombo.core.alignments import Alignment
 from aligncombo.core.atoms import atoms, with_composites
-from aligncombo.core.drawing import COLOURS
 from aligncombo.core.records import Record
 from aligncombo.core.spans import Box
 from aligncombo.edits.phrase_kinds import Kinds
 from aligncombo.evaluation.measures import MEASURES, scores
 from aligncombo.language.tokens import normal_form
-from aligncombo.report.pages import Grid, render, svg
-from aligncombo.report.plots import new_figure
+from aligncombo.report.charts import Series, line_chart
+from aligncombo.report.pages import Grid, render
 from aligncombo.report.viewer import page_data
 from aligncombo.storage.files import PathLike, open_output
 
@@ -107,30 +106,20 @@ def _phrases(record: Record, box: Box) -> tuple[str, str] | None:
 
 def _curves(evaluation: Evaluation, systems: Mapping[str, Sequence[Inspected]]) -> str:
     """A system without probabilities is one point."""
-    figure = new_figure(7, 4)
-    axes = figure.subplots()
-    for k, (name, pairs) in enumerate(systems.items()):
-        colour = COLOURS[k % len(COLOURS)]
+    series = []
+    for name, pairs in systems.items():
         totals = evaluation.counts([pair.record for pair in pairs], evaluation.unit).sum(0)
         precision, recall, _ = scores(totals, "phrase")
-        axes.plot(
-            recall,
-            precision,
-            "osD^v"[k % 5],
-            color=colour,
-            label=Path(name).name.replace("$", r"\$"),
-        )
+        point, line = (float(recall), float(precision)), []
         if any(pair.chances for pair in pairs):
             swept = [
                 evaluation.counts([_at(pair, t) for pair in pairs], "links").sum(0)
                 for t in THRESHOLDS
             ]
             precision, recall, _ = scores(np.array(swept), "phrase")
-            axes.plot(recall[recall > 0], precision[recall > 0], color=colour)
-    axes.set(xlabel="phrase recall", ylabel="phrase precision", xlim=(0, 101), ylim=(0, 101))
-    axes.grid(alpha=0.3)
-    axes.legend(frameon=False, loc="lower left")
-    return svg(figure)
+            line = list(zip(recall[recall > 0], precision[recall > 0], strict=True))
+        series.append(Series(Path(name).name, line, [point]))
+    return line_chart(series, "phrase recall", "phrase precision", (0, 100), (0, 100))
 
 
 def _at(pair: Inspected, threshold: float) -> Record:

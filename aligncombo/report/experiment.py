@@ -7,14 +7,12 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import cycle
 from pathlib import Path
 
-from aligncombo.core.drawing import COLOURS
 from aligncombo.core.errors import AligncomboError
 from aligncombo.experiment.findings import ALL_FEATURES, ALL_OTHERS, Findings
-from aligncombo.report.pages import Grid, render, svg
-from aligncombo.report.plots import new_figure
+from aligncombo.report.charts import Series, line_chart
+from aligncombo.report.pages import Grid, render
 from aligncombo.storage.files import open_output
 
 # The results are written first, since they show that the other files are ours.
@@ -116,15 +114,8 @@ def _latex(grid: Grid) -> str:
 
 
 def _figure(findings: Findings) -> str:
-    figure = new_figure(8, 4.2)
-    axes = figure.subplots()
-    styles = zip(cycle(COLOURS), cycle("osv^Dx+"))
-    for (name, curve), (colour, marker) in zip(findings.curves.items(), styles, strict=False):
-        if name == ALL_FEATURES:
-            axes.plot(findings.sizes, curve, "k-", linewidth=2.5, label=name, zorder=3)
-        else:
-            axes.plot(findings.sizes, curve, color=colour, marker=marker, ms=4, lw=1, label=name)
-    axes.set(xlabel="training pairs", ylabel="phrase F on the test set")
-    axes.grid(alpha=0.3)
-    figure.legend(loc="outside right center", frameon=False)
-    return svg(figure)
+    series = []
+    for name, curve in findings.curves.items():
+        points, whole = list(zip(findings.sizes, curve, strict=True)), name == ALL_FEATURES
+        series.append(Series(name, points, points, strong=whole))
+    return line_chart(series, "training pairs", "phrase F on the test set")
