@@ -72,10 +72,6 @@ def test_an_ambiguous_sentence_has_several_parses_over_its_own_tokens():
 
 
 def test_a_missing_language_model_names_the_fix(monkeypatch, tmp_path):
-    async def offline(name, folder):
-        raise OSError
-
-    monkeypatch.setattr(tagger, "_fetch", offline)
     monkeypatch.setenv("ALIGNCOMBO_CACHE", str(tmp_path))
     with fails("zz_core is not installed.*spacy download zz_core.*--preset fast"):
         tagger.Tagger(Language("zz", spacy_model="zz_core"))

@@ -1,22 +1,28 @@
 """It runs where it says it does, and keeps to its cache. `make lowest` runs these tests too."""
 
+import functools
 import hashlib
+import io
 import json
 import os
 import subprocess
 import sys
+import tarfile
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHandler
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import aligncombo
+from aligncombo.language import tagger_models
 from aligncombo.language.contexts import shipped_contexts
 from aligncombo.language.stems import stemmer
 from aligncombo.validation.features.linguistic import Context
-from conftest import ROOT, cli, command, program
+from conftest import ROOT, cli, command, fails, program
 
 DEMO = ROOT / "gold/aligncombo_gold/demo.tsv"
 ENCODER = {"config.json": b'{"size": 3}', "tokenizer.json": b"{}", "model.safetensors": b"0"}
@@ -155,6 +161,29 @@ def test_an_encoder_is_fetched_from_a_busy_hub_without_a_home(busy_hub, homeless
     assert python(code, busy_hub | homeless) == ["3"]
 
 
+def test_a_tagger_model_is_checked_unpacked_and_fetched_only_once(tmp_path, monkeypatch):
+    zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+    (tmp_path / "meta.json").write_text("{}")
+    files, package = io.BytesIO(), tmp_path / "spacy-model-zz-3.8.0-pyhd8ed1ab_0.conda"
+    with tarfile.open(fileobj=files, mode="w") as archive:
+        archive.add(tmp_path / "meta.json", "site-packages/zz/zz-3.8.0/meta.json")
+    with zipfile.ZipFile(package, "w") as outer:
+        outer.writestr("pkg-zz.tar.zst", zstd.compress(files.getvalue()))
+    monkeypatch.setenv("ALIGNCOMBO_CACHE", str(tmp_path / "cache"))
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setattr(tagger_models, "CHANNEL", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setitem(tagger_models.PACKAGES, "zz", (1, "0" * 64))
+        with fails("checksum is wrong.*spacy download zz"):
+            tagger_models.downloaded("zz")
+        tagger_models.PACKAGES["zz"] = 1, hashlib.sha256(package.read_bytes()).hexdigest()
+        tagger_models.downloaded("zz")
+        server.shutdown()
+    assert (tagger_models.downloaded("zz") / "meta.json").read_text() == "{}"
+    assert [path.name for path in (tmp_path / "cache/spacy").iterdir()] == ["zz-3.8.0"]
+
+
 def test_a_run_with_its_files_cached_writes_nothing_else_and_opens_no_connection(tmp_path):
     from huggingface_hub.constants import HF_HUB_CACHE
 
@@ -202,7 +231,5 @@ def test_a_table_is_built_from_end_to_end(file):
 
 
 def test_the_libraries_that_are_imported_late_can_be_imported():
-    late = (
-        "chardet filelock jellyfish nltk openpyxl pooch rapidfuzz rattler sacrebleu sklearn spacy"
-    )
+    late = "chardet filelock jellyfish nltk openpyxl pooch psutil rapidfuzz sacrebleu sklearn spacy"
     assert python(f"import {', '.join(late.split())}; print('imported')", {}) == ["imported"]

@@ -1,20 +1,17 @@
 """Tags, lemmas and k-best parses from spaCy, for tokens that are already split."""
 
 import importlib.util
-import sys
 import unicodedata
 from collections.abc import Container, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.sentences import Parse, Sentence
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import Language, listed, tagged_languages
-from aligncombo.storage.cache import cached_file
+from aligncombo.language.tagger_models import downloaded
 
-MODEL_VERSION = "3.8.0"
 BEAM = 4
 _LONGEST_BEAMED = 100
 _TOGETHER = 16
@@ -29,7 +26,7 @@ class Tagger:
                 f"there is no tagger for the language {language.code!r}, "
                 f"only for {listed(tagged_languages())}; use --preset fast or best"
             )
-        model = name if importlib.util.find_spec(name) else _downloaded(name)
+        model = name if importlib.util.find_spec(name) else downloaded(name)
         import spacy
 
         self._nlp = spacy.load(model, exclude=["ner", "senter"])
@@ -92,37 +89,3 @@ def _beam(parser: Any, doc: Any) -> list[Parse]:
 
 
 tagger = cache(Tagger)
-
-
-def _downloaded(name: str) -> Path:
-    """conda-forge's build of the model, fetched once into the cache."""
-
-    def write(folder: Path) -> None:
-        import asyncio
-        from concurrent.futures import ThreadPoolExecutor
-
-        try:
-            # A thread of its own, since a notebook already runs an event loop in this one.
-            with ThreadPoolExecutor(1) as thread:
-                thread.submit(asyncio.run, _fetch(name, folder)).result()
-        except Exception as error:
-            raise AligncomboError(
-                f"the language model {name} is not installed and cannot be fetched "
-                f"({type(error).__name__}); install it with `python -m spacy download {name}`, "
-                "or use --preset fast"
-            ) from None
-
-    folder = cached_file(f"spacy/{name}-{MODEL_VERSION}", write)
-    return folder / "site-packages" / name / f"{name}-{MODEL_VERSION}"
-
-
-async def _fetch(name: str, folder: Path) -> None:
-    import rattler
-    from rattler.package_streaming import download_and_extract
-
-    gateway = rattler.Gateway(cache_dir=folder.with_name("index"))
-    wanted = f"spacy-model-{name} =={MODEL_VERSION}"
-    found = await gateway.query(["conda-forge"], ["noarch"], [wanted], recursive=False)
-    package = found[0][0]
-    print(f"Fetching {name} ({(package.size or 0) / 1e6:.0f} MB), once", file=sys.stderr)
-    await download_and_extract(rattler.Client(), package.url, folder, package.sha256)
