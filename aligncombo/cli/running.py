@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from aligncombo.cli import options as o
 from aligncombo.cli.groups import Group
@@ -12,9 +12,28 @@ if TYPE_CHECKING:
     from aligncombo.runtime.workers import Workers
 
 
+def _unless_given(context: Context, jobs: int) -> int:
+    from aligncombo.runtime.workers import AsNeeded
+
+    source = context.get_parameter_source("jobs")
+    return AsNeeded(jobs) if source and source.name == "DEFAULT" else jobs
+
+
+Jobs = Annotated[
+    int,
+    Option(
+        metavar="N",
+        min=1,
+        help="Worker processes. By default, a long run goes on over all the cores.",
+        show_default=False,
+        callback=_unless_given,
+    ),
+]
+
+
 @dataclass(frozen=True)
 class Running(Group):
-    jobs: Annotated[int, Option(metavar="N", min=1, help="Worker processes.")] = 1
+    jobs: Jobs = 1
     scheduler: Annotated[str | None, o.text("ADDRESS", "Run on this Dask cluster.")] = None
 
     def __post_init__(self) -> None:

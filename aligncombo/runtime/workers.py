@@ -10,8 +10,10 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
@@ -23,9 +25,15 @@ Out = TypeVar("Out")
 
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _TASKS_A_WORKER = 3
+_WORTH_SHARING = 5.0
+"""Seconds of work, somewhat more than a worker takes to start and load its model."""
 _LOCK = threading.Lock()
 _own_job = b""
 """In a worker process, the pickled function that it runs."""
+
+
+class AsNeeded(int):
+    """As `jobs`, it counts as 1, but work that turns out to be long goes on over all the cores."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,8 @@ class Workers:
     def map(self, function: Callable[[Item], Out], items: Iterable[Item]) -> Iterator[Out]:
         """Lazily and in order. Each worker unpickles the function, and so its model, once."""
         if not self.scheduler and self.jobs == 1:
-            return map(function, items)
+            run = _as_needed if isinstance(self.jobs, AsNeeded) else map
+            return run(function, items)
         import cloudpickle
 
         job = cloudpickle.dumps(function)
@@ -57,6 +66,47 @@ class Workers:
     ) -> Iterator[Out]:
         """The results of a function that takes a batch, with its warnings given here."""
         return reporting(self.map(function, batches(records)))
+
+
+def _as_needed(function: Callable[[Item], Out], items: Iterable[Item]) -> Iterator[Out]:
+    """Starts here, since the size of a stream is unknown, and so is what an item costs."""
+    rest, spent = iter(items), 0.0
+    for item in rest:
+        start = time.process_time()
+        result = function(item)
+        seconds = time.process_time() - start
+        yield result
+        spent += seconds
+        if spent > _WORTH_SHARING:
+            yield from _shared(function, rest, seconds)
+
+
+def _shared(function: Callable[[Item], Out], rest: Iterator[Item], seconds: float) -> Iterator[Out]:
+    """The rest in workers, unless it is nearly done, with items that take so many seconds."""
+    import cloudpickle
+
+    from aligncombo.runtime.machine import room_for_workers
+
+    failures: list[AligncomboError] = []
+
+    def readable() -> Iterator[Item]:
+        """Reading ahead must not lose the results that come before a bad row."""
+        try:
+            yield from rest
+        except AligncomboError as error:
+            failures.append(error)
+
+    jobs, items, job = room_for_workers(), readable(), None
+    ahead = list(islice(items, _TASKS_A_WORKER * jobs))
+    nearly_done = len(ahead) < _TASKS_A_WORKER * jobs and len(ahead) * seconds < _WORTH_SHARING
+    jobs = min(jobs, len(ahead))
+    if jobs > 1 and not nearly_done:
+        with suppress(Exception):  # a plugin that cannot be pickled still runs here
+            job = cloudpickle.dumps(function)
+    remaining = chain(ahead, items)
+    yield from _in_processes(job, remaining, jobs) if job else map(function, remaining)
+    if failures:
+        raise failures[0]
 
 
 def _in_order(submit: Callable[[Any], Any], items: Iterable[Any], workers: int) -> Iterator[Any]:
