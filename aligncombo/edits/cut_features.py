@@ -67,14 +67,16 @@ def _rows(boxes: Ints, grids: dict[str, _Grid], pair: Pair, result: Result, lang
     """One-sided boxes and replacements fill different columns."""
     source, target = pair.source.words, pair.target.words
     s0, s1, t0, t1 = boxes.T
-    first = _of_span(source, s0, s1, _marks(grids, 0), lang)
-    second = _of_span(target, t0, t1, _marks(grids, 1), lang)
-    replaces = ((s1 > s0) & (t1 > t0))[:, None]
+    first = _of_spans(source, s0, s1, _marks(grids, 0), lang)
+    second = _of_spans(target, t0, t1, _marks(grids, 1), lang)
+    replaces = (s1 > s0) & (t1 > t0)
     place = _of_place(boxes, grids, pair)
-    alone = np.hstack([np.where((s1 > s0)[:, None], first, second), place])
-    between = _of_both(boxes, grids, pair, result, lang)
-    both = np.hstack([(first + second) / 2, place, between])
-    return np.hstack([alone * ~replaces, both * replaces], dtype=np.float32)
+    alone = np.hstack([np.where((s1 > s0)[:, None], first, second)[~replaces], place[~replaces]])
+    between = _of_both(boxes[replaces], grids, pair, result, lang)
+    both = np.hstack([(first + second)[replaces] / 2, place[replaces], between])
+    rows = np.zeros((len(boxes), alone.shape[1] + both.shape[1]), np.float32)
+    rows[~replaces, : alone.shape[1]], rows[replaces, alone.shape[1] :] = alone, both
+    return rows
 
 
 def _cells(links: Sequence[Link], pair: Pair) -> Floats32:
@@ -120,13 +122,16 @@ def _class_of(word: str, small: frozenset[str]) -> int:
     return brackets.get(unicodedata.category(word[0]), _MARK)
 
 
-def _of_span(
+def _of_spans(
     words: Sequence[str], starts: Ints, ends: Ints, marks: list[Floats32], lang: str
 ) -> Floats32:
     """Its length, what it holds, and the tokens on either side of its two ends."""
     classes = _CLASSES[_classes(words, lang)]
     tokens = np.hstack([classes, np.pad(np.column_stack(marks), ((1, 1), (0, 0)))])
     behind = tokens.cumsum(0)
+    # Many boxes share a span.
+    spans, span_of = np.unique(starts * len(tokens) + ends, return_inverse=True)
+    starts, ends = np.divmod(spans, len(tokens))
     counts, sizes = behind[ends] - behind[starts], ends - starts
     return np.column_stack(
         [
@@ -144,7 +149,7 @@ def _of_span(
             counts[:, -len(marks) :] / sizes.clip(1)[:, None],
             *(tokens[k] for k in (starts, starts + 1, ends, ends + 1)),
         ]
-    ).astype(np.float32)
+    ).astype(np.float32)[span_of]
 
 
 def _of_place(boxes: Ints, grids: dict[str, _Grid], pair: Pair) -> Floats32:
@@ -160,7 +165,7 @@ def _of_place(boxes: Ints, grids: dict[str, _Grid], pair: Pair) -> Floats32:
     for grid in (grids["same"], grids["reworded"]):
         for i, j in ((s0, t0), (s1, t1)):
             columns.append(np.log1p(grid.inside(0, i, j, m) + grid.inside(i, n, 0, j)))
-    return np.column_stack(columns)
+    return np.array(columns, np.float32).T
 
 
 def _of_both(
@@ -186,4 +191,4 @@ def _of_both(
     phrases = np.array([(*p.source_span, *p.target_span) for p in result.phrases], int)
     places = (max(n, m) + 1) ** np.arange(4)
     columns.append(np.isin(boxes @ places, phrases.reshape(-1, 4) @ places))
-    return np.column_stack(columns)
+    return np.array(columns, np.float32).T

@@ -1,5 +1,6 @@
 """Compares two sentences' marks: which say the same, and which clash."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from aligncombo.edits.marks import Mark
 
 CLASH, DOUBT, EQUAL = 0.03, 0.25, 0.97
 """The chance that the meaning is the same: two things contradict, one is unsaid, or they agree."""
+_DRIFT = 2
 _RELATIVE = {"today", "tomorrow", "yesterday", "overmorrow", "ereyesterday"}
 _TELLING_ALONE = {"may", "optional", "not all", "few", "at least", "at most", "over", "under"}
 
@@ -19,15 +21,28 @@ class Finding(NamedTuple):
     same_meaning: float
     source: Collection[int]
     target: Collection[int]
+    stray: bool = False
+    """Whether the other side has nothing of the sort in that place."""
 
 
-def compared(
-    source: Sequence[Mark], target: Sequence[Mark], edited: Sequence[set[int]]
-) -> Iterator[Finding]:
-    """Marks outside the `edited` tokens of each side are paired first."""
+class Changes:
+    """The `edited` tokens of each side, and which tokens stand in the same place."""
+
+    def __init__(self, edits: Sequence[tuple[range, range]]) -> None:
+        self.edited = [{k for edit in edits for k in edit[side]} for side in (0, 1)]
+        self._ordered = [sorted(tokens) for tokens in self.edited]
+
+    def face(self, i: int, j: int) -> bool:
+        """Whether about as many unedited tokens come before the source's as the target's."""
+        ours, theirs = i - bisect_left(self._ordered[0], i), j - bisect_left(self._ordered[1], j)
+        return abs(ours - theirs) <= _DRIFT
+
+
+def compared(source: Sequence[Mark], target: Sequence[Mark], changes: Changes) -> Iterator[Finding]:
+    """Marks outside the edits are paired first."""
     ours, theirs = (
         sorted(marks, key=lambda mark: not tokens.isdisjoint(mark.tokens))
-        for marks, tokens in zip((source, target), edited, strict=True)
+        for marks, tokens in zip((source, target), changes.edited, strict=True)
     )
     waiting: defaultdict[object, list[Mark]] = defaultdict(list)
     for mark in theirs:
@@ -50,7 +65,7 @@ def compared(
             unpaired.append(mark)
             continue
         right.remove(other)
-    yield from _unmatched(unpaired, right)
+    yield from _unmatched(unpaired, right, changes)
 
 
 def _are_turned(a: Mark, b: Mark) -> bool:
@@ -69,13 +84,19 @@ def _lacks_unit(a: Mark, b: Mark) -> bool:
     return a.kind == b.kind == "number" and a.number == b.number and "" in (a.name, b.name)
 
 
-def _unmatched(source: list[Mark], target: list[Mark]) -> Iterator[Finding]:
-    def family(mark: Mark) -> str:
-        return "number" if mark.kind == "date" else mark.kind
+def _are_rivals(ours: Mark, theirs: Mark, changes: Changes) -> bool:
+    """Two plain quantities are rivals anywhere in a sentence; other marks, only face to face."""
+    are_quantities = {ours.kind, theirs.kind} <= {"number", "date"}
+    if are_quantities and not (ours.weak or theirs.weak):
+        return True
+    is_akin = are_quantities or ours.kind == theirs.kind
+    return is_akin and changes.face(ours.tokens[0], theirs.tokens[0])
 
+
+def _unmatched(source: list[Mark], target: list[Mark], changes: Changes) -> Iterator[Finding]:
     for side, (ours, theirs) in enumerate(((source, target), (target, source))):
         for mark in ours:
-            rivals = [m for m in theirs if family(m) == family(mark)]
+            rivals = [m for m in theirs if _are_rivals(*((mark, m), (m, mark))[side], changes)]
             if rivals and mark.kind != "idiom" and not all(_is_part(mark, m) for m in rivals):
                 chance = CLASH
             elif mark.weak:
@@ -87,7 +108,9 @@ def _unmatched(source: list[Mark], target: list[Mark]) -> Iterator[Finding]:
             if chance:
                 is_scope = mark.kind == "idiom" or mark.name == "not all"
                 kind = "negation" if is_scope else mark.kind
-                yield Finding(kind, chance, *((mark.tokens, ()), ((), mark.tokens))[side])
+                yield Finding(
+                    kind, chance, *((mark.tokens, ()), ((), mark.tokens))[side], not rivals
+                )
 
 
 def _is_part(a: Mark, b: Mark) -> bool:

@@ -11,6 +11,12 @@ from aligncombo.edits.vocabulary import Piece, Vocabulary, pieces_of
 
 _TABLES = ("idiom", "bound", "modality", "quantifier", "negation", "date", "symbol")
 _TERM = re.compile(r"\w+(?:\+\+|[+#])")
+_BRACKETED = re.compile(r"<(?![\s\d=.-])[^<>]*(?<!\s)>")
+"""As in `<https://example.org>` and `<your name>`, where the signs compare nothing."""
+_NUMBERING = re.compile(
+    r"\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-z]|[ivx]+)[.)](?=\s+[^\s\d])"
+    r"|\d{1,2}(?:\.\d{1,2})+(?=\s+[A-Z][a-z]{2})"
+)
 _REACH = 4
 """How many tokens away a negation or a bound still acts."""
 _DENIED_BOUNDS = {"over": "at most", "under": "at least", "at least": "under"}
@@ -38,8 +44,17 @@ class Mark:
         return replace(self, values=(Value(name),), tokens=tokens, weak=False)
 
 
+def numbering(sentence: Sentence) -> range:
+    """The tokens of a clause's own number, such as `6.` or `(b)`."""
+    match = _NUMBERING.match(sentence.text)
+    return range(sum(end <= match.end() for _, end in sentence.offsets) if match else 0)
+
+
 def marks_of(sentence: Sentence, own: Vocabulary) -> list[Mark]:
-    found = list(_scan(sentence, own))
+    brackets = {at for m in _BRACKETED.finditer(sentence.text) for at in (m.start(), m.end() - 1)}
+    silent = {k for k, (start, _) in enumerate(sentence.offsets) if start in brackets}
+    silent.update(numbering(sentence))
+    found = [mark for mark in _scan(sentence, own) if not silent.issuperset(mark.tokens)]
     ends, clause, clauses = {*own.words("clause_ends"), *",;:.!?"}, 0, []
     for word in sentence.words:
         clause += word in ends
@@ -64,7 +79,7 @@ def _scan(sentence: Sentence, own: Vocabulary) -> Iterator[Mark]:
             yield Mark(reading.kind, reading.values, tokens, weak, reading.number)
         elif names:
             kind, name = names[0].split(":")
-            plain = re.sub(r" (?:outer|[#@?]+)", "", name)
+            plain = re.sub(r" (?:outer|onward|[#@?]+)", "", name)
             # In `no-fly zone`, the word is a part of another.
             is_whole = end == len(pieces) or pieces[end].token != pieces[end - 1].token
             if kind != "idiom" and (is_whole and not _is_inner(pieces, start) or kind == "symbol"):
@@ -126,6 +141,11 @@ def _placed(marks: list[Mark]) -> list[Mark]:
     return [mark for k, mark in enumerate(marks) if is_placed(k, mark)]
 
 
+def _reaches(negation: Mark, mark: Mark) -> bool:
+    is_behind = "onward" in negation.flags and mark.tokens[0] < negation.tokens[0]
+    return _gap(negation, mark) <= _REACH and not negation.weak and not is_behind
+
+
 def _composed(marks: list[Mark]) -> list[Mark]:
     """A clause's marks, with each negation applied to what it denies."""
     negations = [m for m in marks if m.kind == "negation"]
@@ -135,7 +155,7 @@ def _composed(marks: list[Mark]) -> list[Mark]:
         negations = []
     found = []
     for mark in others:
-        near = [n for n in negations if _gap(n, mark) <= _REACH and not n.weak]
+        near = [n for n in negations if _reaches(n, mark)]
         if mark.kind == "modality":
             found += _modal(mark, near, negations)
             continue

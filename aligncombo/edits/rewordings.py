@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from aligncombo.edits.phrase_kinds import Kinds
+from aligncombo.edits.vocabulary import vocabulary
 from aligncombo.language.languages import is_punctuation, language
 from aligncombo.language.likeness import Likeness
 
@@ -11,7 +12,19 @@ _BY_KIND = {"spelling": 0.97, "abbreviation": 0.9, "inflection": 0.85, "derivati
 _PUNCTUATION, _FUNCTION_WORD, _PRONOUN, _NAME = 0.97, 0.85, 0.6, 0.12
 _ONE_DETAIL = 0.42
 """For one content word added or removed; each further one lowers it."""
+_LONGEST_PHRASE = 4
+"""Likeness is fitted on short phrases. With more content words, the links alone decide."""
+_UNRELATED, _OTHER_THING = 0.1, 0.4
 _kinds, _likeness = cache(Kinds), cache(Likeness)
+
+
+def are_forms(a: str, b: str, lang: str) -> bool:
+    return _kinds(lang).of(a, b, is_name=False) in ("inflection", "derivation")
+
+
+def content(words: Sequence[str], lang: str) -> list[str]:
+    small, asides = language(lang).function_words, vocabulary(lang).words("asides")
+    return [w for w in words if not (w in small or w in asides or is_punctuation(w))]
 
 
 def reworded(
@@ -27,7 +40,7 @@ def reworded(
     a, b = ([word for word in side if not is_punctuation(word)] for side in (source, target))
     if a == b:
         return ("spelling" if a and len(source) == len(target) else "punctuation"), _PUNCTUATION
-    ours, theirs = ([word for word in side if word not in own.function_words] for side in (a, b))
+    ours, theirs = content(a, lang), content(b, lang)
     if ours == theirs:
         is_pronoun = all(not own.pronouns.isdisjoint(side) for side in (a, b))
         return ("pronoun", _PRONOUN) if is_pronoun else ("function word", _FUNCTION_WORD)
@@ -35,7 +48,7 @@ def reworded(
         if not own.pronouns.isdisjoint(b if ours else a):
             return "pronoun", _PRONOUN
         kind, chance = _detail(ours, theirs)
-        return ("rewording", max(chance, 0.8 * aligned)) if a and b and aligned else (kind, chance)
+        return ("rewording", 0.8 * aligned) if 0.8 * aligned > chance else (kind, chance)
     texts = " ".join(ours), " ".join(theirs)
     related = _kinds(lang).of(*texts, is_name=False) or ""
     if related in _BY_KIND and not (is_name and related in ("inflection", "derivation")):
@@ -44,15 +57,22 @@ def reworded(
         return _detail([w for w in ours if w not in theirs], [w for w in theirs if w not in ours])
     if is_name:
         return "name", _NAME
+    if max(len(ours), len(theirs)) > _LONGEST_PHRASE:
+        return "rewording", max(_NAME, 0.8 * aligned * _evenness(ours, theirs))
     found = _likeness(lang, use_encoder)([texts, (" ".join(a), " ".join(b))])
     likeness, listed = float(found.likeness.max()), float(found.listed.max())
     if found.opposite[0] > 0.5:
         return "opposite", 0.08
-    # The aligner also links words that only fill the same place, such as two colours.
-    rival = float(found.sibling[0])
-    chance = max(likeness, 0.75 * listed, (0.35 * likeness**0.5 + 0.55 * aligned) * (1 - rival))
-    chance = min(0.95, chance) * 0.9 ** max(0, abs(len(ours) - len(theirs)) - 1)
+    # The aligner also links words that only fill the same place: two colours, `rent` and `deposit`.
+    linked = (0.5 * likeness**0.5 + 0.6 * aligned**0.5) * (1 - 1.5 * float(found.sibling[0]))
+    if len(ours) == len(theirs) == 1 and max(likeness, listed) < _UNRELATED:
+        linked = min(linked, _OTHER_THING)
+    chance = min(0.95, max(likeness, 0.75 * listed, linked)) * _evenness(ours, theirs)
     return ("synonym" if max(likeness, listed) >= 0.5 and chance >= 0.5 else "rewording"), chance
+
+
+def _evenness(ours: Sequence[str], theirs: Sequence[str]) -> float:
+    return 0.9 ** max(0, abs(len(ours) - len(theirs)) - 1)
 
 
 def _detail(removed: Sequence[str], added: Sequence[str]) -> tuple[str, float]:

@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from aligncombo.core.sentences import Pair
-from aligncombo.edits.differences import CLASH, DOUBT, EQUAL, Finding
+from aligncombo.edits.differences import CLASH, DOUBT, EQUAL, Changes, Finding
 from aligncombo.edits.marks import Mark
 from aligncombo.edits.opposites import opposition
+from aligncombo.edits.rewordings import are_forms
 from aligncombo.edits.vocabulary import Vocabulary
 from aligncombo.language.languages import is_punctuation
 
 _LONGEST_ROLE = 8
 _REACH = 4
+_FEW_NEW_WORDS = 6
+"""Between wordings that differ by no more, two opposites clash wherever they stand."""
 _MOST_NEW_WORDS = 30
 """Between wordings that differ by more, two opposites need have nothing to do with each other."""
 
@@ -49,11 +53,15 @@ class Roles:
                 free, self._keys, self._counts, self._counts[::-1], strict=True
             )
         )
+        changes, is_copy = Changes(facing), len(ours) + len(theirs) <= _FEW_NEW_WORDS
         is_near = len(ours) + len(theirs) <= _MOST_NEW_WORDS
         for i in ours:
             across = next((b for a, b in facing if i in a), range(0))
             for j in theirs if is_near else [j for j in theirs if j in across][:_MOST_NEW_WORDS]:
                 sorts = opposition(self._words[0][i], self._words[1][j], self._own)
+                is_placed = is_copy or changes.face(i, j)
+                if not (is_placed or "converses" in sorts and self._exchanged_round(i, j)):
+                    continue
                 if sorts and (found := self._opposed(i, j, sorts, across, negations)):
                     theirs.remove(j)
                     yield found
@@ -109,8 +117,21 @@ class Roles:
     def _is_passive(self, side: int, k: int) -> bool:
         return self._agent(side, k) is not None
 
+    def _irregular(self) -> Iterator[tuple[int, int]]:
+        """Each passive verb with its active form, where the stems differ: `bit` and `bitten`."""
+        ours, theirs = (
+            [k for k, key in enumerate(self._keys[side]) if key not in self._counts[1 - side]]
+            for side in (0, 1)
+        )
+        ours, theirs = ours[:_MOST_NEW_WORDS], theirs[:_MOST_NEW_WORDS]
+        for side, (verbs, others) in enumerate(((ours, theirs), (theirs, ours))):
+            for k in (k for k in verbs if self._is_content(side, k) and self._is_passive(side, k)):
+                for i, j in (((k, other), (other, k))[side] for other in others):
+                    if are_forms(self._words[0][i], self._words[1][j], self._own.language.code):
+                        yield i, j
+
     def passives(self) -> Iterator[Finding]:
-        for i, j in self._shared:
+        for i, j in chain(self._shared, self._irregular()):
             agents = self._agent(0, i), self._agent(1, j)
             if agents.count(None) != 1 or not self._is_content(0, i):
                 continue
@@ -166,6 +187,10 @@ class Roles:
         """Where a negation has gone from one verb to another."""
         ours, theirs = ([m for m in side if m.kind == "negation"] for side in marks)
         if len(ours) != 1 or len(theirs) != 1:
+            return
+        # With or without its `ne`, a `pas` between the same words has not moved.
+        i, j = ours[0].tokens[-1], theirs[0].tokens[-1]
+        if i and j and self._keys[0][i - 1 : i + 2] == self._keys[1][j - 1 : j + 2]:
             return
         heads = []
         for side, (mark,) in enumerate((ours, theirs)):

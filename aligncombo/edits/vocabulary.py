@@ -81,7 +81,8 @@ class Vocabulary:
     and `parts` divide it. In a name in `bound`, `modality`, `quantifier` or `negation`, `?` marks
     words whose absence changes nothing, `#` those that count only beside a quantity, `@` only
     before a date or a time, and `outer` those that a negation denies (`not required`), where with
-    others it denies the action (`must not`). An `idiom` hides its words from the other tables.
+    others it denies the action (`must not`). An `onward` negation, such as `without`, leaves the
+    words before it alone. An `idiom` hides its words from the other tables.
     """
 
     def __init__(self, lang: str) -> None:
@@ -89,6 +90,7 @@ class Vocabulary:
         paths = (DATA / f"meaning.{code}.toml" for code in dict.fromkeys((NEUTRAL, lang)))
         self._files = [tomllib.loads(path.read_text("utf-8")) for path in paths if path.exists()]
         self.wordings, self.words = cache(self._wordings), cache(self._words)
+        self.groups = cache(self._groups)
         self.poles: dict[str, set[Pole]] = {}
         for family in _AXES:
             for axis, line in enumerate(self.setting(family) or ()):
@@ -99,7 +101,7 @@ class Vocabulary:
     def setting(self, key: str) -> Any:
         return next((file[key] for file in reversed(self._files) if key in file), None)
 
-    def groups(self, key: str) -> list[list[str]]:
+    def _groups(self, key: str) -> list[list[str]]:
         return [phrase.split() for _, phrase in self._entries(key)]
 
     def _words(self, key: str) -> frozenset[str]:

@@ -11,6 +11,7 @@ SPLITS = ("sentences", "lines")
 # The splitter never cuts within quotation marks, where a speech may run for pages.
 _HIDDEN = str.maketrans(dict.fromkeys('\n\r\t"“”„«»', " "))
 _OPENING = re.compile(r'(?<=\s)(["“„»]|«\s*)$')
+_ASIDE = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)[.!?]\s*\)\s+(?=\(?(\w))")
 _NUMBER = re.compile(r"\W*(\d+(\.\d+)*|[a-zA-Z]|[ivxIVX]+)\W*")
 
 
@@ -47,12 +48,21 @@ def split_document(prose: Prose, split: str, lang: str) -> Document:
     return Document(text, sentences)
 
 
+def _is_sentence(aside: re.Match[str]) -> bool:
+    """Whether a sentence ends with these brackets, as it does not with `(Acme Inc.) Europe`."""
+    before = aside.string[max(0, aside.start() - 8) : aside.start()].rstrip(") ")
+    is_whole = before[-1:] in ".!?" and " " in aside[1]
+    return aside[2].isupper() and (is_whole or aside[1].rpartition(" ")[2].islower())
+
+
 def _sentences(text: str, paragraph: Chars, lang: str) -> Iterator[Chars]:
     import sentencex
 
     start, end = paragraph
-    for found in sentencex.get_sentence_boundaries(lang, text[start:end].translate(_HIDDEN))[:-1]:
-        cut = paragraph[0] + found["end_index"]
+    plain = text[start:end].translate(_HIDDEN)
+    ends = {found["end_index"] for found in sentencex.get_sentence_boundaries(lang, plain)[:-1]}
+    ends |= {found.end() for found in _ASIDE.finditer(plain) if _is_sentence(found)}
+    for cut in sorted(paragraph[0] + own for own in ends if not plain.startswith(")", own)):
         if opening := _OPENING.search(text, max(start, cut - 4), cut):
             cut = opening.start()
         # A clause's number stays with what follows it.

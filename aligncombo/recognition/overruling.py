@@ -20,7 +20,7 @@ _MOST_REWORDED = 8
 _SHORT = 14
 """In a pair with more tokens a side, a clash settles the verdict only if it is all that differs."""
 _LONGEST_CLASH = 4
-_SAFE = 0.7
+_SAFE = 0.8
 
 
 class Ruling(NamedTuple):

@@ -1,0 +1,144 @@
+"""Small changes that matter: the kind of each edit, and the recogniser's verdict."""
+
+from functools import cache
+
+import pytest
+
+import aligncombo
+
+aligner, recognizer = cache(aligncombo.load), cache(aligncombo.load_recognizer)
+
+
+def edits(pair, lang="en", preset="fast"):
+    return aligner(preset, lang).align(*pair.split(" // "), edits=True).edits
+
+
+def changed(*arguments):
+    return {edit.kind for edit in edits(*arguments) if edit.same_meaning < 0.5}
+
+
+@pytest.mark.parametrize(
+    ("lang", "pair", "change"),
+    [
+        ("en", "Take 10mg // Take 10g", "number"),
+        ("fr", "le solde est de -450 euros // le solde est de 450 euros", "number"),
+        ("fr", "3 000 euros // 3 000 000 euros", "number"),
+        ("en", "The job requires C++ // The job requires C#", "symbol"),
+        ("en", "The build is done ✅ // The build is done ❌", "symbol"),
+        ("fr", "Il ne mange que du riz. // Il ne mange pas de riz.", "negation"),
+        ("en", "The dog bit the man. // The dog was bitten by the man.", "order"),
+    ],
+)
+def test_the_recogniser_notices_and_says_why(lang, pair, change):
+    verdict = recognizer(lang=lang).recognize(*pair.split(" // "))
+    assert verdict.probability < 0.5
+    assert change in verdict.changes
+
+
+@pytest.mark.parametrize(
+    ("lang", "pair"),
+    [("en", "3 pm // 15:00"), ("fr", "Je sais pas où il dort. // Je ne sais pas où il dort.")],
+)
+def test_the_recogniser_accepts_equal_values(lang, pair):
+    verdict = recognizer(lang=lang).recognize(*pair.split(" // "))
+    assert (verdict.label, verdict.changes) == ("paraphrase", ())
+
+
+@pytest.mark.parametrize("method", ["best", "init", "init+wn", "init+wn+dep", "base1", "base2"])
+def test_a_text_is_a_paraphrase_of_itself(method):
+    assert (
+        recognizer(method=method, lang="fr").recognize("Bonjour", "Bonjour").label == "paraphrase"
+    )
+
+
+def test_a_soft_hyphen_changes_nothing():
+    clean, typed = "The committee rejected it.", "The com\xadmit\xadtee rejected it."
+    verdict = recognizer(lang="en").recognize
+    assert verdict(typed, clean).to_dict() == verdict(clean, clean).to_dict()
+    assert not changed(f"{typed} // {clean}")
+    (edit,) = edits(f"{typed} // The board rejected it.")
+    assert typed[slice(*edit.source_chars)] == "com\xadmit\xadtee"
+
+
+@pytest.mark.parametrize(
+    ("lang", "pair", "kind"),
+    [
+        ("en", "It costs $40. // It costs €40.", "number"),
+        ("en", "6. Pay 40 euros. // 7. Pay 50 euros.", "number"),
+        ("en", "Pay by 3 May. // Pay by 3 June.", "date"),
+        ("en", "Use at least two screws. // Use at most two screws.", "bound"),
+        ("en", "Stop if x < y. // Stop if x > y.", "bound"),
+        ("en", "The buyer shall pay. // The buyer may pay.", "modality"),
+        ("en", "It causes pain. // It may cause pain.", "modality"),
+        ("en", "Turn on the pump. // Turn off the pump.", "opposite"),
+        ("en", "Ann lent Bob a pen. // Ann borrowed a pen from Bob.", "opposite"),
+        ("en", "The buyer pays the seller. // The seller pays the buyer.", "roles"),
+        ("en", "She did not try to win. // She tried not to win.", "negation"),
+        ("en", "We flew to Madrid. // We flew to Oslo.", "name"),
+        ("fr", "Le client doit signer. // Le client peut signer.", "modality"),
+        ("fr", "Ouvrez la vanne. // Fermez la vanne.", "opposite"),
+        ("fr", "Le loup poursuit le chien. // Le loup est poursuivi par le chien.", "roles"),
+    ],
+)
+def test_a_change_of_meaning_has_its_kind(lang, pair, kind):
+    assert changed(pair, lang) - {"added detail", "removed detail"} == {kind}
+
+
+@pytest.mark.parametrize(
+    ("lang", "pair"),
+    [
+        ("en", "Add 0.5 kg of flour. // Add 500 grams of flour."),
+        ("en", "Use no more than two screws. // Use at most 2 screws."),
+        ("en", "The buyer shall pay. // The buyer must pay."),
+        ("en", "The dog bit the man. // The man was bitten by the dog."),
+        ("en", "6. The buyer pays. // 10. The buyer pays."),
+        ("en", "Write to <help> today. // Write to help today."),
+        ("en", "The buyer, however, pays. // The buyer pays."),
+        ("fr", "Il a vingt et un ans. // Il a 21 ans."),
+    ],
+)
+def test_the_same_thing_in_other_words_is_no_change(lang, pair):
+    assert edits(pair, lang)
+    assert not changed(pair, lang)
+
+
+@pytest.mark.parametrize(
+    ("pair", "kinds"),
+    [
+        (
+            "We can date a Swede without fuss. // We can date one from Sweden without fuss.",
+            {"modality", "negation"},
+        ),
+        ("“All-out effort is needed.” // “Full effort is needed.”", {"name"}),
+        ("Read the terms. // Read the terms at <https://example.org/terms>.", {"bound"}),
+        (
+            "It is free. // It is free, although large firms may not resell printed copies.",
+            {"modality", "negation"},
+        ),
+    ],
+)
+def test_a_stray_word_does_not_name_an_edit(pair, kinds):
+    found = {edit.kind for edit in edits(pair)}
+    assert found
+    assert not found & kinds
+
+
+def test_a_word_that_only_fills_the_same_place_is_a_change():
+    assert changed(
+        "The tenant pays the rent today. // The tenant pays the deposit today.", "en", "best"
+    )
+    assert not changed("They argue that it is unfair. // They say that it is unfair.", "en", "best")
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["It is free.", "(Other software is not.)", "You can use it."],
+        ["It is free (see below.)", "You can use it."],
+        ["(See part (a) now.)", "(Really, do it.)", "Then go."],
+        ["The seller (Acme Inc.) Europe office pays."],
+    ],
+)
+def test_a_sentence_may_end_in_a_bracket(sentences):
+    text = " ".join(sentences) + "\n"
+    assert [own.source for own in aligncombo.diff(text, text, preset="fast")] == sentences
