@@ -108,9 +108,8 @@ def _unmatched(source: list[Mark], target: list[Mark], changes: Changes) -> Iter
             if chance:
                 is_scope = mark.kind == "idiom" or mark.name == "not all"
                 kind = "negation" if is_scope else mark.kind
-                yield Finding(
-                    kind, chance, *((mark.tokens, ()), ((), mark.tokens))[side], not rivals
-                )
+                source_tokens, target_tokens = ((mark.tokens, ()), ((), mark.tokens))[side]
+                yield Finding(kind, chance, source_tokens, target_tokens, stray=not rivals)
 
 
 def _is_part(a: Mark, b: Mark) -> bool:

@@ -154,7 +154,7 @@ class Roles:
             active = self._words[1 - side][: (i, j)[1 - side]]
             is_active = self._own.words("passive").isdisjoint(active[-1:])
             if has_subject and has_agent and is_active:
-                yield Finding("roles", CLASH, *marked)
+                yield Finding("roles", CLASH, marked[0], marked[1])
                 return
 
     def exchanges(self) -> Iterator[Finding]:
