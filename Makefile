@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN = .venv/bin
+DEMO = gold/aligncombo_gold/demo.tsv
 
 .PHONY: demo test lint lowest
 
 demo: .venv/installed
-	@$(BIN)/aligncombo align gold/aligncombo_gold/demo.tsv --preset fast --format text
+	$(BIN)/aligncombo align $(DEMO) --format text
+	$(BIN)/aligncombo table $(DEMO) --format solr --min-count 1 --min-groups 1 -o -
 
 test: .venv/developing
 	$(BIN)/pytest --numprocesses 2 --dist loadfile

@@ -200,7 +200,8 @@ def test_the_same_bytes_under_another_hash_seed_and_two_jobs(name, file):
 @pytest.mark.parametrize("name", [*WITH_PLUGINS, "recognize"])
 def test_offline_with_an_empty_cache(name, file, tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "hub")}
-    default = {name: (name,) if name == "recognize" else (name, "--preset", "best")}
+    # English and French need no download: see test_offline.py.
+    default = {name: (name,) if name == "recognize" else (name, "--preset", "best", "--lang", "de")}
     path = file("in", CLEAN.replace("\n", "\t0-0\n"))
     ended = program(*arguments(name, path, commands=default), env=offline)
     ways = ("--method init", "--encoder") if name == "recognize" else ("--preset fast", ".encoder=")

@@ -30,7 +30,7 @@ def pairs(text):
 
 
 def files():
-    return Checkpoint(vectors._NAME, vectors._REVISION)
+    return Checkpoint(vectors.MULTILINGUAL, vectors.REVISION)
 
 
 def test_vectors_are_those_of_transformers():
@@ -39,19 +39,23 @@ def test_vectors_are_those_of_transformers():
     import transformers
 
     model = transformers.AutoModel.from_pretrained(files().folder)
-    for text, row in zip(TEXTS, encoder()(TEXTS), strict=True):
+    english_and_french = [text for text in TEXTS if text not in ("Das ist ein Auto.", "汽车")]
+    rows = [*encoder("de")(TEXTS), *encoder("fr")(english_and_french)]
+    for text, row in zip(TEXTS + english_and_french, rows, strict=True):
         with torch.no_grad():
             states = model(torch.tensor([files().tokenizer.encode(text).ids])).last_hidden_state
         expected = states[0].mean(0).numpy()
         assert row @ expected / np.linalg.norm(expected) > 0.99
 
 
-def test_a_vector_does_not_depend_on_the_other_texts():
+@pytest.mark.parametrize("lang", ["en", "de"])
+@pytest.mark.filterwarnings("ignore:text in this script")
+def test_a_vector_does_not_depend_on_the_other_texts(lang):
     texts = [*TEXTS, "The dog barked at the cat. " * 200, "car"]
-    together = encoder()(texts)
+    together = encoder(lang)(texts)
     assert together.dtype == np.float32 and np.allclose(np.linalg.norm(together, axis=1), 1)
-    assert np.allclose(together, [encoder()([text])[0] for text in texts], atol=1e-6)
-    assert encoder()([]).shape == (0, encoder().width)
+    assert np.allclose(together, [encoder(lang)([text])[0] for text in texts], atol=1e-6)
+    assert encoder(lang)([]).shape == (0, encoder(lang).width)
 
 
 def test_the_end_of_a_long_text_counts():

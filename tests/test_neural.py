@@ -165,9 +165,9 @@ def test_a_local_folder(files, tmp_path):
         alone("neural", encoder=str(tmp_path))
 
 
-def test_offline_with_an_empty_cache(file, tmp_path):
+def test_another_language_offline_with_an_empty_cache(file, tmp_path):
     env = {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
-    run = program("align", file("a.tsv", "a\tb\n"), env=env)
+    run = program("align", file("a.tsv", "a\tb\n"), "--lang", "de", env=env)
     assert run.returncode == 2 and "--preset fast" in run.stderr and "neural.encoder=" in run.stderr
 
 

@@ -19,6 +19,7 @@ from sklearn.neural_network import MLPClassifier
 
 from aligncombo.core.arrays import Floats32, Ints
 from aligncombo.core.records import sentence_key
+from aligncombo.language.languages import NEUTRAL
 from aligncombo.language.vectors import encoder
 from aligncombo.pairing.boxes import Grid
 from aligncombo.pairing.copies import find_copies
@@ -213,7 +214,7 @@ def report(measured: Sequence[Measured]) -> None:
 def main(out: Path = WEIGHTS) -> None:
     examples = training_set()
     texts = list(dict.fromkeys(text for own in examples for text in own.source + own.target))
-    vectors = dict(zip(texts, encoder()(texts), strict=True))
+    vectors = dict(zip(texts, encoder(NEUTRAL)(texts), strict=True))
 
     def encode(texts: Sequence[str]) -> Floats32:
         return np.array([vectors[text] for text in texts])

@@ -20,7 +20,7 @@ from sklearn.model_selection import KFold
 
 from aligncombo.core.arrays import Floats, Mask
 from aligncombo.language import likeness
-from aligncombo.language.languages import language
+from aligncombo.language.languages import NEUTRAL, language
 from aligncombo.language.lexicons import DATA
 from aligncombo.language.relations import Pairs, Relations, relations
 from aligncombo.language.tokens import tokenize
@@ -82,7 +82,7 @@ def rated_sets(folder: Path) -> dict[str, Rated]:
         name: Rated(
             pairs,
             own,
-            likeness.cosines(pairs),
+            likeness.cosines(pairs, NEUTRAL),
             relations(pairs, name.replace("swords", "en"), folder),
         )
         for name, (pairs, own) in sets.items()

@@ -17,6 +17,7 @@ from sklearn.neural_network import MLPClassifier
 
 from aligncombo.core.arrays import Floats32, Ints, Mask
 from aligncombo.core.records import as_line, sentence_key
+from aligncombo.language.languages import NEUTRAL
 from aligncombo.language.vectors import encoder
 from aligncombo.pairing.pile_check import HOPELESS, LAYERS, WEIGHTS, judged
 from aligncombo.pairing.pile_features import Candidates, graph_features
@@ -136,4 +137,4 @@ def main(encode: Encode) -> None:
 
 
 if __name__ == "__main__":
-    main(encoder())
+    main(encoder(NEUTRAL))

@@ -4,12 +4,13 @@ Layer by layer, the neurons that the others can best stand in for are removed, a
 matrix is refitted by least squares to give what the whole encoder gave.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from aligncombo.core.arrays import Floats32
 from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.shape import LINEARS, Arrays, Shape
 
@@ -17,7 +18,7 @@ _STEP = 64
 
 
 class _Layer:
-    def __init__(self, weights: Arrays, number: int, shape: Shape) -> None:
+    def __init__(self, weights: Mapping[str, Floats32], number: int, shape: Shape) -> None:
         self.name, self._heads = f"encoder.layer.{number}", shape.heads
         own = {k: v for k, v in weights.items() if k.startswith(f"{self.name}.")}
         self._weights = {k.removeprefix(f"{self.name}."): torch.tensor(v) for k, v in own.items()}
@@ -39,7 +40,11 @@ class _Layer:
 
 
 def prune(
-    weights: Arrays, pieces: Pieces, sentences: Sequence[Sequence[str]], shape: Shape, width: int
+    weights: Mapping[str, Floats32],
+    pieces: Pieces,
+    sentences: Sequence[Sequence[str]],
+    shape: Shape,
+    width: int,
 ) -> Arrays:
     """The new weights and biases of the feed-forward layers."""
     split = [pieces.of_sentence(words)[0] for words in sentences]

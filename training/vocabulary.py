@@ -17,7 +17,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 from aligncombo.core.arrays import Floats32
-from aligncombo.language import tagger
+from aligncombo.language import tagger_models
 from aligncombo.language.checkpoints import Checkpoint
 from aligncombo.language.languages import function_words
 from aligncombo.language.lexicons import DATA
@@ -71,7 +71,7 @@ def french(wordnet: WordNet, other: Embedded) -> tuple[Embedded, set[str]]:
     """Also gives the words of the thesaurus."""
     listed = list(french_synonyms())
     heads = {word for a, b, _ in listed for word in (a, b)}
-    spacy_rows, table = _spacy_vectors("fr_core_news_md")
+    spacy_rows, table = spacy_vectors("fr_core_news_md")
     frequent = [word for word in spacy_rows if word.islower() and word.replace("-", "").isalpha()]
     words = _chosen(frequent, heads, "fr")
     start = _centred(table[[spacy_rows[word] for word in words]], 8)
@@ -127,12 +127,12 @@ def _translations(words: list[str], vectors: Floats32, other: Embedded) -> tuple
     return sparse.diags_array(1 / (best.sum(1) + 0.05)) @ best, guessed
 
 
-def _spacy_vectors(name: str) -> tuple[dict[str, int], Floats32]:
+def spacy_vectors(name: str) -> tuple[dict[str, int], Floats32]:
     """Each word's row, the commonest word first, and the rows."""
     import srsly
     from spacy.strings import StringStore
 
-    folder = tagger._downloaded(name) / "vocab"
+    folder = tagger_models.downloaded(name) / "vocab"
     words = StringStore().from_disk(folder / "strings.json")
     rows = srsly.read_msgpack(folder / "key2row").items()
     return {words[key]: row for key, row in rows if key in words}, np.load(folder / "vectors")

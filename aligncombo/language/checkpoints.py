@@ -1,4 +1,4 @@
-"""A pretrained encoder's files: from the model hub at a pinned revision, or from a folder."""
+"""A pretrained encoder's files: from the model hub at a pinned revision, a folder, or shipped."""
 
 import json
 import math
@@ -6,26 +6,36 @@ import re
 import sys
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from aligncombo.core.arrays import Floats32
 from aligncombo.core.errors import AligncomboError
+from aligncombo.language import compact
 from aligncombo.storage.cache import cache_folder, can_write, writable_cache
 
+SHIPPED = "shipped"
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _BUSY = (429, 500, 502, 503, 504)
 _PAUSES = (1, 3, 9)
 
 
 class Checkpoint:
-    """`name` is on the model hub, or a folder. `advice` ends the error if it cannot be fetched."""
+    """`name` is on the model hub, or a folder. `advice` ends the error if it cannot be fetched.
+
+    The name `shipped` is a compact copy of the multilingual MiniLM, for English and French.
+    """
 
     def __init__(self, name: str, revision: str, advice: str = "") -> None:
+        self._compact = compact.Weights(compact.FOLDER) if name == SHIPPED else None
+        if self._compact:
+            self.folder = compact.FOLDER
+            return
         self.folder = Path(name) if Path(name).is_dir() else _fetched(name, revision, advice)
         for file in (file for file in _FILES if not (self.folder / file).is_file()):
             raise AligncomboError(f"{name} has no {file}; an encoder needs {', '.join(_FILES)}")
@@ -41,8 +51,10 @@ class Checkpoint:
         return _tokenizer(path, path.stat().st_mtime_ns)
 
     @cached_property
-    def weights(self) -> dict[str, Floats32]:
-        """The 32-bit arrays, mapped: of the piece vectors, only those in use are ever read."""
+    def weights(self) -> Mapping[str, Floats32]:
+        """The 32-bit arrays. Each is read only when it is used."""
+        if self._compact:
+            return self._compact
         from safetensors import SafetensorError
 
         path = self.folder / _FILES[2]
@@ -57,8 +69,23 @@ class Checkpoint:
             for name, array in arrays.items()
         }
 
+    def piece_vectors(self, ids: ArrayLike) -> Floats32:
+        """These rows of the table of piece vectors. No others are read."""
+        if self._compact:
+            return self._compact.piece_vectors(ids)
+        return self.weights[compact.PIECE_VECTORS][np.asarray(ids)]
+
+    def unreadable(self, text: str) -> list[str]:
+        """The runs of letters in a script that was cut from the encoder."""
+        return compact.FOREIGN.findall(text) if self._compact and not text.isascii() else []
+
     def checksum(self, array: str) -> int:
-        """Of one array, which is enough to tell one encoder from another."""
+        """Of one array, which is enough to tell one encoder from another.
+
+        A compact copy answers as its original does, since what was fitted on one suits the other.
+        """
+        if self._compact:
+            return int(self.config["checksums"][array])
         if array not in self.weights:
             raise AligncomboError(
                 f"{self.folder} is another kind of encoder: it has no {array} in 32-bit floats"

@@ -56,7 +56,9 @@ class Likeness:
         return Likenesses(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _judged(self, pairs: Pairs) -> Likenesses:
-        cosine = cosines(pairs) if self._use_encoder and pairs else np.full(len(pairs), np.nan)
+        cosine = np.full(len(pairs), np.nan)
+        if self._use_encoder and pairs:
+            cosine = cosines(pairs, self._lang)
         plain = plain_features(pairs, cosine if self._use_encoder else None)
         unlisted = weighed(self._models["no lists"], plain)
         if not (self._use_lists and pairs):
@@ -77,8 +79,8 @@ class Likeness:
         )
 
 
-def cosines(pairs: Pairs) -> Floats:
-    rows = encoder()([phrase for both in pairs for phrase in both])
+def cosines(pairs: Pairs, lang: str) -> Floats:
+    rows = encoder(lang)([phrase for both in pairs for phrase in both])
     return (rows[::2] * rows[1::2]).sum(1, float)
 
 

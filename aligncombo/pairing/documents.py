@@ -164,8 +164,8 @@ def _compare(
 ) -> Comparison:
     def encode(texts: Sequence[str]) -> Floats32:
         batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
-        found = progress(workers.map(_vectors, batches), "Reading", len(batches), "batches")
-        return np.concatenate(list(found))
+        found = workers.map(partial(_vectors, settings.lang), batches)
+        return np.concatenate(list(progress(found, "Reading", len(batches), "batches")))
 
     rows, columns = _filled(old), _filled(new)
     found = match_sentences(
@@ -186,7 +186,7 @@ def _among(places: list[int], run: range) -> range:
     return range(places[run[0]], places[run[-1]] + 1)
 
 
-def _vectors(texts: Sequence[str]) -> Floats32:
+def _vectors(lang: str, texts: Sequence[str]) -> Floats32:
     from aligncombo.language.vectors import encoder
 
-    return encoder()(texts)
+    return encoder(lang)(texts)

@@ -1,6 +1,7 @@
 """Finds the likely paraphrases in a pile of texts."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,7 @@ def pair_pile(
 
     found = Scored(np.zeros((0, 2), np.int64), np.zeros(0))
     if len(texts) > 1:
-        vectors = None if preset == "fast" else _vectors(texts, workers, progress)
+        vectors = None if preset == "fast" else _vectors(texts, lang, workers, progress)
         found = scored_pairs(keys, vectors, lang, progress)
     found = found.best_first(THRESHOLD if threshold is None else threshold)
     groups = [group_name(keys[leader]) for leader in leaders(found, len(keys))]
@@ -72,14 +73,14 @@ def _record(place: int, row: str | Record) -> Record:
     return record
 
 
-def _vectors(texts: Sequence[str], workers: Workers, progress: Progress) -> Floats32:
+def _vectors(texts: Sequence[str], lang: str, workers: Workers, progress: Progress) -> Floats32:
     tasks = (texts[k : k + _TEXTS_A_TASK] for k in range(0, len(texts), _TEXTS_A_TASK))
-    rows = (row for part in workers.map(_encoded, tasks) for row in part)
+    rows = (row for part in workers.map(partial(_encoded, lang), tasks) for row in part)
     return np.array(list(progress(rows, "Encoding", len(texts), "texts")))
 
 
-def _encoded(texts: Sequence[str]) -> Floats32:
-    return encoder()(texts)
+def _encoded(lang: str, texts: Sequence[str]) -> Floats32:
+    return encoder(lang)(texts)
 
 
 def _pair(records: Sequence[Record], a: int, b: int, score: float, group: str) -> Pair:

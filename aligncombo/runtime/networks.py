@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from aligncombo.core.arrays import Floats32
 from aligncombo.storage.cache import cached_file
 
-_FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
+_FUSED = {"DynamicQuantizeMatMul", "Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 
 
 class Graph:

@@ -97,6 +97,7 @@ class Neural(Aligner):
     def propose_batch(self, pairs: Sequence[Pair]) -> Iterator[Candidates]:
         import numpy as np
 
+        from aligncombo_neural.foreign import keep_apart
         from aligncombo_neural.repeats import settle_repeats
         from aligncombo_neural.surface import surface
 
@@ -112,6 +113,7 @@ class Neural(Aligner):
             settle_repeats(
                 logits, *(np.array(list(map(hash, s.words))) for s in (pair.source, pair.target))
             )
+            keep_apart(logits, pair, self._files)
             pair.memo[Corners] = logits
             pair.grids[self.name] = grid = 1 / (1 + np.exp(-logits[..., 0].clip(-30, 30)))
             yield sdk.candidates_from_grid(grid, thresholds)

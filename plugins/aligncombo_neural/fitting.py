@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from aligncombo.sdk import Pair, candidates_from_links, fingerprint
+from aligncombo.sdk import Floats32, Pair, candidates_from_links, fingerprint
 from aligncombo_neural import runtime
 from aligncombo_neural.descent import optimise
 from aligncombo_neural.network import Encoder, Head
@@ -52,14 +52,13 @@ class Fitter:
     """Word vectors come from the frozen ONNX encoder, once; or, given `weights`, from torch."""
 
     def __init__(
-        self, state: State, frozen: runtime.Encoder, weights: Arrays | None = None
+        self, state: State, frozen: runtime.Encoder, weights: Mapping[str, Floats32] | None = None
     ) -> None:
         self.state, self._frozen, self._known = state, frozen, dict[Words, Tensor]()
         self.encoder = None
         if weights is not None:
-            self.encoder = Encoder(
-                {k: torch.from_numpy(v) for k, v in state.weights(weights).items()}, state.shape
-            )
+            arrays = state.weights(dict(weights))
+            self.encoder = Encoder({k: torch.from_numpy(v) for k, v in arrays.items()}, state.shape)
             if state.adapters:
                 self.encoder.adapters.load_state_dict(_tensors(state.adapters))
 

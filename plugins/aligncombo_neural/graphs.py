@@ -1,14 +1,17 @@
 """The encoder and the head as ONNX graphs, built from arrays. `network.py` is their twin."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from aligncombo.sdk import Graph
+from aligncombo.sdk import Floats32, Graph
 from aligncombo_neural.shape import LINEARS, Arrays, Shape
 
 
-def encoder_graph(g: Graph, weights: Arrays, adapters: Arrays, shape: Shape, int8: bool) -> str:
+def encoder_graph(
+    g: Graph, weights: Mapping[str, Floats32], adapters: Arrays, shape: Shape, int8: bool
+) -> str:
     """One sentence's piece vectors, and a matrix that pools them → words × (taps × width)."""
 
     def linear(x: str, layer: int, *parts: int) -> str:

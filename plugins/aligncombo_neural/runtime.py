@@ -1,12 +1,14 @@
 """Runs the encoder and the heads on onnxruntime. Long sentences go through in windows."""
 
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
-from aligncombo.sdk import Checkpoint, Floats32, Network
+from aligncombo.sdk import Checkpoint, Floats32, Graph, Network
+from aligncombo_neural.foreign import StandInPieces
 from aligncombo_neural.graphs import encoder_graph, heads_graph
-from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.state import State
 
 GRAPH_VERSION = 1
@@ -17,18 +19,20 @@ ABSENT = -12.0
 
 class Encoder:
     def __init__(self, files: Checkpoint, state: State, int8: bool) -> None:
-        self.pieces, self._taps, weights = Pieces(files), len(state.shape.taps), files.weights
-        self._table = weights["embeddings.word_embeddings.weight"]
+        self.pieces, self._taps = StandInPieces(files), len(state.shape.taps)
+        self._files, weights = files, files.weights
         self._places = weights["embeddings.position_embeddings.weight"][
             state.shape.first_position :
         ]
         self._places = self._places + weights["embeddings.token_type_embeddings.weight"][0]
         own = *state.adapters.values(), *state.tuned.values()
-        self._network = Network(
-            "encoder",
-            (GRAPH_VERSION, state.encoder, state.shape, int8, *own),
-            lambda g: encoder_graph(g, state.weights(weights), state.adapters, state.shape, int8),
-        )
+
+        def build(g: Graph) -> str:
+            layers = ChainMap[str, Any](state.weights({}), weights)  # type: ignore[arg-type]
+            return encoder_graph(g, layers, state.adapters, state.shape, int8)
+
+        key = GRAPH_VERSION, state.encoder, files.config, state.shape, int8, *own
+        self._network = Network("encoder", key, build)
 
     def __call__(self, words: Sequence[str]) -> Floats32:
         """Words × tapped layers × width. One sentence a run, as int8 scales by its input."""
@@ -47,7 +51,7 @@ class Encoder:
         owners = np.repeat(np.arange(len(words)), sizes)
         pooling = np.zeros((len(words), len(ids)), np.float32)
         pooling[owners, np.arange(1, len(ids) - 1)] = (1 / np.array(sizes))[owners]
-        pieces = self._table[ids] + self._places[: len(ids)]
+        pieces = self._files.piece_vectors(ids) + self._places[: len(ids)]
         vectors = self._network(pieces=pieces[None], pooling=pooling)
         return vectors.reshape(len(words), self._taps, -1)
 
