@@ -1,6 +1,10 @@
-"""LoRA adapters that turn the entailment encoder into a judge of paraphrases."""
+"""LoRA adapters that turn an entailment encoder into a judge of paraphrases.
+
+`python -m training.adapters [large]`
+"""
 
 import random
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,23 +17,38 @@ from transformers import AutoModelForSequenceClassification
 
 from aligncombo.core.records import Record, fingerprint
 from aligncombo.language.checkpoints import Checkpoint
-from aligncombo.recognition.entailment import ENCODER, REVISION
-from aligncombo.storage.models import SHIPPED
+from aligncombo.recognition.entailment import LARGE, SMALL, Download
 from aligncombo_neural.descent import optimise
+from training.int8 import run_in_int8
 from training.labelled import paraphrases
 from training.lora import attach, named_arrays
 from training.speedups import mixed_precision, trim_distances
 
 RANK, EPOCHS, BATCH = 8, 2, 24
+UNADAPTED_LAYERS = 4
+"""Of the large encoder, which is too slow to adapt whole."""
 
 
-def main(out: Path = SHIPPED / "paraphrase") -> None:
+def pairs(which: Download) -> list[Record]:
+    """Of the derived pairs, which have no place in a file, a part is enough."""
+    step = 6 if which is LARGE else 3
+    both = (enumerate(paraphrases(lang, for_encoder=True)) for lang in ("en", "fr"))
+    return [record for rows in both for k, record in rows if record.row.origin or k % step == 0]
+
+
+def main(out: Path | None = None, which: Download = SMALL) -> None:
     torch.manual_seed(0)
-    rng, files = random.Random(0), Checkpoint(ENCODER, REVISION)
-    model = AutoModelForSequenceClassification.from_pretrained(
-        files.folder, attention_probs_dropout_prob=0.0
-    ).requires_grad_(False)
-    names, adapters = attach(model, RANK)
+    rng, files = random.Random(0), Checkpoint(which.name, which.revision)
+    dropouts = {"attention_probs_dropout_prob": 0.0}
+    if which is LARGE:  # the noise of int8 stands in for dropout, which is slow on a CPU
+        dropouts["hidden_dropout_prob"] = 0.0
+    model = AutoModelForSequenceClassification.from_pretrained(files.folder, **dropouts)
+    model.requires_grad_(False)
+    unadapted: tuple[str, ...] = ()
+    if which is LARGE:
+        run_in_int8(model.deberta)
+        unadapted = tuple(f"deberta.encoder.layer.{k}." for k in range(UNADAPTED_LAYERS))
+    names, adapters = attach(model, RANK, skip=unadapted)
     holds = torch.arange(3) == files.config["label2id"]["entailment"]
     trim_distances(model)
 
@@ -43,31 +62,27 @@ def main(out: Path = SHIPPED / "paraphrase") -> None:
         wanted = torch.tensor([float(r.label == "paraphrase") for r in records])
         return logits @ holds.float() - (logits - 1e4 * holds).logsumexp(1), wanted
 
-    # Of the derived pairs, which have no place in a file, a third are enough.
-    both = (enumerate(paraphrases(lang, for_encoder=True)) for lang in ("en", "fr"))
-    records = [record for rows in both for k, record in rows if record.row.origin or k % 3 == 0]
+    records = pairs(which)
     records.sort(key=lambda r: (len(r.source) + len(r.target)) * rng.uniform(1, 1.3))
     batches = [records[k : k + BATCH] for k in range(0, len(records), BATCH)]
-    held = {lang: paraphrases(lang, False) for lang in ("en", "fr")}
 
     def losses() -> Iterator[Tensor]:
+        model.train()
         for epoch in range(EPOCHS):
-            model.train()
+            right = 0
             for batch in rng.sample(batches, len(batches)):
                 logits, wanted = judged(batch)
+                right += int(((logits > 0) == wanted).sum())
                 yield functional.binary_cross_entropy_with_logits(logits, 0.03 + 0.94 * wanted)
-            model.eval()
-            for lang, own in held.items():
-                with torch.no_grad():
-                    parts = [judged(own[k : k + BATCH]) for k in range(0, len(own), BATCH)]
-                right = torch.cat([(logits > 0) == wanted for logits, wanted in parts])
-                print(f"{epoch + 1}, {lang}: {right.float().mean():.1%}", flush=True)
+            print(f"{epoch + 1}: {right / len(records):.1%} right in training", flush=True)
 
     optimise({adapters: 1.5e-3}, losses(), EPOCHS * len(batches))
     arrays = named_arrays(names, adapters)
     seen = np.array(sorted({fingerprint(record.source, record.target) for record in records}))
-    np.savez_compressed(out / "corrections.npz", seen=seen, **arrays)
+    folder = out or which.adapters.parent
+    folder.mkdir(parents=True, exist_ok=True)
+    np.savez_compressed(folder / which.adapters.name, seen=seen, **arrays)
 
 
 if __name__ == "__main__":
-    main()
+    main(which=LARGE if "large" in sys.argv[1:] else SMALL)

@@ -3,6 +3,7 @@
 Each row has its own scale, as in SwitchBack (Wortsman et al. 2023).
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -61,6 +62,11 @@ class _Linear(torch.autograd.Function):
         return context.back(gradient), None, None
 
 
+def _applied(there: _Map, back: _Map, x: Tensor) -> Tensor:
+    y: Tensor = _Linear.apply(x.float(), there, back)
+    return y.to(torch.get_autocast_dtype("cpu")) if torch.is_autocast_enabled("cpu") else y
+
+
 def run_in_int8(model: nn.Module) -> None:
     """Only where the processor has VNNI, without which int8 is no faster."""
     if not torch.cpu._is_vnni_supported():
@@ -68,4 +74,4 @@ def run_in_int8(model: nn.Module) -> None:
     for linear in (part for part in model.modules() if isinstance(part, nn.Linear)):
         weight = linear.weight.detach()
         maps = _Map(weight, linear.bias.detach()), _Map(weight.T, torch.zeros(weight.shape[1]))
-        linear.forward = lambda x, maps=maps: _Linear.apply(x.float(), *maps)
+        linear.forward = partial(_applied, *maps)
