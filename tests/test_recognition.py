@@ -11,7 +11,7 @@ from nltk.metrics.distance import edit_distance, jaccard_distance
 
 import aligncombo
 from aligncombo.recognition import fitting, measures, selection, thesis
-from aligncombo.recognition.entailment import ADAPTERS, EntailmentEncoder
+from aligncombo.recognition.entailment import LARGE, SMALL, EntailmentEncoder
 from conftest import cli, fails, need, program
 
 recognizer = functools.cache(aligncombo.load_recognizer)
@@ -87,7 +87,7 @@ def test_the_encoder_gives_what_transformers_gives(adapted):
 
     ours = EntailmentEncoder(None, adapted)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(ours._files.folder)
-    arrays = np.load(ADAPTERS) if adapted else {}
+    arrays = np.load(SMALL.adapters) if adapted else {}
     for name, module in model.named_modules():
         if (key := name.removeprefix("deberta.")) + ".up" in arrays:
             up, down = (torch.tensor(arrays[f"{key}.{part}"]).float() for part in ("up", "down"))

@@ -1,6 +1,8 @@
-"""A small DeBERTa encoder that was trained for entailment, on onnxruntime."""
+"""The two DeBERTa encoders that were trained for entailment, on onnxruntime."""
 
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +15,33 @@ from aligncombo.storage.models import SHIPPED
 
 ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
 REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
-_ADVICE = "Pass it as --encoder FOLDER; or use --method init+wn+dep, which needs no encoder"
-ADAPTERS = SHIPPED / "paraphrase" / "corrections.npz"
-_CHECKSUM = 1172224363
 _WINDOW = 250
+
+
+class Download(NamedTuple):
+    """An encoder on the model hub, our adapters for it, and what to do if it cannot be fetched."""
+
+    name: str
+    revision: str
+    checksum: int
+    adapters: Path
+    advice: str
+
+
+SMALL = Download(
+    ENCODER,
+    REVISION,
+    1172224363,
+    SHIPPED / "paraphrase" / "corrections.npz",
+    "Pass it as --encoder FOLDER; or use --method init+wn+dep, which needs no encoder",
+)
+LARGE = Download(
+    "cross-encoder/nli-deberta-v3-base",
+    "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
+    1594220988,
+    SHIPPED / "paraphrase-large" / "adapters.npz",
+    "Pass it as --encoder FOLDER; or use --method best",
+)
 
 
 class EntailmentEncoder:
@@ -25,11 +50,11 @@ class EntailmentEncoder:
     If `adapted`, LoRA adapters make the first of them stand for a paraphrase.
     """
 
-    def __init__(self, folder: str | None, adapted: bool = False) -> None:
-        self._files = files = Checkpoint(folder or ENCODER, REVISION, _ADVICE)
-        if files.checksum(Deberta.CHECKSUM_ARRAY) != _CHECKSUM:
-            raise AligncomboError(f"{folder} holds another encoder than {ENCODER}")
-        adapters = dict(np.load(ADAPTERS)) if adapted else {}
+    def __init__(self, folder: str | None, adapted: bool = False, which: Download = SMALL) -> None:
+        self._files = files = Checkpoint(folder or which.name, which.revision, which.advice)
+        if files.checksum(Deberta.CHECKSUM_ARRAY) != which.checksum:
+            raise AligncomboError(f"{folder} holds another encoder than {which.name}")
+        adapters = dict(np.load(which.adapters)) if adapted else {}
         self.seen = frozenset(adapters.pop("seen", np.zeros(0)).tolist())
         self._network = Deberta(files, adapters)
         self._first, self._separator = files.tokenizer.encode("").ids

@@ -1,6 +1,6 @@
 """The methods of recognition, and how each measures a batch of pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,11 +14,15 @@ from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import served, tagged_languages
 from aligncombo.recognition import thesis
-from aligncombo.recognition.entailment import EntailmentEncoder
+from aligncombo.recognition.entailment import LARGE, SMALL, EntailmentEncoder
 from aligncombo.recognition.overruling import Ruling, ruling
 from aligncombo.runtime.batches import Notes
 
-METHODS = ("best", "init", "init+wn", "init+wn+dep", "base1", "base2")
+METHODS = ("best", "large", "init", "init+wn", "init+wn+dep", "base1", "base2")
+ENCODERS = {"best": SMALL, "large": LARGE}
+_WHOLE_VOCABULARY = {
+    "neural.encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+}
 
 
 class Measured(NamedTuple):
@@ -46,10 +50,14 @@ def method_of(name: str) -> str:
     return plain
 
 
-def measurer(method: str, task: str, lang: str, encoder: str | None = None) -> Measurer:
+def measurer(
+    method: str, task: str, lang: str, encoder: str | None = None, first_release: bool = False
+) -> Measurer:
+    """With `first_release`, it aligns as it did when a model of that release was trained."""
     served("recognition", lang, tagged_languages())
-    if method == "best":
-        return _Evidence(task, lang, encoder)
+    if method in ENCODERS:
+        encode = EntailmentEncoder(encoder, task == "paraphrase", ENCODERS[method])
+        return _Evidence(task, lang, encode, _WHOLE_VOCABULARY if first_release else {})
     if encoder:
         raise AligncomboError(f"--encoder has no effect on the method {method}")
     return _Thesis(method, lang)
@@ -90,11 +98,14 @@ def _order(sentence: Sentence) -> tuple[int, str]:
 
 
 class _Evidence:
-    def __init__(self, task: str, lang: str, encoder: str | None) -> None:
+    def __init__(
+        self, task: str, lang: str, encode: EntailmentEncoder, options: Mapping[str, str]
+    ) -> None:
         from aligncombo.alignment.plan import load_model
 
-        self._encode = EntailmentEncoder(encoder, adapted=task == "paraphrase")
-        self._aligner, self._symmetric = load_model("best", lang), task == "paraphrase"
+        self._encode = encode
+        self._aligner = load_model("best", lang, options=options)
+        self._symmetric = task == "paraphrase"
         self.seen = self._encode.seen
 
     def __call__(self, records: Sequence[Record], skip: bool) -> tuple[list[Measured], Notes]:

@@ -29,7 +29,7 @@ from aligncombo.storage.models import SHIPPED
 
 @dataclass(frozen=True)
 class Verdict:
-    """`probability` is that the relation holds. Only the method `best` gives the reasons.
+    """`probability` is that the relation holds. Only `best` and `large` give the reasons.
 
     `unaligned` has the `source` and the `target` words that were left without a partner.
     `changes` names what seems to have changed, such as number, name, negation or order.
@@ -130,7 +130,8 @@ class Recognizer:
 
     @cached_property
     def _measure(self) -> Measurer:
-        return _measurer(self.method, self.task, self.lang, self._encoder)
+        first_release = not self._model.overruled
+        return _measurer(self.method, self.task, self.lang, self._encoder, first_release)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Recognizer, (self._model, self._name, self._encoder, self._threshold)
@@ -169,6 +170,11 @@ def _settled(chances: Floats, probability: float) -> Floats:
     return np.append(probability, others / others.sum() * (1 - probability))
 
 
+def shipped_folder(task: str, method: str | None, lang: str) -> Path:
+    """`large` is kept apart, so that it and the other methods can each be rebuilt alone."""
+    return SHIPPED / (f"{task}-large" if method == "large" else task) / lang
+
+
 def load_recognizer(
     task: str | None = None,
     method: str | None = None,
@@ -189,7 +195,7 @@ def load_recognizer(
     if not 0 <= (threshold or 0) <= 1:
         raise AligncomboError("--threshold takes a number from 0 to 1")
     code, method = lang and language(lang).code, method and method_of(method)
-    folder = Path(model) if model else SHIPPED / (task or TASKS[0]) / (code or DEFAULT)
+    folder = Path(model) if model else shipped_folder(task or TASKS[0], method, code or DEFAULT)
     if not model and lang:
         served(
             "recognition", lang, [path.name for path in folder.parent.iterdir() if path.is_dir()]

@@ -27,6 +27,7 @@ _FITS: dict[str, Fit] = {
     "base1": fitting.always_holds,
     "base2": fitting.best_thresholds,
     "best": partial(fitting.maxent, penalty=2.0),
+    "large": partial(fitting.maxent, penalty=2.0),
 }
 
 
