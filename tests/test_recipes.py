@@ -66,7 +66,8 @@ def tiny(data, monkeypatch):
 
     monkeypatch.setattr(corpora, "read_records", cut)
     monkeypatch.setattr(corpora, "parabank", lambda: judged()[::100])
-    for name in ("french", "for_edit_costs", "for_validators", "for_neural", "held_out"):
+    sets = "french for_edit_costs for_validators for_neural for_cross held_out held_out_of_cross"
+    for name in sets.split():
         monkeypatch.setattr(splits, name, functools.partial(few, getattr(splits, name)))
 
 
@@ -257,9 +258,8 @@ def test_neural(tiny, random_encoder, tmp_path, monkeypatch):
 def test_adapters(tiny, random_encoder, tmp_path, monkeypatch):
     adapters = recipe("adapters")
     folder = random_encoder(deberta(), "AutoModelForSequenceClassification", pooler_hidden_size=12)
-    monkeypatch.setattr(adapters, "ENCODER", folder)
     monkeypatch.setattr(adapters, "paraphrases", lambda *a, **k: labelled.paraphrases(*a, **k)[:12])
-    adapters.main(tmp_path)
+    adapters.main(tmp_path, adapters.SMALL._replace(name=folder))
     built = np.load(tmp_path / "corrections.npz")
     assert built.files == np.load(ROOT / "aligncombo/models/paraphrase/corrections.npz").files
     assert built["classifier.up"].shape == (3, 8) and built["classifier.up"].any()

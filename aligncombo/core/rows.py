@@ -38,7 +38,8 @@ class Row:
 
     def others(self, *roles: str) -> dict[str, Any]:
         """The columns, but for those that both have one of the roles and bear its name."""
-        read = {name for role, name in self.header.roles.items() if role in roles and name == role}
+        names = self.header.roles
+        read = {names[role] for role in roles if str(names.get(role)).lower() == role}
         return {name: cell for name, cell in self.columns.items() if name not in read}
 
 
