@@ -23,7 +23,7 @@ from training.overlap import without_test_text
 
 ENCODER = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
 SHAPE = Shape(layers=12, taps=(0, 3, 6, 9, 12))
-EPOCHS, BATCH, UNADAPTED_LAYERS = 4, 10, 2
+EPOCHS, BATCH, UNADAPTED_LAYERS = 3, 10, 2
 
 
 def epoch(gold: dict[str, list[Record]], text: list[Record], seed: int) -> list[Grids]:
