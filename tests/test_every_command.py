@@ -8,7 +8,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import typer
 
+from aligncombo.cli.main import app
 from conftest import cli, command, fails, program
 
 FAST = "--preset", "fast"
@@ -229,3 +231,10 @@ def test_a_full_disk_and_a_closed_pipe(name, file):
     os.close(reader)
     assert subprocess.run(command(*flags), stdout=writer, stderr=subprocess.PIPE).stderr == b""
     os.close(writer)
+
+
+def test_help_lists_every_command_once_under_its_job():
+    jobs = [block.splitlines() for block in program("--help").stdout.split("\n\n")[3:]]
+    listed = {own[0]: [line.split()[0] for line in own[1:] if line[2] != " "] for own in jobs}
+    assert listed["Make paraphrase tables:"] == ["table", "pivot", "lookup", "convert"]
+    assert sorted(sum(listed.values(), [])) == sorted(typer.main.get_command(app).commands)

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -30,36 +31,29 @@ from aligncombo.cli import (
     view,
 )
 from aligncombo.cli.groups import flattened
+from aligncombo.cli.listing import ByJob
 from aligncombo.core.errors import AligncomboError, AligncomboWarning, interrupted
 
 app = typer.Typer(
+    cls=ByJob,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (
-    pair.pair,
-    diff.diff,
-    align.align,
-    train.train,
-    evaluate.evaluate,
-    experiment.experiment,
-    table.table,
-    convert.convert,
-    lookup.lookup,
-    pivot.pivot,
-    recognize.recognize,
-    paraphrase.paraphrase,
-    paraphrase.rank,
-    view.view,
-    stats.stats,
-    agreement.agreement,
-):
-    app.command()(flattened(command))
-app.add_typer(data.app, name="data")
-app.add_typer(plugins.app, name="plugins")
+JOBS: dict[str, list[Callable[..., None]]] = {
+    "Start from text": [pair.pair, diff.diff, align.align, stats.stats],
+    "Make paraphrase tables": [table.table, pivot.pivot, lookup.lookup, convert.convert],
+    "Make gold": [view.view, agreement.agreement],
+    "Evaluate, train and extend": [evaluate.evaluate, train.train, experiment.experiment],
+    "Recognise and generate": [recognize.recognize, paraphrase.paraphrase, paraphrase.rank],
+}
+for job, commands in JOBS.items():
+    for command in commands:
+        app.command(rich_help_panel=job)(flattened(command))
+app.add_typer(data.app, name="data", rich_help_panel="Evaluate, train and extend")
+app.add_typer(plugins.app, name="plugins", rich_help_panel="Evaluate, train and extend")
 
 
 def _show_version(asked: bool) -> None:
