@@ -13,6 +13,7 @@ import pytest
 
 import aligncombo
 from aligncombo.cli.main import app
+from browsers import browser, launch, visit  # noqa: F401
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ.get("ALIGNCOMBO_DATA") or ROOT.parent / "shared" / "data")

@@ -17,8 +17,8 @@ from aligncombo.pairing.diff_order import reading_order
 from aligncombo.pairing.documents import Comparison
 from aligncombo.pairing.matching import Match, select
 from aligncombo.pairing.splitting import Document, Sentence
+from browsers import HOSTILE
 from conftest import ROOT, cli, command, fails, need, program
-from test_pages import HOSTILE, browser, visit  # noqa: F401
 
 FAST = "--preset", "fast"
 KEPT = [
@@ -168,7 +168,7 @@ def test_as_git_difftool(file):
         assert f"- {GONE}" in shown and "0 changed, 0 added, 1 removed" in shown
 
 
-def test_the_page_filters_and_steps(leaflets, visit):  # noqa: F811
+def test_the_page_filters_and_steps(leaflets, visit):
     cli("diff", *leaflets, "-o", "diff.html")
     page = visit("diff.html")
 
@@ -191,7 +191,7 @@ def test_the_page_filters_and_steps(leaflets, visit):  # noqa: F811
     assert page.evaluate("document.documentElement.scrollWidth") == 400
 
 
-def test_text_stays_text(file, visit):  # noqa: F811
+def test_text_stays_text(file, visit):
     old, new = f"We saw {HOSTILE} in the old log.", f"We saw \x1b[2J{HOSTILE} in the new log."
     both = file("<b>a", old), file("b", new), *FAST, "--split", "lines"
     cli("diff", *both, "-o", "diff.html")

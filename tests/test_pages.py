@@ -1,42 +1,15 @@
 import json
-import shutil
 import sys
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import aligncombo
 from aligncombo.evaluation.gold import gold_records
-from conftest import cli, fails, need
-
-HOSTILE = "</script><script>document.title='run'</script><img/src=x/onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    need(shutil.which("chromium"), "needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+from browsers import HOSTILE, only_chromium
+from conftest import cli, fails
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens a page offline, and fails on a script error or any request for another file."""
-    context, faults = browser.new_context(offline=True), []
-
-    def open_page(name):
-        page, url = context.new_page(), Path(name).resolve().as_uri()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: request.url == url or faults.append(request.url))
-        page.goto(url)
-        return page
-
-    yield open_page
-    context.close()
-    assert not faults
-
-
+@only_chromium
 def test_edit_reload_export_and_train(file, visit):
     rows = [
         "the cat slept\tthe cat slept\t0-0 1-1 2-2",
