@@ -55,7 +55,7 @@ def judge(
         return []
     lang = language(lang).code
     edits = [(range(*a or (0, 0)), range(*b or (0, 0))) for a, b, _ in cuts]
-    findings = _findings(pair, lang, edits)
+    findings = findings_of(pair, lang, edits)
     labels = numbering(pair.source), numbering(pair.target)
     ruled = (
         {*labels[0], *(k for f in findings for k in f.source)},
@@ -101,7 +101,7 @@ def _with_findings(plain: Judgement, findings: Sequence[Finding], beside: int) -
     return Judgement(plain.kind if plain.same_meaning < 0.5 else "rewording", chance)
 
 
-def _findings(pair: Pair, lang: str, edits: Sequence[Sides]) -> list[Finding]:
+def findings_of(pair: Pair, lang: str, edits: Sequence[Sides]) -> list[Finding]:
     own = vocabulary(lang)
     marks = marks_of(pair.source, own), marks_of(pair.target, own)
     changes = Changes(edits)
