@@ -1,4 +1,7 @@
-"""Each shipped recogniser's accuracy on the test sets; and its speed on MSRP's, with one thread."""
+"""Each shipped recogniser's accuracy on the test sets; and its speed on MSRP's, with one thread.
+
+`python -m benchmarks.recognition [accuracy] [speed] [METHOD...]`
+"""
 
 import sys
 import tempfile
@@ -11,7 +14,7 @@ from benchmarks.timing import ALIGNCOMBO, timed
 from training import corpora
 
 
-def accuracy() -> None:
+def accuracy(methods: list[str]) -> None:
     tests = {
         "MSRP": ("paraphrase", "en", 2, corpora.msrp("test")),
         "RTE-3": ("entailment", "en", 2, corpora.rte("3_test")),
@@ -22,18 +25,18 @@ def accuracy() -> None:
         "PAWS-X French": ("paraphrase", "fr", 2, corpora.pawsx("fr")),
     }
     for name, (task, lang, classes, gold) in tests.items():
-        models = (aligncombo.load_recognizer(task, m, lang, classes=classes) for m in METHODS)
+        models = (aligncombo.load_recognizer(task, m, lang, classes=classes) for m in methods)
         scores = (f"{model.method} {model.evaluate(gold).accuracy:.1f}" for model in models)
         print(f"{name}, {len(gold)} pairs: {', '.join(scores)}", flush=True)
 
 
-def speed() -> None:
+def speed(methods: list[str]) -> None:
     pairs = corpora.msrp("test")[:600]
     with tempfile.TemporaryDirectory() as folder:
         one, many = Path(folder, "one"), Path(folder, "many")
         write_records(pairs[:1], one, "jsonl")
         write_records(pairs, many, "jsonl")
-        for method in ("best", "init+wn+dep"):
+        for method in (m for m in methods if m in ("best", "large", "init+wn+dep")):
             runs = (
                 timed(*ALIGNCOMBO, "recognize", p, "--method", method) for p in (one, one, many)
             )
@@ -43,6 +46,6 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    for part in (accuracy, speed):
-        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            part()
+    parts = [part for part in (accuracy, speed) if part.__name__ in sys.argv]
+    for part in parts or (accuracy, speed):
+        part([method for method in METHODS if method in sys.argv] or list(METHODS))

@@ -36,6 +36,7 @@ def samples(file):
         "pairs.tsv more.tsv big.tsv": "".join(f"{a}\t{b}\n" for a, b, _ in rows[:24]),
         "bitext.tsv": "a big car\tune grande voiture\na large car\tune grande voiture\n" * 3,
         "pairs.csv": "ref,question1,question2\n007,She gave up.,She quit.\n",
+        "questions.csv": "title\n" + "".join(f'"{text}"\n' for text in sources + targets),
         "paires.tsv": french,
         "a.txt sentences.txt": "\n".join(sources),
         "b.txt via-german.txt via-spanish.txt": "\n".join(targets),
@@ -74,7 +75,8 @@ def test_the_examples_run(page, samples):
     for example in EXAMPLE.finditer(page.read_text("utf-8")):
         if code := example["python"]:
             exec(code, {})
-            Path("rhyme.py").write_text(code)  # as the plugin guide asks
+            if named := re.match(r"# (\w+\.py)\n", code):
+                Path(named[1]).write_text(code)
         elif example["shown"]:
             printed, wanted = (
                 re.sub(r"\d\.\d\d", "", text).split()

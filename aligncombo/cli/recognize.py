@@ -14,7 +14,8 @@ def recognize(
     running: Running,
     task: Annotated[str | None, o.text("TASK", "paraphrase (default) or entailment.")] = None,
     method: Annotated[
-        str | None, o.text("M", "best (default), large, init, init+wn, init+wn+dep, base1 or base2.")
+        str | None,
+        o.text("M", "best (default), large, init, init+wn, init+wn+dep, base1 or base2."),
     ] = None,
     classes: Classes = None,
     model: o.ModelFolder = None,
