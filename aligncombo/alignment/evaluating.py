@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from typing import Any
 
-from aligncombo.alignment.inspection import Inspected, as_stored, inspect
+from aligncombo.alignment.inspection import Inspected, as_stored, inspect_gold
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
@@ -15,6 +15,7 @@ from aligncombo.core.results import as_record
 from aligncombo.evaluation.given import given_gold, given_records
 from aligncombo.evaluation.gold import Gold, matched, system_records
 from aligncombo.evaluation.measures import Counts, Judge, Unit
+from aligncombo.evaluation.phrases import Marking
 from aligncombo.evaluation.scores import Score, compare
 from aligncombo.formats.reading import Reading
 from aligncombo.runtime.workers import Workers
@@ -24,11 +25,27 @@ System = Pipeline | PathLike | Iterable[Any]
 Watch = Callable[[Iterable[Inspected]], Iterable[Inspected]]
 
 
+@dataclass(frozen=True)
+class Scored:
+    """A system's pairs, one for each of the gold's, and the counts of those that are scored.
+
+    `path` is the file or model that it is named after. Only a pipeline that `ran` here is known
+    to have proposed no more than its pairs hold, and only a validator has a `threshold`.
+    """
+
+    pairs: list[Inspected]
+    counts: Counts
+    signature: str
+    path: str = ""
+    ran: bool = False
+    threshold: float | None = None
+
+
 @dataclass
 class Evaluation:
     """Systems on one gold set. `ids` is a pattern: only pairs whose ids it is found in count.
 
-    If `explained`, a pipeline's pairs in `shown` also hold the candidates that it rejected.
+    If `explained`, a pipeline's pairs also hold the candidates that it rejected.
     """
 
     gold: Sequence[Record]
@@ -36,8 +53,7 @@ class Evaluation:
     sure_only: bool = False
     ids: str | None = None
     explained: bool = False
-    shown: dict[str, list[Inspected]] = field(default_factory=dict)
-    _systems: dict[str, tuple[str, Counts]] = field(default_factory=dict)
+    systems: dict[str, Scored] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.unit not in ("links", "spans"):
@@ -59,10 +75,11 @@ class Evaluation:
             self.add_file(system, Reading(), name=name)
         else:
             records = matched(given_records(system), self.gold, name or "the results")
-            self._add(name or "results", map(as_stored, records))
+            self._add(name or "results", self._scored(map(as_stored, records)))
 
     def add_file(self, path: PathLike, how: Reading, swap: bool = False, name: str = "") -> None:
-        self._add(name or str(path), map(as_stored, system_records(path, self.gold, how, swap)))
+        scored = self._scored(map(as_stored, system_records(path, self.gold, how, swap)))
+        self._add(name or str(path), replace(scored, path="" if name else str(path)))
 
     def add_pipeline(
         self,
@@ -74,18 +91,31 @@ class Evaluation:
     ) -> None:
         found: Iterable[Inspected]
         if self.explained:
-            found = inspect(pipeline, self.gold, workers)
+            found = inspect_gold(pipeline, map(self.wanted, range(len(self.gold))), workers)
         else:
             results = pipeline.align_all(self.gold, workers.jobs, scheduler=workers.scheduler)
             found = map(as_stored, map(as_record, results))
-        self._add(name or pipeline.name, watch(found), pipeline.signature + "|adapt:yes" * adapted)
+        scored = self._scored(watch(found), pipeline.signature + "|adapt:yes" * adapted)
+        threshold = pipeline._model.threshold if pipeline._model.validator else None
+        path = "" if name else pipeline.name
+        self._add(name or path, replace(scored, path=path, ran=True, threshold=threshold))
 
-    def _add(self, name: str, pairs: Iterable[Inspected], settings: str = "") -> None:
-        while name in self._systems:
+    def _scored(self, found: Iterable[Inspected], settings: str = "") -> Scored:
+        pairs = list(found)
+        counts = self.counts([pair.record for pair in pairs], self.unit)
+        return Scored(pairs, counts, self.signature(self.unit, settings))
+
+    def _add(self, name: str, system: Scored) -> None:
+        while name in self.systems:
             name += "'"
-        self.shown[name] = list(pairs)
-        counts = self.counts([pair.record for pair in self.shown[name]], self.unit)
-        self._systems[name] = self.signature(self.unit, settings), counts
+        self.systems[name] = system
+
+    def wanted(self, k: int) -> Record:
+        """Pair k of the gold, with the links that count."""
+        return self.gold[k].sure_only() if self.sure_only else self.gold[k]
+
+    def mark(self, k: int, record: Record) -> Marking:
+        return self._judge.mark(k, record, self.unit)
 
     def counts(self, records: Sequence[Record], unit: Unit) -> Counts:
         return self._judge.counts(records, unit)[self.rows]
@@ -101,7 +131,7 @@ class Evaluation:
         return "|".join(filter(None, parts))
 
     def scores(self) -> list[Score]:
-        return compare(self._systems)
+        return compare({name: (s.signature, s.counts) for name, s in self.systems.items()})
 
 
 def evaluate(

@@ -8,10 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from aligncombo.alignment.pipeline import Pipeline
+from aligncombo.core.arrays import Mask
 from aligncombo.core.atoms import atoms
 from aligncombo.core.records import Record
 from aligncombo.core.results import as_record
 from aligncombo.core.spans import Box, Link
+from aligncombo.evaluation.phrases import is_inside
+from aligncombo.plugin.batch import Batch
 from aligncombo.runtime.batches import Notes
 from aligncombo.runtime.workers import Workers
 from aligncombo.validation.selection import select
@@ -32,11 +35,15 @@ class Shown(NamedTuple):
 
 @dataclass
 class Inspected:
-    """`chances` has a probability for each link that some threshold would keep."""
+    """`chances` has a probability for each link that some threshold would keep.
+
+    `in_gold` has every proposal that lies within an atom of the gold, however unlikely.
+    """
 
     record: Record
     proposals: list[Shown] = field(default_factory=list)
     chances: dict[Link, float] = field(default_factory=dict)
+    in_gold: list[Shown] = field(default_factory=list)
 
 
 def inspect(
@@ -45,8 +52,14 @@ def inspect(
     return workers.run(partial(_inspect, pipeline, skip), records)
 
 
+def inspect_gold(
+    pipeline: Pipeline, gold: Iterable[Record], workers: Workers
+) -> Iterator[Inspected]:
+    return workers.run(partial(_inspect, pipeline, False, is_gold=True), gold)
+
+
 def _inspect(
-    pipeline: Pipeline, skip: bool, records: list[Record]
+    pipeline: Pipeline, skip: bool, records: list[Record], is_gold: bool = False
 ) -> tuple[list[Inspected], Notes]:
     model = pipeline._model
     pairs, notes = model.annotator.annotate(records, skip)
@@ -59,25 +72,41 @@ def _inspect(
         select(batch, chances, min(LEAST_SHOWN, model.threshold))[batch.links[:, 0]]
     ].tolist():
         found[batch.owners[row]].chances[i, j] = float(chances[row])
-    rows = np.flatnonzero(~batch.identical & (kept | (chances >= LEAST_SHOWN)))
+    likely = ~batch.identical & (kept | (chances >= LEAST_SHOWN))
+    in_gold = _in_gold(batch, records) if is_gold else np.zeros(len(batch), bool)
+    rows = np.flatnonzero(likely | in_gold)
     reasons = model.validator.reasons(features.take(rows), REASONS)
     for row, own in zip(rows, reasons, strict=True):
         box = tuple(batch.boxes[row].tolist())
         shown = Shown(
             box, bool(kept[row]), round(float(chances[row]), 4), batch.proposers[row], own
         )
-        found[batch.owners[row]].proposals.append(shown)
+        if likely[row]:
+            found[batch.owners[row]].proposals.append(shown)
+        if in_gold[row]:
+            found[batch.owners[row]].in_gold.append(shown)
     return found, notes
+
+
+def _in_gold(batch: Batch, gold: list[Record]) -> Mask:
+    """Which proposals lie within a phrase pair of the gold."""
+    wanted = [_different_atoms(record) for record in gold]
+    proposals = zip(batch.owners.tolist(), batch.boxes.tolist(), strict=True)
+    inside = [any(is_inside(box, atom) for atom in wanted[owner]) for owner, box in proposals]
+    return np.array(inside, bool)
+
+
+def _different_atoms(record: Record) -> list[Box]:
+    source, target = ([token.lower() for token in side] for side in (record.source, record.target))
+    return [b for b in atoms(record.links) if source[b[0] : b[1]] != target[b[2] : b[3]]]
 
 
 def as_stored(record: Record) -> Inspected:
     """A pair that came with its links, and perhaps with the phrases that `align` gave it."""
-    source, target = ([token.lower() for token in side] for side in (record.source, record.target))
     found = Inspected(record)
     phrases = record.alignment.phrases if record.alignment else None
     if phrases is None:
-        different = (b for b in atoms(record.links) if source[b[0] : b[1]] != target[b[2] : b[3]])
-        found.proposals = list(map(Shown, different))
+        found.proposals = list(map(Shown, _different_atoms(record)))
         return found
     found.proposals = [Shown(p.box, True, p.probability, p.aligners) for p in phrases]
     # The longest first, so that a phrase in another's gap keeps its own probability.

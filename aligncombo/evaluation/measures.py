@@ -10,7 +10,7 @@ from aligncombo.core.arrays import Floats
 from aligncombo.core.atoms import atoms
 from aligncombo.core.records import Record
 from aligncombo.core.spans import Box, Link
-from aligncombo.evaluation.phrases import PhraseGold
+from aligncombo.evaluation.phrases import Marking, PhraseGold
 
 Counts = Floats
 Unit = Literal["links", "spans"]
@@ -33,15 +33,12 @@ class Judge:
 
     def counts(self, system: Sequence[Record], unit: Unit = "links") -> Counts:
         """A row for each pair."""
-        rows = [
-            self.row(
-                k,
-                record.links,
-                (record.alignment or NO_LINKS).boxes if unit == "spans" else None,
-            )
-            for k, record in enumerate(system)
-        ]
+        rows = [self.row(k, own.links, _spans(own, unit)) for k, own in enumerate(system)]
         return np.array(rows, float)
+
+    def mark(self, k: int, record: Record, unit: Unit) -> Marking:
+        """The phrase pairs behind the counts of pair k."""
+        return self._phrases[k].mark(self._atoms(k, record.links, _spans(record, unit)))
 
     def row(
         self, k: int, links: Collection[Link], phrases: Collection[Box] | None = None
@@ -50,10 +47,7 @@ class Judge:
         phrase_gold, gold, links = self._phrases[k], self._links[k], set(links)
         source, target = phrase_gold.source, phrase_gold.target
         different = {(i, j) for i, j in links | gold if source[i] != target[j]}
-        if phrases is None:
-            boxes: Collection[Box] = atoms(links)
-        else:
-            boxes = {*phrases, *((i, i + 1, j, j + 1) for i, j in links - different)}
+        boxes = self._atoms(k, links, phrases)
         both, nothing = links & gold, not links and not gold
         merged, possible = self._gold[k].links, self._gold[k].possible
         sure, hard = merged - possible, len(both & different)
@@ -64,6 +58,18 @@ class Judge:
         non_identical = hard, len(links & different), hard, len(gold & different)
         aer = len(links & merged) + len(links & sure), len(links) + len(sure)
         return [*phrase_gold.counts(boxes), *link, *link_macro, *non_identical, *aer]
+
+    def _atoms(
+        self, k: int, links: Collection[Link], phrases: Collection[Box] | None
+    ) -> Collection[Box]:
+        if phrases is None:
+            return atoms(links)
+        source, target = self._phrases[k].source, self._phrases[k].target
+        return {*phrases, *((i, i + 1, j, j + 1) for i, j in links if source[i] == target[j])}
+
+
+def _spans(record: Record, unit: Unit) -> list[Box] | None:
+    return (record.alignment or NO_LINKS).boxes if unit == "spans" else None
 
 
 def _ratio(above: Counts, below: Counts) -> Counts:

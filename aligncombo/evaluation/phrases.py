@@ -1,9 +1,19 @@
 """The phrase measure for one pair (Bouamor, Max & Vilnat 2012, section 3)."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from aligncombo.core.atoms import atoms, with_composites
 from aligncombo.core.spans import Box, Link
+
+
+class Marking(NamedTuple):
+    """A system's atoms are right or wrong, and the gold's are found or missed."""
+
+    right: set[Box]
+    wrong: set[Box]
+    found: set[Box]
+    missed: set[Box]
 
 
 class PhraseGold:
@@ -20,19 +30,26 @@ class PhraseGold:
     def _different(self, boxes: Iterable[Box]) -> set[Box]:
         return {b for b in boxes if self.source[b[0] : b[1]] != self.target[b[2] : b[3]]}
 
+    def mark(self, boxes: Collection[Box]) -> Marking:
+        """Mark a system's atoms."""
+        proposed = self._different(boxes)
+        right = proposed & self._composites
+        missed = {box for box in self._atoms.difference(boxes) if not is_joined(box, boxes)}
+        return Marking(right, proposed - right, self._atoms - missed, missed)
+
     def counts(self, boxes: Collection[Box]) -> tuple[int, int, int, int]:
         """Given a system's atoms, the numbers that are right, proposed, found and wanted."""
-        proposed = self._different(boxes)
-        missed = self._atoms.difference(boxes)
-        # Only the system's atoms inside a missed gold atom can be joined to give it.
-        found = sum(box in with_composites(_inside(box, boxes)) for box in missed)
-        found += len(self._atoms) - len(missed)
-        return len(proposed & self._composites), len(proposed), found, len(self._atoms)
+        right, wrong, found, _ = self.mark(boxes)
+        return len(right), len(right) + len(wrong), len(found), len(self._atoms)
 
 
-def _inside(outer: Box, boxes: Iterable[Box]) -> list[Box]:
-    s0, s1, t0, t1 = outer
-    return [b for b in boxes if s0 <= b[0] and b[1] <= s1 and t0 <= b[2] and b[3] <= t1]
+def is_joined(whole: Box, boxes: Iterable[Box]) -> bool:
+    """Whether it is among the boxes or their composites. Only those inside it can give it."""
+    return whole in with_composites(box for box in boxes if is_inside(box, whole))
+
+
+def is_inside(box: Box, outer: Box) -> bool:
+    return outer[0] <= box[0] and box[1] <= outer[1] and outer[2] <= box[2] and box[3] <= outer[3]
 
 
 def phrase_counts(

@@ -11,13 +11,27 @@ SHUFFLES = 10_000
 
 def intervals(counts: Counts) -> dict[str, tuple[float, float]]:
     """The 95% percentile interval of each measure's F."""
+    totals = _resampled(counts)
+    return {measure: _interval(scores(totals, measure)[2]) for measure in MEASURES}
+
+
+def gap_interval(first: Counts, second: Counts) -> tuple[float, float]:
+    """The same for the first's phrase F less the second's, with both on the same samples."""
+    ours, theirs = (scores(_resampled(counts), "phrase")[2] for counts in (first, second))
+    return _interval(ours - theirs)
+
+
+def _resampled(counts: Counts) -> Counts:
     random, size = np.random.default_rng(SEED), len(counts)
     draws = (
         np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES)
     )
-    totals = np.array([draw @ counts for draw in draws])
-    bounds = {m: np.percentile(scores(totals, m)[2], [2.5, 97.5]) for m in MEASURES}
-    return {m: (float(low), float(high)) for m, (low, high) in bounds.items()}
+    return np.array([draw @ counts for draw in draws])
+
+
+def _interval(values: Counts) -> tuple[float, float]:
+    low, high = np.percentile(values, [2.5, 97.5])
+    return float(low), float(high)
 
 
 def p_values(first: Counts, second: Counts) -> dict[str, float]:

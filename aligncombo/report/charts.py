@@ -11,21 +11,27 @@ from aligncombo.report.pages import render
 
 Point = tuple[float, float]
 Limits = tuple[float | None, float | None]
-_LEFT, _RIGHT, _TOP, _BOTTOM = 60, 560, 20, 320
+# The plot is narrow, with its legend below, so that its text can be read on a phone.
+_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 420, 16, 296
 _CENTRE, _RADIUS = (300, 310), 230
-_LETTER_WIDTH, _LINE_HEIGHT = 7.5, 22
+_LETTER_WIDTH, _LINE_HEIGHT, _KEY_WIDTH = 7.5, 20, 48
+_NOTE_LETTER_WIDTH, _NOTE_HEIGHT = 6, 12
 _MOST_STEPS = 7
 
 
 @dataclass(frozen=True)
 class Series:
-    """`marks` are the points that get a symbol. A strong series is thick, in the text's colour."""
+    """`marks` are the points that get a symbol. A strong series is thick, in the text's colour.
+
+    `notes` are texts for points, the most needed first: one that would cover another is left out.
+    """
 
     name: str
     line: Sequence[Point]
     marks: Sequence[Point] = ()
     dashed: bool = False
     strong: bool = False
+    notes: Sequence[tuple[Point, str]] = ()
 
 
 @dataclass(frozen=True)
@@ -61,14 +67,28 @@ def line_chart(
     upward = [placed([(x, ys[0]), (x, ys[-1])]) for x in xs]
     labels = [
         _Label(x_title, (_LEFT + _RIGHT) / 2, _BOTTOM + 38),
-        _Label(y_title, 16, (_TOP + _BOTTOM) / 2, upright=True),
+        _Label(y_title, 12, (_TOP + _BOTTOM) / 2, upright=True),
     ]
     for x, ((at, _), _) in zip(xs, upward, strict=True):
         labels.append(_Label(f"{x:,.10g}", at, _BOTTOM + 16))
     for y, ((_, at), _) in zip(ys, across, strict=True):
         labels.append(_Label(f"{y:,.10g}", _LEFT - 8, at, "end"))
-    drawn = [replace(one, line=placed(one.line), marks=placed(one.marks)) for one in series]
-    return _svg(drawn, across + upward, labels, _RIGHT + 25, _BOTTOM + 55)
+    drawn: list[Series] = []
+    taken: list[tuple[Point, str]] = []
+    for one in series:
+        before = len(taken)
+        for point, text in one.notes:
+            taken += [(at, text) for at in placed([point]) if _has_room(at, taken)]
+        line, marks = placed(one.line), placed(one.marks)
+        drawn.append(replace(one, line=line, marks=marks, notes=taken[before:]))
+    return _svg(drawn, across + upward, labels, _RIGHT + 34, _BOTTOM + 52)
+
+
+def _has_room(at: Point, notes: Sequence[tuple[Point, str]]) -> bool:
+    return all(
+        abs(at[0] - x) > _NOTE_LETTER_WIDTH * (len(text) + 1) or abs(at[1] - y) > _NOTE_HEIGHT
+        for (x, y), text in notes
+    )
 
 
 def radar_chart(values: dict[str, Sequence[float]], spokes: Sequence[str], title: str) -> str:
@@ -88,7 +108,7 @@ def radar_chart(values: dict[str, Sequence[float]], spokes: Sequence[str], title
     for number, (name, percents) in enumerate(values.items()):
         marks = _finite([placed(k, percent) for k, percent in enumerate(percents)])
         series.append(Series(name, marks + marks[:1], marks, dashed=number % 2 == 1))
-    return _svg(series, grid, labels, 2 * _CENTRE[0] + 5, _CENTRE[1] + _RADIUS + 55)
+    return _svg(series, grid, labels, 2 * _CENTRE[0], _CENTRE[1] + _RADIUS + 50)
 
 
 def _finite(points: Sequence[Point]) -> list[Point]:
@@ -111,16 +131,21 @@ def _svg(
     series: Sequence[Series],
     grid: Sequence[Sequence[Point]],
     labels: Sequence[_Label],
-    legend_x: int,
+    width: int,
     height: int,
 ) -> str:
-    longest = max((len(one.name) for one in series), default=0)
+    """The drawing has that width and height, and the legend goes below it, in columns."""
+    entry = _KEY_WIDTH + _LETTER_WIDTH * max((len(one.name) for one in series), default=0)
+    columns = max(1, int((width - _LEFT) // entry))
+    places = (divmod(k, columns) for k in range(len(series)))
     return render(
         "chart.svg",
         series=list(zip(series, COLOURS * len(series), strict=False)),
         grid=grid,
         labels=labels,
-        legend=[(legend_x, _TOP + 8 + k * _LINE_HEIGHT) for k in range(len(series))],
-        width=round(legend_x + 50 + longest * _LETTER_WIDTH),
-        height=max(height, 2 * _TOP + len(series) * _LINE_HEIGHT),
+        legend=[
+            (_LEFT + column * entry, height + (row + 0.5) * _LINE_HEIGHT) for row, column in places
+        ],
+        width=max(width, round(_LEFT + entry)),
+        height=height + math.ceil(len(series) / columns) * _LINE_HEIGHT + 6,
     )

@@ -12,6 +12,8 @@ from aligncombo.report.pages import render
 
 _CONTEXT = 1
 """The unchanged sentences that stay in sight on each side of a change."""
+_SHEET_ROWS = 12
+"""The browser lays out only the sheets that are near the window, so a long page is quick."""
 
 
 class Block(NamedTuple):
@@ -25,17 +27,28 @@ def diff_page(revisions: Sequence[Revision], paths: tuple[str, str], lang: str) 
     every = [own for revision in revisions for own in revision.differences]
     kinds = Counter(kind for own in every for kind in {edit.kind for edit in own.edits})
     old, new = (PurePath(path).name for path in paths)
+    names = paths if old == new else (old, new)
     return render(
         "diff.html",
-        names=paths if old == new else (old, new),
+        title=" → ".join(names),
+        names=names,
         lang=lang,
-        documents=[(revision.name, _blocks(revision)) for revision in revisions],
+        documents=[(revision.name, _sheets(_blocks(revision))) for revision in revisions],
+        sheet_rows=_SHEET_ROWS,
         counts=counts(revisions),
         kinds=sorted(kinds.items()),
         pieces=pieces,
         notes=notes,
         is_pointed=is_pointed,
     )
+
+
+def _sheets(blocks: Sequence[Block]) -> list[list[Block]]:
+    """A fold counts as one row."""
+    single = []
+    for block in blocks:
+        single += [block] if block.fold else [Block([row]) for row in block.rows]
+    return [single[start : start + _SHEET_ROWS] for start in range(0, len(single), _SHEET_ROWS)]
 
 
 def _blocks(revision: Revision) -> list[Block]:

@@ -4,14 +4,15 @@ import csv
 import io
 import json
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from aligncombo.core.drawing import COLOURS
 from aligncombo.core.errors import AligncomboError
-from aligncombo.experiment.findings import ALL_FEATURES, ALL_OTHERS, Findings
+from aligncombo.experiment.findings import ALL_FEATURES, ALL_OTHERS, UNION, VALIDATION, Findings
 from aligncombo.report.charts import Series, line_chart
+from aligncombo.report.feature_words import GROUPS
 from aligncombo.report.pages import Grid, render
 from aligncombo.storage.files import open_output
 
@@ -21,6 +22,25 @@ _FILES = (
     *(_RESULTS, "report.html", "figure2.svg"),
     *(f"{name}.{kind}" for name in ("table2", "table3", "figure2") for kind in ("csv", "tex")),
 )
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {sign: f"${sign}$" for sign in "<>|"}
+    | {sign: f"{{{sign}}}" for sign in "[*"}  # or the row above would take it as its option
+    | {"\\": r"\textbackslash{}", "~": r"\~{}", "^": r"\^{}", "→": r"$\rightarrow$"}
+)
+_SYSTEMS = {
+    "em": "A statistical word aligner, trained by expectation maximisation.",
+    "pivot": "Phrases that share a translation in another language.",
+    "variant": "Rules for the variants of a term.",
+    "fusion": "The parts that stand in the same place when the two parse trees are merged.",
+    "edit": "The cheapest edits that turn one sentence into the other.",
+    "edit →P": "The same, with their costs tuned for precision.",
+    "edit →R": "The same, tuned for recall.",
+    "edit →F": "The same, tuned for phrase F.",
+    "neural": "Links from an encoder's vectors of the words in context.",
+    UNION: "Every phrase that any aligner proposed.",
+    VALIDATION: "The phrases of the union that the trained validator kept.",
+}
 
 
 def report_files(folder: Path) -> list[Path]:
@@ -80,9 +100,7 @@ def write_findings(findings: Findings, folder: Path) -> None:
     figure = _figure(findings)
     results = {key: value for key, value in asdict(findings).items() if key != "title"}
     files = {
-        "report.html": render(
-            "experiment.html", title=findings.title, findings=findings, figure=figure, **tables
-        ),
+        "report.html": _page(findings, figure),
         _RESULTS: json.dumps({"format_version": 1, **results}, indent=2) + "\n",
         "figure2.svg": figure,
         **{f"{name}.csv": _csv(grid) for name, grid in tables.items()},
@@ -93,6 +111,22 @@ def write_findings(findings: Findings, folder: Path) -> None:
             out.write(files[path.name])
 
 
+def _page(findings: Findings, figure: str) -> str:
+    scores = {score.name: score for score in findings.systems}
+    removed = (name.removeprefix("without ") for name in findings.curves if name != ALL_FEATURES)
+    return render(
+        "experiment.html",
+        title=f"Experiment: {findings.title}" if findings.title else "Experiment",
+        findings=findings,
+        validation=scores[VALIDATION],
+        best=scores[findings.best_single],
+        systems={name: _SYSTEMS[name] for name in scores if name in _SYSTEMS},
+        complementarity=complementarity_table(findings),
+        groups={group: GROUPS.get(group, "a plugin's features") for group in removed},
+        figure=figure,
+    )
+
+
 def _csv(grid: Grid) -> str:
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows(grid)
@@ -101,10 +135,7 @@ def _csv(grid: Grid) -> str:
 
 def _latex(grid: Grid) -> str:
     def line(cells: Sequence[str]) -> str:
-        escaped = (
-            re.sub(r"[&%$#_{}]", r"\\\g<0>", c).replace("→", r"$\rightarrow$") for c in cells
-        )
-        return " & ".join(escaped) + r" \\"
+        return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
 
     header, *rows = map(line, grid)
     opening = rf"\begin{{tabular}}{{l{'r' * (len(grid[0]) - 1)}}}"
@@ -115,7 +146,8 @@ def _latex(grid: Grid) -> str:
 
 def _figure(findings: Findings) -> str:
     series = []
-    for name, curve in findings.curves.items():
+    for number, (name, curve) in enumerate(findings.curves.items()):
         points, whole = list(zip(findings.sizes, curve, strict=True)), name == ALL_FEATURES
-        series.append(Series(name, points, points, strong=whole))
+        # Once the colours start again, the lines are dashed.
+        series.append(Series(name, points, points, dashed=number > len(COLOURS), strong=whole))
     return line_chart(series, "training pairs", "phrase F on the test set")

@@ -1,46 +1,69 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-const rows = all(".row");
 const chips = all(".chip");
-const statusesOf = (row) => [row.dataset.status, ...("moved" in row.dataset ? ["moved"] : [])];
-const isChange = (row) => row.dataset.status !== "same" || "moved" in row.dataset;
+const MOST_STRIPS = 300;
+const GRAVEST_FIRST = ["changed", "added", "removed", "reworded", "moved", "same"];
+
+// What the filters ask of a row is read once, since a page may have thousands.
+const rows = all(".row").map((element) => ({
+  element,
+  statuses: [element.dataset.status, ...("moved" in element.dataset ? ["moved"] : [])],
+  isChange: element.dataset.status !== "same" || "moved" in element.dataset,
+  kinds: all("[data-kind]", element).map((mark) => mark.dataset.kind),
+  length: Math.max(...all("p", element).map((side) => side.textContent.length)),
+  isShown: true,
+}));
+const rowOf = new Map(rows.map((row) => [row.element, row]));
+const groups = all("details, .sheet, section").map((element) => ({ element, rows: all(".row", element).map((own) => rowOf.get(own)) }));
+const fading = document.head.appendChild(document.createElement("style"));
 let changes = []; // those that the filters let through
 let current = null;
 
-// The map has a strip for each row, as wide as its text is long.
-const strips = new Map(rows.map((row) => {
-  const strip = document.createElement("span");
-  strip.className = row.dataset.status === "same" ? statusesOf(row).at(-1) : row.dataset.status;
-  strip.style.flex = Math.max(...all("p", row).map((side) => side.textContent.length));
-  strip.onclick = () => row.hidden || go(row);
-  byId("map").append(strip);
-  return [row, strip];
-}));
+// The map has a strip for each row, or for a few on a long page, as wide as their text is long.
+const strips = [];
+for (let start = 0, size = Math.ceil(rows.length / MOST_STRIPS); start < rows.length; start += size) {
+  const strip = { element: byId("map").appendChild(document.createElement("span")), rows: rows.slice(start, start + size) };
+  strip.element.style.flex = strip.rows.reduce((sum, row) => sum + row.length, 0);
+  strip.element.onclick = () => strip.gravest && go(strip.gravest);
+  for (const row of strip.rows) row.strip = strip;
+  strips.push(strip);
+}
+
+function drawStrip(strip) {
+  const gravity = (row) => GRAVEST_FIRST.findIndex((status) => row.statuses.includes(status));
+  const gravest = (among) => among.toSorted((a, b) => gravity(a) - gravity(b))[0];
+  strip.gravest = gravest(strip.rows.filter((row) => row.isShown));
+  strip.element.className = GRAVEST_FIRST[gravity(strip.gravest ?? gravest(strip.rows))] + (strip.gravest ? "" : " out");
+}
 
 function filter() {
   const pressed = chips.filter((chip) => chip.getAttribute("aria-pressed") === "true");
   const statuses = pressed.map((chip) => chip.dataset.filter);
   const kind = byId("kind").value;
   for (const row of rows) {
-    const marks = all("[data-kind]", row);
-    const hasStatus = !statuses.length || statusesOf(row).some((own) => statuses.includes(own));
-    const hasKind = !kind || marks.some((mark) => mark.dataset.kind === kind);
-    row.hidden = !(hasStatus && hasKind);
-    strips.get(row).classList.toggle("out", row.hidden);
-    for (const mark of marks) mark.classList.toggle("faded", !!kind && mark.dataset.kind !== kind);
+    const hasStatus = !statuses.length || row.statuses.some((own) => statuses.includes(own));
+    const isShown = hasStatus && (!kind || row.kinds.includes(kind));
+    if (isShown !== row.isShown) row.element.hidden = !isShown;
+    row.isShown = isShown;
   }
-  for (const group of all("details, section")) group.hidden = !group.querySelector(".row:not([hidden])");
-  for (const fold of all("details")) fold.open = statuses.includes("same");
-  byId("nothing").hidden = rows.some((row) => !row.hidden);
-  changes = rows.filter((row) => !row.hidden && isChange(row));
+  for (const { element, rows: own } of groups) {
+    const shown = own.filter((row) => row.isShown).length;
+    element.toggleAttribute("hidden", !shown);
+    if (element.tagName === "DETAILS") element.toggleAttribute("open", statuses.includes("same"));
+    else if (element.tagName === "DIV") element.style.containIntrinsicHeight = `${5 * Math.min(shown, element.childElementCount)}rem`;
+  }
+  fading.textContent = kind && `[data-kind]:not([data-kind="${CSS.escape(kind)}"]) { background: none !important; box-shadow: none; font-weight: inherit; }`;
+  strips.forEach(drawStrip);
+  byId("nothing").hidden = rows.some((row) => row.isShown);
+  changes = rows.filter((row) => row.isShown && row.isChange);
   select(changes.includes(current) ? current : null);
 }
 
 function select(row) {
-  for (const old of all(".here")) old.classList.remove("here");
+  for (const old of current ? [current, current.strip] : []) old.element.classList.remove("here");
   current = row;
-  if (row) for (const shown of [row, strips.get(row)]) shown.classList.add("here");
+  for (const shown of row ? [row, row.strip] : []) shown.element.classList.add("here");
   const place = changes.indexOf(row) + 1;
   const total = changes.length;
   byId("position").textContent = place ? `${place} of ${total}` : `${total} passage${total === 1 ? "" : "s"}`;
@@ -48,22 +71,29 @@ function select(row) {
 }
 
 function go(row) {
-  if (row.closest("details")) row.closest("details").open = true;
-  select(isChange(row) ? row : null);
-  row.tabIndex = -1;
-  row.focus({ preventScroll: true });
-  row.scrollIntoView({ block: row.offsetHeight > innerHeight / 2 ? "start" : "center" });
+  const { element } = row;
+  if (element.closest("details")) element.closest("details").open = true;
+  select(row.isChange ? row : null);
+  element.tabIndex = -1;
+  element.focus({ preventScroll: true });
+  element.scrollIntoView({ block: element.offsetHeight > innerHeight / 2 ? "start" : "center" });
+}
+
+// A row is measured only if its sheet is in sight, since measuring it lays the sheet out.
+function isAbove({ element }, top) {
+  const sheet = element.closest(".sheet").getBoundingClientRect();
+  return sheet.bottom <= top || (sheet.top < top && element.getBoundingClientRect().bottom <= top);
 }
 
 // From the current change if it is in sight, or else from where the reader has scrolled to.
 function step(by) {
   if (!changes.length) return;
   const top = Math.max(0, byId("tools").getBoundingClientRect().bottom);
-  const box = current?.getBoundingClientRect();
+  const box = current?.element.getBoundingClientRect();
   let place = changes.indexOf(current) + by;
   if (!box || box.bottom < top || box.top > innerHeight) {
-    const above = changes.filter((row) => row.getBoundingClientRect().bottom <= top).length;
-    place = by > 0 ? above : above - 1;
+    const below = changes.findIndex((row) => !isAbove(row, top));
+    place = (below < 0 ? changes.length : below) - (by > 0 ? 0 : 1);
   }
   go(changes.at(place % changes.length));
 }

@@ -1,0 +1,126 @@
+"""The evaluation's, the experiment's and the diff's pages: narrow, dark and on paper."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+import aligncombo
+from aligncombo.evaluation.gold import gold_records
+from aligncombo.evaluation.scores import Measure, Score
+from aligncombo.experiment.findings import Findings
+from aligncombo.report.feature_words import GROUPS
+from aligncombo.validation.features import GROUPS as BUILT_IN
+from browsers import only_chromium
+from conftest import cli
+
+URL = "https://example.org/" + "a" * 77
+ALIGNERS = ["em", "pivot", "variant", "fusion", "edit", "edit →P", "[a_b] 5% <c> \\d~^"]
+A4 = 688  # pixels between the margins
+SENTENCES = 60
+
+# Text that leaves the window, or that a box cuts off.
+CUT = """() => [...document.querySelectorAll("body *")].filter((element) => {
+  const clips = getComputedStyle(element).overflowX !== "visible";
+  const isClipped = clips && element.scrollWidth > element.clientWidth + 1;
+  const isOutside = element.getBoundingClientRect().right > innerWidth + 1;
+  return element.checkVisibility() && (isClipped || isOutside);
+}).map((element) => element.outerHTML.slice(0, 80))"""
+
+# The least contrast with the page's ground, of what a selector finds (WCAG 2).
+CONTRAST = """([selector, property]) => {
+  const linear = (c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
+  const light = (colour) => colour.match(/\\d+/g).slice(0, 3)
+    .reduce((sum, c, k) => sum + [0.2126, 0.7152, 0.0722][k] * linear(c / 255), 0.05);
+  const ground = light(getComputedStyle(document.body).backgroundColor);
+  const ratios = [...document.querySelectorAll(selector)]
+    .map((e) => light(getComputedStyle(e)[property]) / ground);
+  return ratios.length && Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)));
+}"""
+
+
+def findings():
+    names = [*ALIGNERS, "union", "validation"]
+    p_values = {name: {"phrase": 0.01} for name in names}
+    scores = [
+        Score(name, "", 300, *[Measure(50, 50, 50.0 + k, (45, 65))] * 4, 9, p_values)
+        for k, name in enumerate(names)
+    ]
+    groups = ["all features", *(f"without {group.name}" for group in BUILT_IN), "without MINE"]
+    curves = {name: [40.0 + k + size for size in range(6)] for k, name in enumerate(groups)}
+    gains = {a: dict.fromkeys([*ALIGNERS, "all others"], 10.0) for a in ALIGNERS}
+    sizes = [50, 100, 200, 400, 700, 1000]
+    found = Findings(1000, 300, 0.3, scores, "edit", gains, sizes, curves, dict.fromkeys(groups, 1))
+    return replace(found, title=URL)
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory, fast):
+    """Each has a long name and a long word, and as many columns as a user might ask for."""
+    folder = tmp_path_factory.mktemp("pages")
+    gold = [(r.source, r.target, r.links) for r in gold_records("sample-en")[:5]]
+    gold.insert(0, ([URL, "x"], ["y", URL + "b"], [(0, 1)]))
+    systems = {
+        f"system_number_{k}_of_many": [(a, b, [(0, 0)]) for a, b, _ in gold] for k in range(5)
+    }
+    aligncombo.compare(gold, {**systems, "fast": fast}, report=folder / "errors.html")
+    findings().save(folder)
+    old, new = folder / f"{'old' * 40}.txt", folder / "new.txt"
+    for path, dose in ((old, "mg"), (new, "g")):
+        rows = [f"Patient {k} takes 10 {dose} from {URL}.\n" for k in range(SENTENCES)]
+        path.write_text("".join(rows))
+    cli("diff", old, new, "--preset", "fast", "--split", "lines", "-o", folder / "diff.html")
+    return [f"{folder}/{name}" for name in ("errors.html#order=input", "report.html", "diff.html")]
+
+
+def test_no_page_scrolls_sideways_at_400_pixels(pages, visit):
+    for page in map(visit, pages):
+        page.set_viewport_size({"width": 400, "height": 700})
+        page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 400
+        for chart in page.locator("figure svg").all():  # and its text stays above 9 pixels
+            assert 12 * chart.bounding_box()["width"] / float(chart.get_attribute("width")) > 9
+
+
+@only_chromium
+def test_print_cuts_nothing_and_dark_plots_can_be_read(pages, visit):
+    for page in map(visit, pages):
+        page.emulate_media(color_scheme="dark")
+        assert page.evaluate(CONTRAST, ["h1, .quiet, .label, dd, a", "color"]) > 4.5
+        if page.locator("figure").count():
+            assert page.evaluate(CONTRAST, ["figure text", "fill"]) > 7
+            assert page.evaluate(CONTRAST, ["figure .series", "color"]) > 3
+            assert page.evaluate(CONTRAST, ["figure .paper", "fill"]) == 1
+        page.emulate_media(media="print")
+        page.set_viewport_size({"width": A4, "height": 1000})
+        page.evaluate("dispatchEvent(new Event('beforeprint'))")
+        assert page.evaluate(CUT) == [] and not page.locator(".printed:not([open])").count()
+        assert (
+            page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
+        )
+
+
+@only_chromium
+def test_the_experiment_gives_its_answer_and_explains_its_abbreviations(pages, visit):
+    page = visit(pages[1])
+    assert page.inner_text("#answer").startswith("validation is better than edit, by 4.0 points")
+    used = set(re.findall(r"\b[A-Z]{3,}\b", page.inner_text("#curves")))
+    assert used | {"em", "edit →P", "p"} < set(page.locator("dt").all_inner_texts())
+    assert {group.name for group in BUILT_IN} <= GROUPS.keys()
+
+
+def test_a_long_diff_steps_to_rows_that_were_not_laid_out(pages, visit):
+    page = visit(pages[2])
+    page.keyboard.press("p")
+    assert page.inner_text("#position") == f"{SENTENCES} of {SENTENCES}"
+    assert 0 < page.locator(".row.here").bounding_box()["y"] < 800
+    page.locator("#map span").nth(30).click()
+    page.keyboard.press("n")
+    assert page.inner_text(".row.here .old").startswith("Patient 31 ")
+    assert 0 < page.locator(".row.here").bounding_box()["y"] < 800
+
+
+def test_latex_gets_names_as_text(tmp_path):
+    findings().save(tmp_path)
+    escaped = r"{[}a\_b] 5\% $<$c$>$ \textbackslash{}d\~{}\^{} & 50.00"
+    assert escaped in (tmp_path / "table2.tex").read_text()
