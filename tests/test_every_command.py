@@ -78,8 +78,13 @@ def rows(text):
 def test_a_file_as_people_save_it_gives_the_clean_result(name, file):
     clean, _ = run(name, file("in", CLEAN))
     assert clean
-    for content in SAVED.values():
-        assert run(name, file("in", content))[0] == clean
+    for kind, content in SAVED.items():
+        found, _ = run(name, file("in", content))
+        if (name, kind) == ("recognize", "excel"):  # a verdict has no text, so named columns stay
+            theirs = [{"Source": source, "Target": target} for source, target in PAIRS]
+            assert rows(found) == [a | b for a, b in zip(rows(clean), theirs, strict=True)]
+        else:
+            assert found == clean
 
 
 def test_sentences_as_people_save_them(file):
