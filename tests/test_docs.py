@@ -83,7 +83,8 @@ def test_the_examples_run(page, samples):
                 for text in (run(example["shown"]), example["output"])
             )
             assert printed == wanted
-        elif "HOST" not in example["command"]:  # test_tables.py starts a cluster
+        # test_tables.py starts a cluster, and test_editor.py runs the server, which does not end.
+        elif not re.search("HOST|aligncombo annotate", example["command"]):
             run(example["command"])
 
 

@@ -14,6 +14,7 @@ import typer
 from aligncombo.cli import (
     agreement,
     align,
+    annotate,
     convert,
     data,
     diff,
@@ -45,7 +46,7 @@ app = typer.Typer(
 JOBS: dict[str, list[Callable[..., None]]] = {
     "Start from text": [pair.pair, diff.diff, align.align, stats.stats],
     "Make paraphrase tables": [table.table, pivot.pivot, lookup.lookup, convert.convert],
-    "Make gold": [view.view, agreement.agreement],
+    "Make gold": [annotate.annotate, view.view, agreement.agreement],
     "Evaluate, train and extend": [evaluate.evaluate, train.train, experiment.experiment],
     "Recognise and generate": [recognize.recognize, paraphrase.paraphrase, paraphrase.rank],
 }

@@ -1,38 +1,117 @@
-"""The page that shows aligned pairs, and lets them be corrected."""
+"""The pages that show aligned pairs, and let them be corrected."""
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from aligncombo.alignment.inspection import Inspected
+from aligncombo.alignment.inspection import Inspected, Shown
+from aligncombo.core.records import Record
+from aligncombo.evaluation.matching import matches
+from aligncombo.formats.editor_rows import annotators, is_from_editor, other_keys, work_on
 from aligncombo.formats.objects import GOLD_VERSION
+from aligncombo.report.feature_words import for_and_against
 from aligncombo.report.pages import render
 
+KEY_LENGTH = 16
 
-def page_data(pairs: Sequence[Inspected], edit: bool = False) -> dict[str, Any]:
-    """Work is kept in the browser under `key`, which is the same for the same sentences."""
-    sentences = json.dumps([(p.record.id, p.record.source, p.record.target) for p in pairs])
-    return {
-        "edit": edit,
-        "version": GOLD_VERSION,
-        "key": hashlib.sha256(sentences.encode()).hexdigest()[:16],
-        "pairs": list(map(_pair_data, pairs)),
+
+def viewer_page(pairs: Sequence[Inspected], title: str) -> str:
+    return render("viewer.html", title=title, data=_page_data(pairs))
+
+
+def served_page(pairs: Sequence[Inspected], gold_name: str, seen: int) -> str:
+    """The editor that saves into a file. It holds the first `seen` changes made there."""
+    data = _page_data(pairs) | {"file": gold_name, "seen": seen}
+    return render("editor.html", title=gold_name, data=data, served=True)
+
+
+def editor_page(pairs: Sequence[Inspected], title: str) -> str:
+    """The editor that keeps its work in the browser, under each pair's key."""
+    records = [pair.record for pair in pairs]
+    twins = _annotated_twins(records)
+    shown = [k for k in range(len(pairs)) if k not in twins]
+    places = {k: place for place, k in enumerate(shown)}
+    data = _page_data([pairs[k] for k in shown]) | {
+        "keys": list(_pair_keys([records[k] for k in shown])),
+        "firstRelease": {
+            "keys": list(_first_release_keys(records)),
+            "places": [places[twins.get(k, k)] for k in range(len(pairs))],
+        },
     }
+    return render("editor.html", title=title, data=data, served=False)
 
 
-def _pair_data(pair: Inspected) -> dict[str, Any]:
-    record = pair.record
+def _annotated_twins(records: Sequence[Record]) -> dict[int, int]:
+    """Where an export is given beside the pairs that it was made from, it takes their place."""
+    done = [k for k, record in enumerate(records) if is_from_editor(record)]
+    fresh = [k for k, record in enumerate(records) if not is_from_editor(record)]
+    found = matches([records[k] for k in fresh], [records[k] for k in done])
+    return {fresh[a]: done[b] for a, b in found.items()}
+
+
+def _pair_keys(records: Sequence[Record]) -> Iterator[str]:
+    """From the tokens alone, since a pair's id and place change when others are added."""
+    copies = Counter[str]()
+    for record in records:
+        key = _digest([record.source, record.target])
+        copies[key] += 1
+        yield f"{key}.{copies[key]}"
+
+
+def _first_release_keys(records: Sequence[Record]) -> Iterator[str]:
+    """Version 1 stored work under a digest of the page's whole list of pairs, as JSON.
+
+    This gives the digest for each beginning of the list, since pairs may have been added since.
+    """
+    listed = hashlib.sha256(b"[")
+    for record in records:
+        listed.update(json.dumps((record.id, record.source, record.target)).encode())
+        whole = listed.copy()
+        whole.update(b"]")
+        yield whole.hexdigest()[:KEY_LENGTH]
+        listed.update(b", ")
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:KEY_LENGTH]
+
+
+def _page_data(pairs: Sequence[Inspected]) -> dict[str, Any]:
+    reasons: dict[str, int] = {}  # each is written once, and named by its number
+    listed = [_pair_data(pair, reasons) for pair in pairs]
+    return {"version": GOLD_VERSION, "pairs": listed, "reasons": list(reasons)}
+
+
+def _pair_data(pair: Inspected, reasons: dict[str, int]) -> dict[str, Any]:
+    record, work = pair.record, work_on(pair.record)
     return {
         "id": record.id,
         "source": record.source,
         "target": record.target,
-        "links": sorted(record.links),
-        "possible": sorted(record.possible),
+        "work": work,
+        "digest": _digest(work),
+        "annotators": annotators(record),
+        "otherKeys": json.dumps(other_keys(record), default=str)[1:-1],  # as text, so none is lost
         "score": record.alignment and record.alignment.score,
         "chances": [(i, j, round(chance, 2)) for (i, j), chance in pair.chances.items()],
-        "proposals": pair.proposals,
+        "proposals": [_proposal_data(p, reasons) for p in pair.proposals if p.aligners],
         "doubt": _doubt(pair),
+    }
+
+
+def _proposal_data(proposal: Shown, reasons: dict[str, int]) -> dict[str, Any]:
+    helped, hindered = (
+        [reasons.setdefault(words, len(reasons)) for words in listed]
+        for listed in for_and_against(proposal.reasons)
+    )
+    return {
+        "box": proposal.box,
+        "probability": proposal.probability,
+        "aligners": proposal.aligners.replace("+", ", "),
+        "helped": helped,
+        "hindered": hindered,
     }
 
 
@@ -45,7 +124,3 @@ def _doubt(pair: Inspected) -> float:
         min(p.probability, 1 - p.probability) for p in pair.proposals if p.probability is not None
     )
     return round((4 * shaky + 0.5 * unlinked) / words, 4)
-
-
-def viewer_page(pairs: Sequence[Inspected], title: str, edit: bool) -> str:
-    return render("viewer.html", title=title, data=page_data(pairs, edit))

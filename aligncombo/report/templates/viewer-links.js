@@ -1,0 +1,49 @@
+// The page's pairs, and what their links amount to. Nothing here draws.
+// Work on a pair is { links, possible, reviewed }, as in a row of gold. Marks are the same links
+// in a form to look up: { "0-1": "sure", "2-2": "possible" }.
+const data = JSON.parse(document.getElementById("data").textContent);
+const works = new Map();  // by the pair's index: what has changed since the page was made
+
+const workOn = (index) => works.get(index) ?? data.pairs[index].work;
+const keyOf = ([i, j]) => `${i}-${j}`;
+const linkOf = (key) => key.split("-").map(Number);
+const byPlace = (a, b) => a[0] - b[0] || a[1] - b[1];
+const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+function marksOf({ links, possible }) {
+  const marks = {};
+  for (const link of links) marks[keyOf(link)] = "sure";
+  for (const link of possible) marks[keyOf(link)] = "possible";
+  return marks;
+}
+
+// For each link, the smallest box that holds it and that no link leaves, as in core/atoms.py.
+// A box is [source start, source end, target start, target end].
+function atomsOf(links) {
+  const [rows, columns] = [0, 1].map((side) => Map.groupBy(links, (link) => link[side]));
+  const atoms = new Map();
+  for (const [i, own] of rows) {
+    const box = [i, i + 1, own[0][1], own[0][1] + 1];
+    const include = ([a, b]) => box.splice(0, 4, Math.min(box[0], a), Math.max(box[1], a + 1), Math.min(box[2], b), Math.max(box[3], b + 1));
+    for (let before; before !== String(box); ) {
+      before = String(box);
+      for (let k = box[0]; k < box[1]; k++) rows.get(k)?.forEach(include);
+      for (let k = box[2]; k < box[3]; k++) columns.get(k)?.forEach(include);
+    }
+    if (!atoms.has(String(box))) atoms.set(String(box), { box, links: [] });
+    atoms.get(String(box)).links.push(...own);
+  }
+  return [...atoms.values()].sort((a, b) => byPlace(a.box, b.box));
+}
+
+function textsOf(pair, [s0, s1, t0, t1]) {
+  return [pair.source.slice(s0, s1).join(" "), pair.target.slice(t0, t1).join(" ")];
+}
+
+// The sentences, the grid and the table are all drawn from these, so they cannot disagree.
+function phrasesOf(pair, work) {
+  return atomsOf(work.links).filter(({ box }) => {
+    const [source, target] = textsOf(pair, box);
+    return source.toLowerCase() !== target.toLowerCase();
+  });
+}
