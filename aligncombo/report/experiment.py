@@ -98,13 +98,15 @@ def write_findings(findings: Findings, folder: Path) -> None:
         "figure2": curves_table(findings),
     }
     figure = _figure(findings)
+    # With the full headings, the curves' table would be wider than a page.
+    narrow = [["training pairs", *map(str, findings.sizes), "p"], *tables["figure2"][1:]]
     results = {key: value for key, value in asdict(findings).items() if key != "title"}
     files = {
         "report.html": _page(findings, figure),
         _RESULTS: json.dumps({"format_version": 1, **results}, indent=2) + "\n",
         "figure2.svg": figure,
         **{f"{name}.csv": _csv(grid) for name, grid in tables.items()},
-        **{f"{name}.tex": _latex(grid) for name, grid in tables.items()},
+        **{f"{name}.tex": _latex(grid) for name, grid in (tables | {"figure2": narrow}).items()},
     }
     for path in report_files(folder):
         with open_output(path) as out:

@@ -87,8 +87,9 @@ function drawPhrases(pair, picked) {
   const header = table.createTHead().insertRow();
   for (const name of ["Gold", ...systems.map((system) => system.name)]) add(header, "th", name).scope = "col";
   const body = table.createTBody();
-  for (const phrases of rowsOf(pair.phrases)) {
-    const row = add(body, "tr", "", phrases.some((phrase) => picked.includes(phrase)) ? "picked" : "");
+  const isPicked = (phrases) => phrases.some((phrase) => picked.includes(phrase));
+  for (const phrases of rowsOf(pair.phrases).sort((a, b) => isPicked(b) - isPicked(a))) {
+    const row = add(body, "tr", "", isPicked(phrases) ? "picked" : "");
     const cells = [...header.cells].map((heading) => {
       const cell = row.insertCell();
       cell.dataset.name = heading.textContent;
@@ -118,7 +119,7 @@ function fitColumns() {
 }
 addEventListener("resize", fitColumns);
 
-// `picked` are the phrases that the reader asked for.
+// `picked` are the phrases that the reader asked for, and their rows come first.
 function drawPair(pair, picked) {
   drawSentences(pair, picked);
   drawPhrases(pair, picked);
