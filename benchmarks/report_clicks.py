@@ -8,17 +8,21 @@ main thread from the click until the next frame is drawn, so a busy machine does
 
 import shutil
 import sys
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
+import aligncombo
+from aligncombo.core.records import Record
 from aligncombo.evaluation.gold import gold_records
-from benchmarks.timing import ALIGNCOMBO, timed
+from aligncombo.pairing.diffing import revise
+from aligncombo.report.diff_page import diff_page
+from aligncombo.runtime.workers import Workers
 
 PAIRS, RUNS = 5000, 5
-FAST = "--preset", "fast"
 CLICKS = {
     "errors.html": ["#totals a", "#next", "#later", "#list a", "#by-kind a", "#clear"],
     "diff.html": [".chip.changed", "#next", "#map :last-child", ".chip.changed", "summary"],
@@ -29,24 +33,21 @@ CLICK = """(selector) => {
 }"""
 
 
-def make_pages(folder: Path) -> None:
-    records = list(islice(cycle(gold_records("mtref-train")), PAIRS))
-    sides = [(" ".join(r.source), " ".join(r.target)) for r in records]
-    links = [" ".join(f"{i}-{j}" for i, j in r.links) for r in records]
-    files = {
-        "gold.tsv": [f"{a}\t{b}\t{own}" for (a, b), own in zip(sides, links, strict=True)],
-        "first-words.txt": ["0-0 1-1"] * PAIRS,
-        "old.txt": [f"{k} {a}" for k, (a, _) in enumerate(sides)],
-        "new.txt": [f"{k} {b if k > 10 else a}" for k, (a, b) in enumerate(sides)],
-    }
-    for name, lines in files.items():
-        (folder / name).write_text("\n".join(lines), "utf-8")
-    gold, system, old, new = (folder / name for name in files)
-    report, diff = (folder / name for name in CLICKS)
-    if not report.exists():
-        print(timed(*ALIGNCOMBO, "evaluate", gold, "--system", system, *FAST, "--report", report))
-    if not diff.exists():
-        print(timed(*ALIGNCOMBO, "diff", old, new, "--split", "lines", *FAST, "-o", diff))
+def make_report(records: list[Record], path: Path) -> None:
+    gold = [(r.source, r.target, r.links) for r in islice(cycle(records), PAIRS)]
+    poor = [(source, target, [(0, 0)]) for source, target, _ in gold]
+    aligncombo.compare(gold, {"poor": poor, "fast": aligncombo.load("fast")}, report=path)
+
+
+def make_diff(records: list[Record], path: Path) -> None:
+    """A short diff, repeated, in which all but ten sentences of a hundred were rewritten."""
+    old = [" ".join(r.source) for r in records[::20][:100]]
+    new = old[:10] + [" ".join(r.target) for r in records[::20][10:100]]
+    (revision,) = revise(old, new, "en", "fast", "lines", None, "fail", Workers(1))
+    repeated = islice(cycle(revision.differences), PAIRS)
+    differences = [replace(own, id=str(k)) for k, own in enumerate(repeated)]
+    page = diff_page([revision._replace(differences=differences)], ("old", "new"), "en")
+    path.write_text(page, "utf-8")
 
 
 def measure(page: Page, selectors: list[str]) -> None:
@@ -70,7 +71,9 @@ def measure(page: Page, selectors: list[str]) -> None:
 
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    make_pages(folder)
+    for name, make in zip(CLICKS, (make_report, make_diff), strict=True):
+        if not (folder / name).exists():
+            make(gold_records("mtref-train"), folder / name)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name, selectors in CLICKS.items():

@@ -53,7 +53,7 @@ function filter() {
     if (element.tagName === "DETAILS") element.toggleAttribute("open", statuses.includes("same"));
     else if (element.tagName === "DIV") element.style.containIntrinsicHeight = `${5 * Math.min(shown, element.childElementCount)}rem`;
   }
-  fading.textContent = kind && `[data-kind]:not([data-kind="${CSS.escape(kind)}"]) { background: none !important; box-shadow: none; font-weight: inherit; }`;
+  fading.textContent = kind && `[data-kind]:not([data-kind="${CSS.escape(kind)}"]) { background: none; box-shadow: none; font-weight: inherit; }`;
   strips.forEach(drawStrip);
   byId("nothing").hidden = rows.some((row) => row.isShown);
   changes = rows.filter((row) => row.isShown && row.isChange);
