@@ -8,9 +8,10 @@ import pytest
 
 HOSTILE = "</script><script>document.title='run'</script><img/src=x/onerror=alert(1)>"
 PROGRAMS = {"chromium": ["chromium"], "firefox": ["firefox-esr", "firefox"]}
+SCREEN = {"width": 1280, "height": 800}
 PATIENCE = 120_000  # milliseconds, for a loaded machine
-# Starting a process for each page would take most of the tests' time.
-FEW_PROCESSES = {
+# Starting processes and painting frames would take most of the tests' time.
+FRUGAL = {
     "fission.autostart": False,
     "dom.ipc.processCount": 1,
     "dom.ipc.processPrelaunch.enabled": False,
@@ -19,6 +20,8 @@ FEW_PROCESSES = {
     "browser.tabs.remote.separatePrivilegedContentProcess": False,
     "extensions.webextensions.remote": False,
     "network.process.enabled": False,
+    "layout.frame_rate": 15,
+    "ui.prefersReducedMotion": 1,
 }
 only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 """For a test that emulates print or dark mode, which Firefox's protocol cannot yet do."""
@@ -37,11 +40,14 @@ def launch():
             path = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
             need(path, f"needs {name} on the PATH")
             if name == "chromium":
-                return playwright.chromium.launch(executable_path=path)
-            # This channel drives an ordinary Firefox, through WebDriver BiDi.
-            return playwright.firefox.launch(
-                channel="moz-firefox", executable_path=path, firefox_user_prefs=FEW_PROCESSES
-            )
+                program = playwright.chromium.launch(executable_path=path)
+            else:  # this channel drives an ordinary Firefox, through WebDriver BiDi
+                program = playwright.firefox.launch(
+                    channel="moz-firefox", executable_path=path, firefox_user_prefs=FRUGAL
+                )
+            context = program.new_context(viewport=SCREEN)
+            context.set_default_timeout(PATIENCE)
+            return context
 
         yield launched
 
@@ -53,23 +59,40 @@ def browser(request, launch):
 
 @pytest.fixture
 def visit(browser):
-    """Opens a file or an address in a new tab, at 1280 by 800. A test's tabs share their storage.
+    """Opens a file or an address in another tab, or in the one given. Tabs share their storage.
 
     The test fails on a script error, or if a page asks for anything from elsewhere.
+    A new tab costs Firefox seconds, so tabs are blanked after a test and used again.
     """
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
-    context.set_default_timeout(PATIENCE)
+    spare, used, own, faults = list(browser.pages), [], ["about:", "blob:", "data:"], []
 
-    def open_page(place):
+    def check(request):
+        if not request.url.startswith(tuple(own)):
+            faults.append(request.url)
+
+    def fail(error):
+        faults.append(error.error)
+
+    def open_page(place, page=None):
         name, mark, fragment = str(place).partition("#")
-        url = name if name.startswith("http:") else Path(name).resolve().as_uri()
-        own = url, "blob:", "data:"
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
-        page.goto(url + mark + fragment)
+        own.append(name if name.startswith("http:") else Path(name).resolve().as_uri())
+        if page:
+            page.goto("about:blank")  # or else the same address would only be reloaded
+        else:
+            used.append(page := spare.pop(0) if spare else browser.new_page())
+        page.goto(own[-1] + mark + fragment)
+        page.bring_to_front()
         return page
 
+    browser.on("request", check)
+    browser.on("weberror", fail)
     yield open_page
-    context.close()
+    browser.remove_listener("request", check)
+    browser.remove_listener("weberror", fail)
+    for page in used:
+        page.evaluate("location.protocol === 'file:' && localStorage.clear()")
+        page.goto("about:blank")
+        page.emulate_media(media="null", color_scheme="null")
+        if page.viewport_size != SCREEN:
+            page.set_viewport_size(SCREEN)
     assert not faults

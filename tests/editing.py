@@ -24,7 +24,7 @@ def start(page, name="Ann", answer=None):
     page.keyboard.press("Enter")
     if answer:
         page.click(f"#answers >> text={answer}")
-    page.wait_for_selector("#frame:focus")
+    page.wait_for_selector("#pair")
     return page
 
 

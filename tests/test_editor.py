@@ -28,7 +28,7 @@ def test_each_person_has_their_own_work_and_it_outlasts_a_new_pair(file, visit):
     click_cell(page, 1, 1)
     press(page, "ArrowDown", "p", "ArrowLeft", "Space", "u", "Enter")
     page.reload()  # which does not ask for the name again
-    page.wait_for_selector("#frame:focus")
+    page.wait_for_selector("#pair")
     assert page.inner_text("#progress") == "1 of 2 reviewed"
     export(page, "ann.jsonl")
     assert [(r.id, r.links, r.possible) for r in gold_records("ann.jsonl")] == [
@@ -36,13 +36,13 @@ def test_each_person_has_their_own_work_and_it_outlasts_a_new_pair(file, visit):
     ]
 
     # Firefox gives each path a storage of its own, so only the same path is a test there.
-    page = start(visit("a.html"), "Bob")
+    start(visit("a.html", page), "Bob")
     assert (drawn(page), page.inner_text("#progress")) == ("0-0", "0 of 2 reviewed")
     press(page, "Enter")
     export(page, "bob.jsonl")
     assert json.loads(cli("agreement", "ann.jsonl", "bob.jsonl", "--json").out)["link"]["f1"] == 50
 
-    page = start(visit(page_of(file("a.tsv", "a new\tpair\t0-0 1-0\n" + PAIRS))), " ann")
+    start(visit(page_of(file("a.tsv", "a new\tpair\t0-0 1-0\n" + PAIRS)), page), " ann")
     assert [(row["id"], row["possible"]) for row in export(page, "again.jsonl")] == [
         ("2", [[2, 1]])
     ]
@@ -54,13 +54,13 @@ def test_the_browser_and_the_file_differ(file, visit):
     export(page, "gold.jsonl")
     click_cell(page, 1, 1)
     page_of("gold.jsonl")
-    page = start(visit("a.html"), answer="Take the file's")
+    start(visit("a.html", page), answer="Take the file's")
     assert "differs from the file in 1 pair: 1" in page.text_content("#question-text")
     assert drawn(page) == "0-0" and not page.is_visible("#changed")
     press(page, "u")
     assert drawn(page) == "0-0 1-1" and page.is_visible("#changed")
     # This work began from the export itself, and is still not shown in silence.
-    assert drawn(start(visit("a.html"), answer="Keep the browser's")) == "0-0 1-1"
+    assert drawn(start(visit("a.html", page), answer="Keep the browser's")) == "0-0 1-1"
 
 
 def test_an_export_is_reopened_beside_new_pairs(file, visit):
@@ -84,13 +84,13 @@ def test_work_that_the_first_release_stored(file, visit):
     press(page, "ArrowDown", "p", "Enter")
     page.click("[data-link='2-2']")
     page_of(file("a.tsv", (stored / "editor.tsv").read_text("utf-8") + "one\tmore\t0-0\n"))
-    page = start(visit("a.html"), "Bob", "No, start afresh")
+    start(visit("a.html", page), "Bob", "No, start afresh")
     assert page.inner_text("#progress") == "0 of 3 reviewed"
-    page = start(visit("a.html"), "Ann", "Yes, carry it over")
+    start(visit("a.html", page), "Ann", "Yes, carry it over")
     assert (page.inner_text("#about"), drawn(page)) == ("Pair 1", "0-0 1-1 2-2")
     (row,) = export(page, "gold.jsonl")
     assert (row["id"], row["links"], row["possible"]) == ("2", [[0, 0], [1, 1], [2, 1]], [[2, 1]])
-    assert start(visit("a.html"), "Cy").inner_text("#progress") == "0 of 3 reviewed"
+    assert start(visit("a.html", page), "Cy").inner_text("#progress") == "0 of 3 reviewed"
 
 
 def undo_in_one_of_two_tabs(first, second):
@@ -218,16 +218,15 @@ def test_annotate_saves_each_edit_and_resumes(file, visit):
             cli("annotate", *arguments)
         second, page = visit(address), visit(address)
         undo_in_one_of_two_tabs(page, second)
-        second.close()
+        second.goto("about:blank")
         press(page, "n", "Enter")
         page.wait_for_selector("#saving >> text='Saved'")
         saved = [(row["id"], row["links"], row["reviewed"]) for row in rows("gold.jsonl")]
         assert saved == [("1", [[0, 0], [2, 1]], False), ("2", [[0, 0], [1, 1], [2, 2]], True)]
     assert "not being saved" in page.locator("#trouble:visible").inner_text()
-    page.close()
 
     before = Path("gold.jsonl").read_bytes()
     with annotating(*arguments) as address:
-        page = visit(address)
+        visit(address, page)
         assert (drawn(page), page.inner_text("#progress")) == ("0-0 2-1", "1 of 2 reviewed")
     assert Path("gold.jsonl").read_bytes() == before

@@ -91,8 +91,10 @@ def test_it_resumes_and_keeps_every_row(file, annotate):
     assert others == list(map(json.loads, saved[::-1]))
     assert len(annotate("gold.jsonl").pairs) == 3
 
-    run = cli("train", "gold.jsonl", "-o", "model", "--preset", "fast")
-    assert "2 pairs" in run.out and "line 2: pairs that are not reviewed" in run.warnings[0]
+    run = cli("convert", "gold.jsonl", "-", "--format", "pharaoh")
+    assert run.out.splitlines() == ["1-1 2-1 3?2", "0-0"]
+    assert "line 2: pairs that are not reviewed" in run.warnings[0]
+    assert "2 pairs" in cli("evaluate", "gold.jsonl", "--preset", "fast").out
 
 
 def test_the_file_is_the_truth(file, annotate, monkeypatch):
@@ -137,7 +139,7 @@ def test_an_unreviewed_or_newer_row_is_no_gold(file):
     ):
         with fails(message):
             gold_records(file("gold.jsonl", json.dumps(row | more)))
-    with pytest.warns(aligncombo.AligncomboWarning), fails("no pairs that are reviewed"):
+    with pytest.warns(aligncombo.AligncomboWarning), fails("the gold has no pairs"):
         gold_records(file("gold.jsonl", gold_row("1", "a", "b", [], reviewed=False)))
 
 

@@ -27,8 +27,8 @@ def test_the_page_explains_and_markup_stays_text(file, visit):
     cli("view", "out.jsonl", "-o", "b.html")
     with open("out.jsonl") as out:
         probability = f"{json.load(out)['phrases'][0]['probability']:.2f}"
-    for shown in page, visit("b.html"):
-        assert shown.inner_text("#phrases td:nth-child(2)") == probability
+    for name in "a.html", "b.html":
+        assert visit(name, page).inner_text("#phrases td:nth-child(2)") == probability
 
 
 def test_search_finds_what_was_typed_among_many_pairs(file, visit):

@@ -44,12 +44,14 @@ class Files(Group):
             id_column=self.id_column,
         )
 
-    def records(self, inputs: list[str], tokenized: bool = False) -> Iterator[Record]:
+    def records(
+        self, inputs: list[str], tokenized: bool = False, drafts: bool = False
+    ) -> Iterator[Record]:
         """The inputs' pairs, opened at once so that a mistake shows before a model loads."""
         from aligncombo.evaluation.datasets import locate
         from aligncombo.formats.reading import read_records
 
-        how = replace(self.reading(), tokenized=tokenized)
+        how = replace(self.reading(), tokenized=tokenized, drafts=drafts)
         found = read_records([locate(path) for path in inputs], how)
         return chain(list(islice(found, 1)), found)
 

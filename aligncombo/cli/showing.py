@@ -19,7 +19,7 @@ MAX_PAIRS = 20_000
 def read_pairs(inputs: list[str], files: LinkFiles, aligning: Aligning) -> list[Record]:
     from aligncombo.formats.editor_rows import with_draft_links
 
-    records = list(islice(files.records(inputs, aligning.spaced), MAX_PAIRS + 1))
+    records = list(islice(files.records(inputs, aligning.spaced, drafts=True), MAX_PAIRS + 1))
     if len(records) > MAX_PAIRS:
         raise AligncomboError(f"a page holds up to {MAX_PAIRS:,} pairs; split the input")
     return list(map(with_draft_links, records))

@@ -46,7 +46,8 @@ class GoldFile:
     def read(self) -> list[Record]:
         stamp, records = self._stamp(), []
         if stamp and self.path.stat().st_size:
-            records = list(map(_as_saved, read_records([self.path], Reading("jsonl"))))
+            found = read_records([self.path], Reading("jsonl", drafts=True))
+            records = list(map(_as_saved, found))
         self._known = stamp
         return records
 

@@ -9,7 +9,6 @@ from typing import Any
 from aligncombo.core.errors import AligncomboError, excerpt, warn
 from aligncombo.core.records import Record, split_tokens
 from aligncombo.evaluation.datasets import locate
-from aligncombo.formats.editor_rows import is_draft
 from aligncombo.formats.frames import frame_rows, is_frame
 from aligncombo.formats.objects import as_records, each_of
 from aligncombo.formats.reading import Reading, read_records
@@ -34,21 +33,16 @@ def gold_records(gold: Gold, how: Reading | None = None) -> list[Record]:
         found = read_records([locate(path) for path in items], how or Reading())
     else:
         found = as_records(items)
-    records, drafts = [], []
+    records = []
     for record in found:
-        if is_draft(record):
-            drafts.append(record.place)
-            continue
         records.append(record.checked())
         if record.alignment is None:
             raise AligncomboError(
                 f"{record.place}: gold needs links, and this pair has only sentences; add a "
                 "column `links`, as in 0-0 1-2, or give a file of links and --sentences"
             )
-    if drafts:
-        warn(f"{drafts[0]}: pairs that are not reviewed yet are left out ({len(drafts):,} in all)")
     if not records:
-        raise AligncomboError("the gold has no pairs" + (" that are reviewed" if drafts else ""))
+        raise AligncomboError("the gold has no pairs")
     links = [link for record in records for link in record.links]
     if len(links) >= 50 and min(map(min, links)) > 0:
         warn(f"{records[0].place}: no link has the index 0; if they count from 1, pass --one-based")

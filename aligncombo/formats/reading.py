@@ -19,6 +19,7 @@ from aligncombo.formats import (
     rte,
     yawat,
 )
+from aligncombo.formats.editor_rows import is_draft
 from aligncombo.formats.files import Input
 from aligncombo.formats.layout import Layout, find_layout
 from aligncombo.formats.objects import Objects
@@ -47,7 +48,10 @@ INPUT_FORMATS = (*_SHEETS, "groups", "lines", *_DETECTED)
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read inputs. `sentences` are the pairs that a file of bare links belongs to."""
+    """How to read inputs. `sentences` are the pairs that a file of bare links belongs to.
+
+    The editor's unreviewed rows are left out, unless `drafts`.
+    """
 
     format: str | None = None
     encoding: str | None = None
@@ -59,6 +63,7 @@ class Reading:
     sheet: str | None = None
     id_column: str | None = None
     tokenized: bool = False
+    drafts: bool = False
 
     @property
     def chosen(self) -> dict[str, str]:
@@ -76,9 +81,15 @@ class Reading:
 
 def read_records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[Record]:
     """The pairs of all the files. One that has no id gets its number, from 1."""
+    left_out = []
     for number, record in enumerate(map(naacl.untagged, _records(paths, how)), 1):
         record.id = record.id or str(number)
-        yield record.spaced() if how.tokenized else record
+        if is_draft(record) and not how.drafts:
+            left_out.append(record.place)
+        else:
+            yield record.spaced() if how.tokenized else record
+    if left_out:
+        warn(f"{left_out[0]}: pairs that are not reviewed are left out ({len(left_out):,} in all)")
 
 
 def _records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[Record]:
