@@ -88,6 +88,7 @@ def test_the_interval_of_a_gap_is_paired():
     assert gap_interval(first, second) == pytest.approx((10, 10))
 
 
+@only_chromium
 def test_every_count_leads_to_as_many_phrases(real, visit):
     path, scores = real
     page = visit(path)

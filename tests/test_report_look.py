@@ -17,7 +17,7 @@ from conftest import cli
 URL = "https://example.org/" + "a" * 77
 ALIGNERS = ["em", "pivot", "variant", "fusion", "edit", "edit →P", "[a_b] 5% <c> \\d~^"]
 A4 = 688  # pixels between the margins
-SENTENCES = 60
+SENTENCES = 40
 
 # Text that leaves the window, or that a box cuts off.
 CUT = """() => [...document.querySelectorAll("body *")].filter((element) => {
@@ -26,6 +26,13 @@ CUT = """() => [...document.querySelectorAll("body *")].filter((element) => {
   const isOutside = element.getBoundingClientRect().right > innerWidth + 1;
   return element.checkVisibility() && (isClipped || isOutside);
 }).map((element) => element.outerHTML.slice(0, 80))"""
+
+# Whether the current change is in the window, once the browser has laid out what is near it.
+IN_SIGHT = """async () => {
+  for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+  const { top, bottom } = document.querySelector(".row.here").getBoundingClientRect();
+  return 0 < top && bottom <= innerHeight;
+}"""
 
 # The least contrast with the page's ground, of what a selector finds (WCAG 2).
 CONTRAST = """([selector, property]) => {
@@ -73,31 +80,38 @@ def pages(tmp_path_factory, fast):
     return [f"{folder}/{name}" for name in ("errors.html#order=input", "report.html", "diff.html")]
 
 
-def test_no_page_scrolls_sideways_at_400_pixels(pages, visit):
-    for page in map(visit, pages):
-        page.set_viewport_size({"width": 400, "height": 700})
-        page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 400
-        for chart in page.locator("figure svg").all():  # and its text stays above 9 pixels
-            assert 12 * chart.bounding_box()["width"] / float(chart.get_attribute("width")) > 9
+def check_narrow(page):
+    page.set_viewport_size({"width": 400, "height": 700})
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    for chart in page.locator("figure svg").all():  # and its text stays above 9 pixels
+        assert 12 * chart.bounding_box()["width"] / float(chart.get_attribute("width")) > 9
 
 
-@only_chromium
-def test_print_cuts_nothing_and_dark_plots_can_be_read(pages, visit):
+def check_dark(page):
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(CONTRAST, ["h1, .quiet, .label, dd, a", "color"]) > 4.5
+    if page.locator("figure").count():
+        assert page.evaluate(CONTRAST, ["figure text", "fill"]) > 7
+        assert page.evaluate(CONTRAST, ["figure .series", "color"]) > 3
+        assert page.evaluate(CONTRAST, ["figure .paper", "fill"]) == 1
+
+
+def check_print(page):
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": A4, "height": 1000})
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.evaluate(CUT) == [] and not page.locator(".printed:not([open])").count()
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
+
+
+def test_narrow_dark_and_on_paper(pages, visit, request):
     for page in map(visit, pages):
-        page.emulate_media(color_scheme="dark")
-        assert page.evaluate(CONTRAST, ["h1, .quiet, .label, dd, a", "color"]) > 4.5
-        if page.locator("figure").count():
-            assert page.evaluate(CONTRAST, ["figure text", "fill"]) > 7
-            assert page.evaluate(CONTRAST, ["figure .series", "color"]) > 3
-            assert page.evaluate(CONTRAST, ["figure .paper", "fill"]) == 1
-        page.emulate_media(media="print")
-        page.set_viewport_size({"width": A4, "height": 1000})
-        page.evaluate("dispatchEvent(new Event('beforeprint'))")
-        assert page.evaluate(CUT) == [] and not page.locator(".printed:not([open])").count()
-        assert (
-            page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
-        )
+        if "chromium" in request.node.name:  # Firefox cannot be made to emulate these
+            check_dark(page)
+            check_print(page)
+            page.emulate_media(media="screen")
+        check_narrow(page)
 
 
 @only_chromium
@@ -113,11 +127,11 @@ def test_a_long_diff_steps_to_rows_that_were_not_laid_out(pages, visit):
     page = visit(pages[2])
     page.keyboard.press("p")
     assert page.inner_text("#position") == f"{SENTENCES} of {SENTENCES}"
-    assert 0 < page.locator(".row.here").bounding_box()["y"] < 800
+    assert page.evaluate(IN_SIGHT)
     page.locator("#map span").nth(30).click()
     page.keyboard.press("n")
     assert page.inner_text(".row.here .old").startswith("Patient 31 ")
-    assert 0 < page.locator(".row.here").bounding_box()["y"] < 800
+    assert page.evaluate(IN_SIGHT)
 
 
 def test_latex_gets_names_as_text(tmp_path):

@@ -16,6 +16,7 @@ const rows = all(".row").map((element) => ({
 }));
 const rowOf = new Map(rows.map((row) => [row.element, row]));
 const groups = all("details, .sheet, section").map((element) => ({ element, rows: all(".row", element).map((own) => rowOf.get(own)) }));
+const sheets = all("section > .sheet");
 const fading = document.head.appendChild(document.createElement("style"));
 let changes = []; // those that the filters let through
 let current = null;
@@ -51,8 +52,9 @@ function filter() {
     const shown = own.filter((row) => row.isShown).length;
     element.toggleAttribute("hidden", !shown);
     if (element.tagName === "DETAILS") element.toggleAttribute("open", statuses.includes("same"));
-    else if (element.tagName === "DIV") element.style.containIntrinsicHeight = `${5 * Math.min(shown, element.childElementCount)}rem`;
+    else if (element.tagName === "DIV") element.style.containIntrinsicHeight = `auto ${5 * Math.min(shown, element.childElementCount)}rem`;
   }
+  for (const sheet of all(".laid")) sheet.classList.remove("laid");
   fading.textContent = kind && `[data-kind]:not([data-kind="${CSS.escape(kind)}"]) { background: none; box-shadow: none; font-weight: inherit; }`;
   strips.forEach(drawStrip);
   byId("nothing").hidden = rows.some((row) => row.isShown);
@@ -70,10 +72,22 @@ function select(row) {
   byId("previous").disabled = byId("next").disabled = !total;
 }
 
+// A sheet's height is a guess until it is laid out, which would push the row away after the jump.
+function layOutUpTo(element) {
+  let [place, height] = [sheets.indexOf(element.closest("section > .sheet")), 0];
+  sheets[place].classList.add("laid");
+  while (place-- && height < 2 * innerHeight) {
+    if (sheets[place].hidden) continue;
+    sheets[place].classList.add("laid");
+    height += sheets[place].offsetHeight;
+  }
+}
+
 function go(row) {
   const { element } = row;
   if (element.closest("details")) element.closest("details").open = true;
   select(row.isChange ? row : null);
+  layOutUpTo(element);
   element.tabIndex = -1;
   element.focus({ preventScroll: true });
   element.scrollIntoView({ block: element.offsetHeight > innerHeight / 2 ? "start" : "center" });

@@ -1,6 +1,5 @@
 // Draws one pair. Users' text only ever goes in through textContent.
 const byId = (id) => document.getElementById(id);
-const NARROWEST_COLUMN = 200; // pixels
 const VERDICTS = { right: "✓ right", joined: "✓ found in parts", wrong: "✕ wrong", missed: "△ missed" };
 
 function add(parent, tag, text = "", className = "") {
@@ -113,16 +112,9 @@ function drawLinks(pair) {
   });
 }
 
-// The cells are stacked when a column would be too narrow to read.
-function fitColumns() {
-  byId("phrases").classList.toggle("stacked", byId("phrases").clientWidth < NARROWEST_COLUMN * (systems.length + 1));
-}
-addEventListener("resize", fitColumns);
-
 // `picked` are the phrases that the reader asked for, and their rows come first.
 function drawPair(pair, picked) {
   drawSentences(pair, picked);
   drawPhrases(pair, picked);
   drawLinks(pair);
-  fitColumns();
 }
