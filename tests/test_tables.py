@@ -1,5 +1,4 @@
 import csv
-import itertools
 import json
 import random
 import subprocess
@@ -255,12 +254,8 @@ def test_a_workbook_keeps_text_as_text_and_names_an_unclear_mark(file):
 def corpus(tmp_path_factory):
     """Four shards of pairs, and the table that one job makes of them."""
     folder, rng = tmp_path_factory.mktemp("corpus"), random.Random(0)
-    drawn = (rng.sample(gold_records("sample-en"), 2) for _ in itertools.count())
-    samples = list(itertools.islice(drawn, 200))
-    rows = (
-        f"{k} {' '.join(a.source + b.source)}\t{k} {' '.join(a.target + b.target)}\n"
-        for k, (a, b) in enumerate(samples * 20)
-    )
+    drawn = rng.choices(gold_records("sample-en"), k=4000)
+    rows = (f"{k} {' '.join(r.source)}\t{k} {' '.join(r.target)}\n" for k, r in enumerate(drawn))
     (folder / "pairs.tsv").write_text("".join(rows))
     arguments = "table", folder / "pairs.tsv", "--preset", "fast", "-o"
     cli(*arguments, folder / "one.parquet")

@@ -64,7 +64,7 @@ def shipped_contexts(lang: str) -> Contexts:
 def build_contexts(sentences: Callable[[], Iterable[Words]], lang: str) -> Contexts:
     """Counts, weighted by positive mutual information and reduced by latent semantic indexing."""
     from gensim.corpora import Dictionary
-    from gensim.models import LsiModel
+    from gensim.models.lsimodel import Projection
 
     dictionary = Dictionary(sentences())
     dictionary.filter_extremes(5 if dictionary.num_docs > 50_000 else 1, 1.0, MAX_WORDS)
@@ -82,8 +82,9 @@ def build_contexts(sentences: Callable[[], Iterable[Words]], lang: str) -> Conte
     weights = counts.tocsr()
     weights.eliminate_zeros()
     size = min(DIMENSIONS, len(words))
-    model = LsiModel(weights.T, size, dictionary, extra_samples=40, random_seed=0, dtype=np.float32)
-    vectors = weights @ (model.projection.u[:, :size] / np.sqrt(model.projection.s[:size] + 1e-6))
+    # `LsiModel` would do the same, but forgets its seed when it is given a sparse matrix.
+    svd = Projection(len(words), size, weights.T, extra_dims=40, dtype=np.float32, random_seed=0)
+    vectors = weights @ (svd.u / np.sqrt(svd.s + 1e-6))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
     return Contexts(dictionary.token2id, np.rint(vectors * 100).astype(np.int8))
 
