@@ -7,10 +7,13 @@ from pathlib import Path
 import pytest
 
 HOSTILE = "</script><script>document.title='run'</script><img/src=x/onerror=alert(1)>"
-PROGRAMS = {"chromium": ["chromium"], "firefox": ["firefox-esr", "firefox"]}
+PROGRAMS = {
+    "chromium": ["chromium-headless-shell", "chromium"],  # the first takes much less time
+    "firefox": ["firefox-esr", "firefox"],
+}
 SCREEN = {"width": 1280, "height": 800}
 PATIENCE = 120_000  # milliseconds, for a loaded machine
-# Starting processes and painting frames would take most of the tests' time.
+# Starting processes, painting frames and Firefox's own services would take most of the tests' time.
 FRUGAL = {
     "fission.autostart": False,
     "dom.ipc.processCount": 1,
@@ -22,9 +25,15 @@ FRUGAL = {
     "network.process.enabled": False,
     "layout.frame_rate": 15,
     "ui.prefersReducedMotion": 1,
+    "browser.translations.enable": False,
+    "browser.pagethumbnails.capturing_disabled": True,
+    "browser.download.alwaysOpenPanel": False,
+    "browser.newtab.preload": False,
+    "places.history.enabled": False,
+    "reader.parse-on-load.enabled": False,
 }
 only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
-"""For a test that emulates print or dark mode, which Firefox's protocol cannot yet do."""
+"""For print and dark mode, which cannot be set in Firefox, and where one browser is enough."""
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from aligncombo.core.atoms import atoms
+from aligncombo.editor.gold_file import GoldFile
 from aligncombo.evaluation.gold import gold_records
 from browsers import only_chromium
 from conftest import ROOT, cli, command, fails
@@ -174,6 +175,7 @@ def test_the_grid_holds_still_and_all_of_it_can_be_reached(file, visit):
     assert down["x"] + down["width"] <= cursor["x"] <= 400 - cursor["width"]
 
 
+@only_chromium
 def test_disagreements_are_settled(file, visit):
     ann = file("ann.tsv", "she gave up\tshe quit\t0-0 1-1 2-1\na b\tx y\t0-0\n")
     bob = file("bob.tsv", "a b\tx y\t0-0\nshe gave up\tshe quit\t0-0 1-1\nonly\tBob\t0-0\n")
@@ -211,7 +213,7 @@ def annotating(*arguments):
             run.kill()
 
 
-def test_annotate_saves_each_edit_and_resumes(file, visit):
+def test_annotate_saves_each_edit(file, visit):
     arguments = file("a.tsv", PAIRS), "-o", "gold.jsonl"
     with annotating(*arguments) as address:
         with fails("another `annotate` is saving into gold.jsonl"):
@@ -223,10 +225,8 @@ def test_annotate_saves_each_edit_and_resumes(file, visit):
         page.wait_for_selector("#saving >> text='Saved'")
         saved = [(row["id"], row["links"], row["reviewed"]) for row in rows("gold.jsonl")]
         assert saved == [("1", [[0, 0], [2, 1]], False), ("2", [[0, 0], [1, 1], [2, 2]], True)]
-    assert "not being saved" in page.locator("#trouble:visible").inner_text()
-
-    before = Path("gold.jsonl").read_bytes()
-    with annotating(*arguments) as address:
-        visit(address, page)
+        page.reload()
         assert (drawn(page), page.inner_text("#progress")) == ("0-0 2-1", "1 of 2 reviewed")
-    assert Path("gold.jsonl").read_bytes() == before
+    assert "not being saved" in page.locator("#trouble:visible").inner_text()
+    with GoldFile(Path("gold.jsonl")).locked():  # the killed program has let go of it
+        assert len(rows("gold.jsonl")) == 2

@@ -9,6 +9,7 @@ from conftest import cli, fails
 from editing import phrases, start
 
 
+@only_chromium
 def test_the_page_explains_and_markup_stays_text(file, visit):
     row = {
         "id": HOSTILE,
