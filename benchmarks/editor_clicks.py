@@ -20,7 +20,7 @@ from aligncombo.editor.gold_file import GoldFile
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.formats.editor_rows import with_work, work_on
 from aligncombo.formats.jsonl import line_of
-from benchmarks.report_clicks import FAST, PAIRS, RUNS, measure
+from benchmarks.report_clicks import PAIRS, RUNS, measure
 from benchmarks.timing import ALIGNCOMBO, timed
 
 CLICKS = {
@@ -37,7 +37,7 @@ def time_clicks(folder: Path, records: list[Record]) -> None:
         for name, selectors in CLICKS.items():
             path, flags = folder / name, ["--edit"] * (name == "edit.html")
             if not path.exists():
-                timed(*ALIGNCOMBO, "view", pairs, *FAST, "-o", path, *flags)
+                timed(*ALIGNCOMBO, "view", pairs, "--preset", "fast", "-o", path, *flags)
             print(f"{name}, {path.stat().st_size / 1e6:.1f} MB")
             page = browser.new_page(viewport={"width": 1280, "height": 800})
             page.goto(path.resolve().as_uri(), timeout=0)

@@ -52,6 +52,7 @@ function layOut(pair) {
   $("cell").textContent = "";
   layOutSentences(pair);
   layOutGrid(pair);
+  if ($("pair").getBoundingClientRect().top < 0) scrollTo(0, 0);  // a new pair is read from its start
   for (const hook of whenOpened) hook(pair);
 }
 
