@@ -4,6 +4,7 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const chips = all(".chip");
 const MOST_STRIPS = 300;
 const GRAVEST_FIRST = ["changed", "added", "removed", "reworded", "moved", "same"];
+const gravity = (row) => GRAVEST_FIRST.findIndex((status) => row.statuses.includes(status));
 
 // What the filters ask of a row is read once, since a page may have thousands.
 const rows = all(".row").map((element) => ({
@@ -25,6 +26,7 @@ let current = null;
 const strips = [];
 for (let start = 0, size = Math.ceil(rows.length / MOST_STRIPS); start < rows.length; start += size) {
   const strip = { element: byId("map").appendChild(document.createElement("span")), rows: rows.slice(start, start + size) };
+  strip.rows.sort((a, b) => gravity(a) - gravity(b));
   strip.element.style.flex = strip.rows.reduce((sum, row) => sum + row.length, 0);
   strip.element.onclick = () => strip.gravest && go(strip.gravest);
   for (const row of strip.rows) row.strip = strip;
@@ -32,10 +34,9 @@ for (let start = 0, size = Math.ceil(rows.length / MOST_STRIPS); start < rows.le
 }
 
 function drawStrip(strip) {
-  const gravity = (row) => GRAVEST_FIRST.findIndex((status) => row.statuses.includes(status));
-  const gravest = (among) => among.toSorted((a, b) => gravity(a) - gravity(b))[0];
-  strip.gravest = gravest(strip.rows.filter((row) => row.isShown));
-  strip.element.className = GRAVEST_FIRST[gravity(strip.gravest ?? gravest(strip.rows))] + (strip.gravest ? "" : " out");
+  strip.gravest = strip.rows.find((row) => row.isShown);
+  const look = GRAVEST_FIRST[gravity(strip.gravest ?? strip.rows[0])] + (strip.gravest ? "" : " out");
+  if (strip.element.className !== look) strip.element.className = look;
 }
 
 function filter() {
