@@ -1,58 +1,86 @@
-"""`paraphrase` on NTREX: its coverage and speed, and the quality of 100 seeded first choices.
+"""`paraphrase` on sentences that no rule was learned from: coverage, quality and speed.
 
-The judgements are model-labelled. Each is kept under the line's number and a checksum of the
-paraphrase, and one that has none yet is printed.
+    python -m benchmarks.generation [dev|final] [METHOD]
+
+The judgements are model-labelled. Each is kept under a checksum of a sentence and its first choice,
+and a choice that has none yet is printed.
 """
 
-import json
+import csv
+import gzip
 import random
-import re
-import tempfile
+import sys
+import time
 import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
-from benchmarks.timing import ALIGNCOMBO, timed
-from training.corpora import data
+from rapidfuzz.distance import LCSseq, Levenshtein
+
+import aligncombo
+from aligncombo.generation.everyday import Reader
+from aligncombo.language.languages import is_punctuation
+from aligncombo.language.tokens import tokenize
+from training import corpora
+from training.everyday import text
 
 JUDGEMENTS = Path(__file__).with_name("generation.model-labelled.tsv")
+UTTERANCES = Path(__file__).with_name("utterances.model-written.tsv")
+SAMPLES = ("dev", "final")
+_SHORT = 8
 
 
-def reworded(lang: str, name: str) -> list[dict[str, Any]]:
-    """The rows whose first choice changes a word."""
-    with tempfile.TemporaryDirectory() as folder:
-        one, out = Path(folder, "one"), Path(folder, "out")
-        one.write_text("We bought a large house.")
-        command = *ALIGNCOMBO, "paraphrase", "--lang", lang, "-o", out
-        start, whole = (timed(*command, path) for path in (one, data(f"parallel/ntrex/{name}")))
-        rows = list(map(json.loads, out.read_text("utf-8").splitlines()))
-    words = re.compile(r"\w+").findall
-    found = [
-        row
-        for row in rows
-        if any(
-            words(p["text"].lower()) != words(row["source"].lower()) for p in row["paraphrases"][:1]
-        )
-    ]
-    print(
-        f"{lang}: {len(found) / len(rows):.1%} of {len(rows):,} sentences are reworded, "
-        f"{len(rows) / (whole.cpu - start.cpu):.1f} a CPU second, {whole.megabytes:.0f} MB"
-    )
-    return found
+def sets(sample: str) -> Iterator[tuple[str, str, list[str]]]:
+    """Each one's language, name and sentences."""
+
+    def drawn(sentences: Iterable[str], size: int, longest: int = _SHORT) -> list[str]:
+        short = sorted({own for own in sentences if 2 < len(own.split()) <= longest})
+        return random.Random(0).sample(short, 2 * size)[SAMPLES.index(sample) :: 2]
+
+    written = [row.split("\t") for row in UTTERANCES.read_text("utf-8").splitlines()]
+    with gzip.open(corpora.data("piles/quora.tsv.gz"), "rt", encoding="utf-8") as file:
+        questions = [row["question1"] for row in csv.DictReader(file, delimiter="\t")]
+    yield "en", "questions", drawn(questions, 100)
+    for lang in text.LANGUAGES:
+        yield lang, "requests", [row[2] for row in written if row[:2] == [lang, sample]]
+        yield lang, "Tatoeba", drawn(text.held_out(lang), 70)
+    yield "en", "news", drawn((str(record.source) for record in corpora.ntrex()), 40, 60)
 
 
-def main() -> None:
-    sample = random.Random(0).sample(reworded("en", "newstest2019-src.eng.txt"), 100)
+def measure(lang: str, name: str, sentences: list[str], method: str) -> None:
+    paraphraser, reader = aligncombo.load_paraphraser(lang, method=method), Reader(lang)
+
+    def words(sentence: str) -> list[str]:
+        units = reader.spoken(tokenize(sentence, reader.language).words)
+        return [unit.word for unit in units if not is_punctuation(unit.word)]
+
+    paraphraser.paraphrase("We bought a large house. Il est très content de sa voiture.")
+    start = time.process_time()
+    found = list(paraphraser.paraphrase_all(sentences))
+    speed = len(sentences) / (time.process_time() - start)
+    firsts = [(own.source, best.text) for own in found for best in own.paraphrases[:1]]
+    firsts = [(old, new) for old, new in firsts if words(old) != words(new)]
     judged = dict(row.split("\t") for row in JUDGEMENTS.read_text("utf-8").splitlines()[1:])
-    good = 0
-    for row in sample:
-        text = row["paraphrases"][0]["text"]
-        if (key := f"{row['id']}:{zlib.crc32(text.encode()):08x}") not in judged:
-            print(f"not judged: {key}\t{row['source']}\t{text}")
-        good += judged.get(key) == "1"
-    print(f"{good} of 100 first choices are grammatical and keep the meaning")
-    reworded("fr", "newstest2019-ref.fra.txt")
+    marks = []
+    for old, new in firsts:
+        if (key := f"{zlib.crc32(f'{old}|{new}'.encode()):08x}") in judged:
+            marks.append(int(judged[key]))
+        else:
+            print(f"not judged: {key}\t{old}\t{new}", file=sys.stderr)
+    both = [(words(old), words(new)) for old, new in firsts]
+    several = sum(Levenshtein.distance(old, new) > 1 for old, new in both)
+    lost = sum(len(old) - LCSseq.similarity(old, new) > 1 for old, new in both)
+    print(
+        f"{lang} {name}: {len(firsts)} of {len(sentences)} get a paraphrase; {sum(marks)} of "
+        f"{len(marks)} judged are good; {several} differ by several words, and {lost} replace or "
+        f"move several; {speed:.0f} sentences a CPU second"
+    )
+
+
+def main(sample: str = "final", method: str = "context") -> None:
+    for lang, name, sentences in sets(sample):
+        measure(lang, name, sentences, method)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -70,7 +70,7 @@ def test_only_the_twenty_best_rules_apply(reword):
 
 
 def test_no_paraphrase_is_an_empty_list(file):
-    rows = cli("paraphrase", file("a.txt", "Zorp blick.\n\nWe bought a large house.\n")).rows
+    rows = cli("paraphrase", file("a.txt", "Zorp blick.\n\nHow can I repair a big house?\n")).rows
     assert [row["paraphrases"] for row in rows[:2]] == [[], []]
     scores = [found["score"] for found in rows[2]["paraphrases"]]
     assert len(scores) > 2 and scores == sorted(scores, reverse=True)

@@ -12,6 +12,7 @@ from aligncombo.cli import paths
 from aligncombo.cli.file_options import Files
 from aligncombo.cli.groups import Group
 from aligncombo.cli.running import Running
+from aligncombo.core.errors import AligncomboError
 
 if TYPE_CHECKING:
     from aligncombo.generation.paraphraser import Paraphraser
@@ -27,12 +28,17 @@ class Ranking(Group):
         o.text("W", "low-div (default), eq, or grammaticality,meaning,diversity as numbers."),
     ] = None
     method: Annotated[
-        str | None, o.text("M", "svr-rec (default), svr-base or me-rec; in `rank`, also bleu.")
+        str | None,
+        o.text(
+            "M",
+            "context (default), svr-rec, svr-base or me-rec. In `rank`, or with --table or "
+            "--model, svr-rec is the default; `rank` has bleu in the place of context.",
+        ),
     ] = None
     model: o.ModelFolder = None
     lang: o.Lang = None
 
-    def paraphraser(self, encoding: str | None) -> "Paraphraser":
+    def paraphraser(self, encoding: str | None, keep_terms: Path | None = None) -> "Paraphraser":
         from aligncombo.generation.paraphraser import load_paraphraser
 
         if self.method and self.method.lower() == "bleu":
@@ -44,6 +50,7 @@ class Ranking(Group):
             method=self.method,
             model=self.model,
             encoding=encoding if self.table else None,
+            keep_terms=keep_terms or (),
         )
 
 
@@ -57,6 +64,9 @@ def paraphrase(
     files: Files,
     running: Running,
     top: Annotated[int, Option(metavar="N", min=1, help="The most paraphrases a sentence.")] = 5,
+    keep_terms: Annotated[
+        Path | None, o.text("FILE", "Leave these terms as they are; one on each line."), paths.READ
+    ] = None,
     on_error: o.OnError = o.Errors.fail,
     output_format: o.Shown = None,
     output: o.Output = None,
@@ -66,7 +76,7 @@ def paraphrase(
     from aligncombo.report.lines import show_paraphrases, write_lines
 
     sentences = read_sentences(inputs, files.reading())
-    found = ranking.paraphraser(files.encoding).paraphrase_all(
+    found = ranking.paraphraser(files.encoding, keep_terms).paraphrase_all(
         sentences, top=top, on_error=on_error.value, **vars(running)
     )
     write_lines(found, show_paraphrases, output, output_format, "Paraphrasing", "sentences")
@@ -91,9 +101,13 @@ def rank(
     """Rank candidate paraphrases from anywhere, such as round trips through translators."""
     from aligncombo.formats.groups import by_source
     from aligncombo.formats.sheet_writing import SHEET_FORMATS, sheet_format
-    from aligncombo.generation.paraphraser import ranked_groups, ranked_rows
+    from aligncombo.generation.paraphraser import CONTEXT, ranked_groups, ranked_rows
     from aligncombo.report.lines import show_paraphrases, write_lines
 
+    if (ranking.method or "").lower() == CONTEXT:
+        raise AligncomboError(
+            "--method context is for `paraphrase` only; rank with svr-rec or bleu"
+        )
     records = list(files.records(inputs))
     groups = list(by_source(records))
     found: Iterator[Any] = ranked_groups(

@@ -11,6 +11,9 @@ from aligncombo.language.languages import Language
 from aligncombo.language.tokens import attached
 
 _IN_SET_PHRASE = 0.8
+_OPENING = re.compile(r"""^(?:["'“‘(\[*_]|«\s?|<\w[^<>]*>)+""")
+"""Quotes and markup, which an article looks past."""
+_REACH = 200
 
 
 class Edit(NamedTuple):
@@ -38,33 +41,39 @@ def edit_of(match: Match, source: Source) -> Edit | None:
     if first in source.hyphenated or last in source.hyphenated:
         return None
     start, end = sentence.offsets[first][0], sentence.offsets[last - 1][1]
-    words = _cased(match, source)
+    words, lead = _cased(match, source), ""
 
     if first:
         previous_start, previous_end = sentence.offsets[first - 1]
         if words[0][:1] in "'’" or words[0] in language.suffix_words:
             start = previous_end  # a clitic takes the space before it
-        elif previous_end == start and _is_clitic(sentence.words[first], language):
+        elif previous_end == start and is_clitic(sentence.words[first], language):
             words.insert(0, "")  # a word in a clitic's place needs a space
-        if source.may_change(first - 1, True) and _changes_before_vowels(source, first - 1):
-            previous = _liaison(
-                sentence.tokens[first - 1], words[0], source, sentence.tokens[first]
-            )
-            if not previous:
+        at = _word_before(source, first)
+        if at >= 0 and _changes_before_vowels(source, at):
+            old = sentence.tokens[at]
+            previous = liaison(old, words[0], source, sentence.tokens[first])
+            if not previous or (previous != old and not source.may_change(at, True)):
                 return None
-            start, words = previous_start, [previous, *words]
+            if at == first - 1:
+                start, words = previous_start, [previous, *words]
+            elif previous != old:
+                openers = sentence.text[sentence.offsets[at + 1][0] : start]
+                lead = previous + ("" if previous.endswith("'") else " ") + openers
+                start = sentence.offsets[at][0]
 
     following = sentence.tokens[last] if last < len(sentence) else ""
-    for k, next_word in enumerate([*words[1:], following]):
+    spoken = _OPENING.sub("", sentence.text[end : end + _REACH].lstrip())
+    for k, next_word in enumerate([*words[1:], spoken]):
         if next_word:
-            words[k] = _liaison(words[k], next_word, source) or words[k]
-    text = _joined(words, language)
+            words[k] = liaison(words[k], next_word, source) or words[k]
+    text = lead + _joined(words, language)
 
     # An elided word takes the space after it, and any other word needs one.
     if following and language.elides and text.endswith(("'", "’")):
         end = sentence.offsets[last][0]
     elif following[:1].isalnum() and sentence.offsets[last][0] == end:
-        if _is_clitic(sentence.words[last], language):
+        if is_clitic(sentence.words[last], language):
             return None
         text += " "
     if "’" in sentence.text and "'" not in sentence.text:
@@ -75,7 +84,19 @@ def edit_of(match: Match, source: Source) -> Edit | None:
     return Edit(start, end, text, confidence)
 
 
-def _is_clitic(word: str, language: Language) -> bool:
+def _word_before(source: Source, k: int) -> int:
+    """The token before the quotes and tags that open at token `k`; -1 if there is none."""
+    text, offsets = source.sentence.text, source.sentence.offsets
+    at = k - 1
+    for j in range(k - 1, -1, -1):
+        if offsets[k][0] - offsets[j][0] > _REACH:
+            break
+        if _OPENING.fullmatch(text[offsets[j][0] : offsets[k][0]]):
+            at = j - 1
+    return at
+
+
+def is_clitic(word: str, language: Language) -> bool:
     return word in language.suffix_words or (word[:1] == "'" and len(word) > 1)
 
 
@@ -101,24 +122,28 @@ def _cased(match: Match, source: Source) -> list[str]:
         elif shouted:
             word = word.upper()
         elif takes_capitals and word not in language.function_words:
-            word = _with_capital(word)
-        if _with_capital(word) in language.capitalised:
-            word = _with_capital(word)
+            word = with_capital(word)
+        if with_capital(word) in language.capitalised:
+            word = with_capital(word)
         words.append(word)
     if sentence.tokens[first][:1].isupper() and first in source.openings:
-        words[0] = _with_capital(words[0])
+        words[0] = with_capital(words[0])
     return words
 
 
-def _with_capital(word: str) -> str:
+def with_capital(word: str) -> str:
     return word[0].upper() + word[1:]
 
 
 def _filler(source: Source, first: int, last: int) -> str:
-    """A slot's text, without a capital that it only had for opening the sentence."""
     sentence = source.sentence
     text = sentence.text[sentence.offsets[first][0] : sentence.offsets[last - 1][1]]
-    keeps_capital = first in source.titled | source.variables or source.is_name(first)
+    return as_inner(text, source, first)
+
+
+def as_inner(text: str, source: Source, first: int) -> str:
+    """A slot's text, without a capital that it only had for opening the sentence."""
+    keeps_capital = first in source.titled or not source.may_change(first, False)
     return text[0].lower() + text[1:] if first in source.openings and not keeps_capital else text
 
 
@@ -128,10 +153,10 @@ def _changes_before_vowels(source: Source, k: int) -> bool:
     return is_word and any(source.sentence.words[k] in forms for forms in source.language.liaisons)
 
 
-def _liaison(word: str, following: str, source: Source, earlier: str = "") -> str:
+def liaison(word: str, following: str, source: Source, earlier: str = "") -> str:
     """The form of `word` before `following`, where it stood before `earlier`; empty if unsure."""
     plain, vowel = word.lower().replace("’", "'"), source.language.vowel
-    voiced = bool(re.match(vowel, following.lstrip("\"'“‘(")))
+    voiced = bool(re.match(vowel, _OPENING.sub("", following)))
     options = {forms[voiced] for forms in source.language.liaisons if plain in forms}
     sounds_as_before = earlier and bool(re.match(vowel, earlier)) == voiced
     if not options or plain in options or sounds_as_before:

@@ -14,11 +14,13 @@ from aligncombo.core.sentences import Pair, Sentence
 from aligncombo.formats.frames import frame_texts, with_results
 from aligncombo.formats.objects import as_records, each_of
 from aligncombo.generation.consensus import consensus
+from aligncombo.generation.everyday import everyday
 from aligncombo.generation.features import features, rule_matches
 from aligncombo.generation.ranker import Rankers, load_rankers, method_of
 from aligncombo.generation.rules import Rules
 from aligncombo.generation.search import Candidate, candidates
 from aligncombo.generation.source import Source
+from aligncombo.generation.terms import Terms, read_terms
 from aligncombo.generation.weights import Weights, weights_of
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
@@ -30,6 +32,7 @@ from aligncombo.storage.files import PathLike
 
 BEAM = 8
 MAX_CANDIDATES = 1000
+CONTEXT = "context"
 
 
 class Paraphrase(NamedTuple):
@@ -54,12 +57,16 @@ class Paraphrases:
 
 @dataclass(frozen=True)
 class Settings:
+    """`method` ranks. With `in_context`, the method `context` generates in its place."""
+
     lang: str
     method: str
     weights: Weights
     rankers: Rankers
     table: PathLike | None
     encoding: str | None
+    in_context: bool = False
+    keep: Sequence[tuple[str, ...]] = ()
 
 
 class Paraphraser:
@@ -69,7 +76,10 @@ class Paraphraser:
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self.lang = settings, settings.lang
-        self._rules = Rules.load(settings.table, settings.lang, settings.encoding)
+        self._terms = Terms(settings.keep, settings.lang)
+        self._own = None
+        if settings.table:
+            self._own = Rules.load(settings.table, settings.lang, settings.encoding)
 
     def paraphrase(self, sentence: str, top: int = 5) -> list[Paraphrase]:
         """Up to `top` paraphrases, best first; none if no rule applies."""
@@ -112,20 +122,33 @@ class Paraphraser:
         return Paraphraser, (self._settings,)
 
     @cached_property
+    def _rules(self) -> Rules:
+        return self._own or Rules.load(None, self.lang)
+
+    @cached_property
     def _annotator(self) -> Annotator:
         return Annotator(self.lang, () if self._settings.method == "bleu" else thesis.LAYERS)
 
     def _generate(
         self, batch: list[Record], top: int, skip: bool
     ) -> tuple[list[Paraphrases], Notes]:
-        pairs, notes = self._annotator.annotate(list(map(_as_seen, batch)), skip)
-        found = []
-        for record, pair in zip(batch, pairs, strict=True):
-            source = Source(pair.source, language(self.lang))
-            made = candidates(source, self._rules, self._settings.weights, max(BEAM, top))
-            ranked = self._ranked(pair.source, made)[:top]
-            found.append(Paraphrases(record.id, as_line(record.source), ranked, record.row))
+        annotator = Annotator(self.lang) if self._settings.in_context else self._annotator
+        pairs, notes = annotator.annotate(list(map(_as_seen, batch)), skip)
+        found = [
+            Paraphrases(record.id, as_line(record.source), self._best(pair.source, top), record.row)
+            for record, pair in zip(batch, pairs, strict=True)
+        ]
         return found, [note for note in notes if note[0] != "with an empty side"]
+
+    def _best(self, sentence: Sentence, top: int) -> list[Paraphrase]:
+        terms, weights = self._terms.find(sentence.words), self._settings.weights
+        if self._settings.in_context:
+            found = everyday(self.lang).paraphrases(sentence, terms, self._own, weights, top)
+            return [Paraphrase(*each) for each in found]
+        source = Source(sentence, language(self.lang))
+        source.protect(terms)
+        made = candidates(source, self._rules, weights, max(BEAM, top))
+        return self._ranked(sentence, made)[:top]
 
     def _rank(self, pairs: Sequence[Record]) -> tuple[list[Paraphrase], Notes]:
         if len(pairs) > MAX_CANDIDATES:
@@ -222,13 +245,22 @@ def load_paraphraser(
     method: str | None = None,
     model: PathLike | None = None,
     encoding: str | None = None,
+    keep_terms: PathLike | Iterable[str] = (),
 ) -> Paraphraser:
     """Load the shipped rules, or those of `table`, which may have any format and `encoding`.
 
     `weights` are `low-div`, `eq`, or three numbers for grammaticality, meaning and diversity.
-    `method` is `svr-rec`, `svr-base` or `me-rec`; or, for ranking only, `bleu`. `model` is a
-    folder from `aligncombo train --task generation`.
+    `method` is `context`, `svr-rec`, `svr-base` or `me-rec`; or, for ranking only, `bleu`. It is
+    `context` by default, and `svr-rec` with a `table` or a `model`, and for ranking. `model` is a
+    folder from `aligncombo train --task generation`. `keep_terms` are words and phrases that
+    must stay as they are: a list, or a file with one on each line.
     """
     rankers, code = load_rankers(model, lang)
-    chosen = method_of(method or next(iter(rankers.items)), [*rankers.items, "bleu"])
-    return Paraphraser(Settings(code, chosen, weights_of(weights), rankers, table, encoding))
+    first = next(iter(rankers.items))
+    valid = [*rankers.items, "bleu"] if model else [CONTEXT, *rankers.items, "bleu"]
+    chosen = method_of(method or (first if table or model else CONTEXT), valid)
+    in_context, keep = chosen == CONTEXT, read_terms(keep_terms, code)
+    ranker = first if in_context else chosen
+    return Paraphraser(
+        Settings(code, ranker, weights_of(weights), rankers, table, encoding, in_context, keep)
+    )

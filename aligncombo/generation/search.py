@@ -1,7 +1,7 @@
 """Combines the best rules for a sentence into candidates, with a beam (section 4.2)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from aligncombo.generation.edits import Edit, apply, edit_of
@@ -28,7 +28,18 @@ class Candidate(NamedTuple):
 def candidates(source: Source, rules: Rules, weights: Weights, beam: int) -> list[Candidate]:
     text, edits = source.sentence.text, _best_edits(source, rules)
     size = len(source.sentence)
-    gains = [weights.of_edit(1 - e.confidence, _changed(text, e) / size) for e in edits]
+    gains = [weights.of_edit(1 - e.confidence, words_changed(text, e) / size) for e in edits]
+    distinct: dict[str, Candidate] = {}
+    for own in combined(edits, gains, beam):
+        made = apply(text, own)
+        distinct.setdefault(made, Candidate(made, sum(1 - edit.confidence for edit in own)))
+        if len(distinct) == beam:
+            break
+    return list(distinct.values())
+
+
+def combined(edits: Sequence[Edit], gains: Sequence[float], beam: int) -> Iterator[list[Edit]]:
+    """Sets of edits that do not overlap, those with the greatest gain first."""
     found: dict[tuple[int, ...], float] = {}
     frontier: list[tuple[int, ...]] = [()]
     while frontier:
@@ -41,17 +52,11 @@ def candidates(source: Source, rules: Rules, weights: Weights, beam: int) -> lis
         merits = {chosen: sum(gains[k] for k in chosen) for chosen in sorted(grown)}
         frontier = sorted(merits, key=merits.__getitem__, reverse=True)[:beam]
         found |= {chosen: merits[chosen] for chosen in frontier}
-    distinct: dict[str, Candidate] = {}
     for chosen in sorted(found, key=found.__getitem__, reverse=True):
-        own: Sequence[Edit] = [edits[k] for k in chosen]
-        made = apply(text, own)
-        distinct.setdefault(made, Candidate(made, sum(1 - edit.confidence for edit in own)))
-        if len(distinct) == beam:
-            break
-    return list(distinct.values())
+        yield [edits[k] for k in chosen]
 
 
-def _changed(text: str, edit: Edit) -> int:
+def words_changed(text: str, edit: Edit) -> int:
     old, new = (set(side.lower().split()) for side in (text[edit.start : edit.end], edit.text))
     return max(1, len(old - new), len(new - old))
 

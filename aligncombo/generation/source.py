@@ -1,10 +1,12 @@
 """A sentence that is to be reworded: what its capitals mean, and what must stay as it is."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
 from aligncombo.core.sentences import Sentence
+from aligncombo.core.spans import Span
 from aligncombo.language.languages import Language
 
 _VARIABLE = re.compile(r"[A-Z]\d?")
@@ -12,10 +14,18 @@ _VERBATIM = re.compile(
     r"\{[^{}]*\}+|<[^<>]*>|\[[^\[\]]*\]|`[^`]+`|%\(\w+\)\w|(?<!\w)[$%#@]\w+|\S+@\S+|\w+(?:[./\\]\w+)+"
 )
 """Placeholders, markup, code, tags and addresses."""
+_CODE = re.compile(
+    r"\[[^\[\]]*\](?:\([^()]*\)|\{[^{}]*\})|<(code|kbd|tt|pre)\b[^<>]*>.*?</\1>|&\w+;"
+    r"|(?<![\w-])--?[A-Za-z][\w-]*(?:=\S+)?|(?<![\w/:])(?:[~.]?/|:)[A-Za-z][\w/-]*"
+    r"|\b\w+(?:\([^()]*\)|(?:=|::|->)[^\s<>]*\w)|\b\w+://\S*[\w/]"
+)
+"""Entity labels, code elements, flags, paths, calls and settings."""
 _ENDS = frozenset(".!?:|…")
 
 
 class Source:
+    """`verbatim` and `terms` are the tokens of code and the like, and of the user's own terms."""
+
     def __init__(self, sentence: Sentence, language: Language) -> None:
         self.sentence, self.language = sentence, language
         self.variables = {
@@ -23,10 +33,22 @@ class Source:
             for k, token in enumerate(sentence.tokens)
             if _VARIABLE.fullmatch(token) and token[0] not in language.letter_words
         }
-        fixed = [match.span() for match in _VERBATIM.finditer(sentence.text)]
-        self._fixed = self.variables | {
-            k for k, (a, b) in enumerate(sentence.offsets) if any(c < b and a < d for c, d in fixed)
-        }
+        self.verbatim, self.terms = self._spans(_VERBATIM), list[Span]()
+        self._fixed = self.variables | {k for span in self.verbatim for k in range(*span)}
+
+    def protect(self, terms: Iterable[Span]) -> None:
+        """For generating. Stored rankers read the rules that match without this."""
+        self.verbatim += self._spans(_CODE)
+        self.terms += terms
+        self._fixed |= {k for span in (*self.verbatim, *self.terms) for k in range(*span)}
+
+    def _spans(self, pattern: re.Pattern[str]) -> list[Span]:
+        offsets = self.sentence.offsets
+        found = (
+            [k for k, (a, b) in enumerate(offsets) if match.start() < b and a < match.end()]
+            for match in pattern.finditer(self.sentence.text)
+        )
+        return [Span(own[0], own[-1] + 1) for own in found if own]
 
     @cached_property
     def openings(self) -> set[int]:

@@ -1,0 +1,175 @@
+"""Patterns that change a whole sentence's shape: `where is NP1 ? -> where can I find NP1 ?`.
+
+The left side is an expression of the grammar. It ends in `.` for a statement, in `?` for a question
+that may lack its mark, and in `??` for one that only its mark shows. `|` parts the right sides, and
+`~` marks one that adds little or is less safe.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from aligncombo.core.spans import Span
+from aligncombo.generation.edits import Edit, apply, as_inner, is_clitic, liaison, with_capital
+from aligncombo.generation.grammar import SLOT, Grammar, Unit, place, written
+from aligncombo.generation.source import Source
+
+SAFE, LESS_SAFE = 0.96, 0.84
+LONGEST = 24
+"""In units. The slots of a longer sentence are too often cut in the wrong place."""
+MARKS = frozenset(".?!")
+_ENDINGS = {".": ("", ".", "!"), "?": ("", "?"), "??": ("?",)}
+Verbs = Mapping[str, Mapping[str, str]]
+
+
+class Pattern:
+    def __init__(self, line: str, grammar: Grammar) -> None:
+        left, right = line.split(" -> ")
+        self._left, _, self.mark = left.rpartition(" ")
+        self._grammar = grammar
+        self.targets = [
+            (target.lstrip("~").split(), LESS_SAFE if target[0] == "~" else SAFE)
+            for target in right.split(" | ")
+        ]
+        outside = re.sub(r"\(.*\)|\S+[?*]", " ", self._left).split()
+        self.words = {word for word in outside if word.isalpha() and word.islower()}
+        """A sentence without one of these cannot match."""
+
+    @cached_property
+    def expression(self) -> re.Pattern[str]:
+        return self._grammar.compile(self._left)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A pattern's right side, for the sentence with these `units` and this `mark` after them."""
+
+    source: Source
+    units: Sequence[Unit]
+    mark: str
+    target: Sequence[str]
+    fillers: Mapping[str, Span]
+    confidence: float
+    verbs: Verbs
+
+    def allows(self, edit: Edit) -> bool:
+        """Whether it lies in a slot, or else outside the sentence."""
+        start, end = self._characters(self.units)
+        slots = (self._characters(self._kept(slot)) for slot in self._slots() if self._kept(slot))
+        is_inside = any(a <= edit.start and edit.end <= b for a, b in slots)
+        return is_inside or edit.end < start or end < edit.start
+
+    def is_possible(self) -> bool:
+        """Whether each verb has the form that is asked for."""
+        return all(self._verb(slot) for slot in self._slots() if slot["form"])
+
+    def apply(self, edits: Sequence[Edit]) -> str:
+        """The whole text in this shape, with edits that it allows."""
+        source, sentence = self.source, self.source.sentence
+        text = _joined(
+            [word for item in self.target[:-1] for word in self._words(item, edits)], source
+        )
+        if "’" in sentence.text and "'" not in sentence.text:
+            text = text.replace("'", "’")
+        first = self.units[0].span.start
+        opens_with_code = text.startswith(tuple(self._text([u]) for u in self.units if not u.word))
+        has_capital = sentence.tokens[first][0].isupper() and first in source.openings
+        if has_capital and not opens_with_code:
+            text = with_capital(text)
+        start, end = self._characters(self.units)
+        outside = [edit for edit in edits if edit.end < start or end < edit.start]
+        if self.mark and (self.mark == "?") != (self.target[-1] == "?"):
+            new, end = self.target[-1], sentence.offsets[self.units[-1].span.end][1]
+            text += new if new in source.language.closing_marks else f" {new}"
+        return apply(sentence.text, [Edit(start, end, text, self.confidence), *outside])
+
+    def _slots(self) -> Iterator[re.Match[str]]:
+        return filter(None, map(SLOT.fullmatch, self.target))
+
+    def _kept(self, slot: re.Match[str]) -> Sequence[Unit]:
+        """The slot's units, but for a first one that gets another form or is written out."""
+        start, end = self.fillers[slot["slot"]]
+        if start == end:
+            return ()
+        first = self.units[start]
+        is_short = first.word not in ("", self.source.sentence.words[first.span.start])
+        return self.units[start + bool(slot["form"] or is_short) : end]
+
+    def _verb(self, slot: re.Match[str]) -> str:
+        word = self.units[self.fillers[slot["slot"]].start].word
+        return self.verbs.get(word, {}).get(slot["form"], "")
+
+    def _words(self, item: str, edits: Sequence[Edit]) -> list[str]:
+        """What a word or a slot of the right side becomes."""
+        capitalised = self.source.language.capitalised
+        if not (slot := SLOT.fullmatch(item)):
+            return [with_capital(item) if with_capital(item) in capitalised else item]
+        start, end = self.fillers[slot["slot"]]
+        if start == end:
+            return []
+        kept, first = self._kept(slot), self.units[start]
+        if len(kept) < end - start:
+            word = self._verb(slot) if slot["form"] else first.word
+            return [word, self._text(kept, edits)] if kept else [word]
+        text = self._text(kept, edits)
+        if self._text([first]) in capitalised:
+            return [text]
+        return [as_inner(text, self.source, first.span.start)]
+
+    def _characters(self, units: Sequence[Unit]) -> tuple[int, int]:
+        offsets = self.source.sentence.offsets
+        return offsets[units[0].span.start][0], offsets[units[-1].span.end - 1][1]
+
+    def _text(self, units: Sequence[Unit], edits: Sequence[Edit] = ()) -> str:
+        start, end = self._characters(units)
+        inside = (edit for edit in edits if start <= edit.start and edit.end <= end)
+        text = self.source.sentence.text
+        return apply(text[:end], inside)[start:]
+
+
+class Shapes:
+    def __init__(self, lines: Iterable[str], grammar: Grammar, verbs: Verbs) -> None:
+        self._patterns = [Pattern(line, grammar) for line in lines]
+        self._lead, self._verbs = grammar.compile("LEAD"), verbs
+
+    def matches(self, source: Source, units: Sequence[Unit]) -> Iterator[Shape]:
+        for own, mark in sentences_of(units):
+            if lead := self._lead.match(written(own)):
+                own = own[place(lead).end :]
+            if not 0 < len(own) <= LONGEST or own[0].span.start in source.titled:
+                continue
+            line, words = written(own), {unit.word for unit in own}
+            for pattern in self._patterns:
+                if mark not in _ENDINGS[pattern.mark] or not pattern.words <= words:
+                    continue
+                if match := pattern.expression.fullmatch(line):
+                    fillers = {name: place(match, name) for name in match.groupdict()}
+                    for target, score in pattern.targets:
+                        shape = Shape(source, own, mark, target, fillers, score, self._verbs)
+                        if shape.is_possible():
+                            yield shape
+
+
+def _joined(words: Sequence[str], source: Source) -> str:
+    """Only the seams are touched, since a slot may hold code."""
+    language, text = source.language, ""
+    for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
+        is_hyphenated = not {before, word}.isdisjoint(language.pronoun_hyphens)
+        if after and not is_hyphenated:
+            word = liaison(word, after, source) or word
+        is_elided = language.elides and text.endswith(("'", "’"))
+        is_attached = is_hyphenated or is_elided or is_clitic(word, language) or word == ","
+        text += word if is_attached or not text else f" {word}"
+    return text
+
+
+def sentences_of(units: Sequence[Unit]) -> Iterator[tuple[Sequence[Unit], str]]:
+    """Each one's units, and the mark after them if there is one."""
+    start = 0
+    for k, unit in enumerate(units):
+        if unit.word in MARKS:
+            yield units[start:k], unit.word
+            start = k + 1
+    if start < len(units):
+        yield units[start:], ""

@@ -1,0 +1,1 @@
+"""The files of the generation method `context`: `python -m training.everyday FOLDER`."""

@@ -1,0 +1,102 @@
+"""Builds the files of the method `context`. Give a folder for what is found on the way.
+
+A rule ships if the data proposes it and the model-labelled review lets it pass. The folder's
+`proposed.*.txt` list all proposals in the review's notation, the most useful first.
+"""
+
+import gzip
+import re
+import sys
+from collections.abc import Container, Iterator
+from pathlib import Path
+
+from aligncombo.core.slots import TAGGED
+from aligncombo.formats.tables.reading import read_table
+from aligncombo.generation.everyday import FOLDER, Reader, lines_of
+from aligncombo.language.lexicons import shipped_rules
+from aligncombo.language.tokens import as_typed, tokenize
+from training.everyday import phrases, shapes, swords, tagger, text
+from training.everyday.phrases import Both, Usage
+
+REVIEWED = {True: 0.95, False: 0.82}
+"""By whether the review calls the rule safe."""
+BORNE_OUT, UNTRIED, DOUBTED = 0.88, 0.82, 0.6
+"""For a written rule, by what Tatoeba shows."""
+_COMMON = 6
+
+
+def passed(lang: str, proposed: Container[Both]) -> Iterator[tuple[str, str, bool]]:
+    """A source, a target, and whether the rule is safe."""
+    for line in lines_of(Path(__file__).with_name(f"review.{lang}.model-labelled.txt")):
+        a, arrow, b = re.split(" (=|->) ", line.lstrip("~"))
+        if (min(a, b), max(a, b)) in proposed:
+            yield from ((*own, line[0] != "~") for own in [(a, b), (b, a)][: 1 + (arrow == "=")])
+
+
+def written(
+    lang: str, attested: Container[Both], reviewed: Container[Both], reader: Reader, usage: Usage
+) -> dict[Both, float]:
+    """The rules of the thesis's methods, but for contractions and those that the review has seen.
+
+    They were written for news. If a phrase is common in Tatoeba and never gives way to the
+    other, it has another sense there.
+    """
+    found = {}
+    for rule in read_table(shipped_rules(lang)):
+        sides = [tokenize(TAGGED.sub(r"\1", side), reader.language).words for side in rule[:2]]
+        a, b = sorted(map(" ".join, sides))
+        spoken = {"".join(unit.word for unit in reader.spoken(side)) for side in sides}
+        if len(spoken) == 1 or (a, b) in reviewed:
+            continue
+        is_common = len(sides[0]) == 1 and usage.count(sides[0][0]) >= _COMMON
+        score = BORNE_OUT if (a, b) in attested else DOUBTED if is_common else UNTRIED
+        found[rule.source, rule.target] = score - (0 if (rule.score or 0) > 0.9 else 0.14)
+    return found
+
+
+def learn(lang: str, work: Path, out: Path) -> None:
+    reader, usage = Reader(lang, out), Usage(lang, work)
+    of_phrases = sorted(
+        phrases.proposals(lang, work, reader, usage), key=lambda both: -sum(map(usage.count, both))
+    )
+    of_shapes = shapes.proposals(lang, work, reader)
+    listed = [*of_phrases, *sorted(of_shapes, key=lambda both: -of_shapes[both])]
+    (work / f"proposed.{lang}.txt").write_text("".join(f"{a} = {b}\n" for a, b in listed), "utf-8")
+
+    learned = {
+        (usage.tagged(a, b), b): REVIEWED[is_safe] for a, b, is_safe in passed(lang, {*of_phrases})
+    }
+    rules = written(lang, phrases.evidence(lang, work), {*of_phrases}, reader, usage) | learned
+    lines = (
+        f"{a} -> {b}\t{score:.2f}\n" for (a, b), score in sorted(rules.items()) if score >= DOUBTED
+    )
+    (out / f"phrases.{lang}.gz").write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
+    patterns = [
+        f"{a} -> {'' if is_safe else '~'}{as_typed(b, lang)}\n"
+        for a, b, is_safe in passed(lang, of_shapes)
+    ]
+    (out / f"learned-shapes.{lang}.txt").write_text("".join(sorted(patterns)), "utf-8")
+    print(
+        f"{lang}: of {len(of_phrases):,} pairs of phrases, {len(learned):,} rules; "
+        f"of {len(of_shapes):,} pairs of shapes, {len(patterns):,} patterns"
+    )
+
+
+def main(work: Path, out: Path = FOLDER) -> None:
+    work.mkdir(parents=True, exist_ok=True)
+    swords.fit(out)
+    for lang in text.LANGUAGES:
+        tagged = tagger.tagged(lang, work)
+        held = len(tagged) // 56
+        fitted = tagger.fit(lang, tagged[held:])
+        fitted.save(out)
+        print(
+            f"{lang}: the tagger agrees with spaCy on {tagger.agreement(fitted, tagged[:held]):.1%}"
+        )
+        learn(lang, work, out)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit("usage: python -m training.everyday FOLDER")
+    main(Path(sys.argv[1]))
