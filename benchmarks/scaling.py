@@ -21,7 +21,7 @@ JOBS = (
     ("pairs", 5000, "convert IN OUT.tsv"),
     ("pairs", 100, "recognize IN"),
     ("pairs", 200, "rank IN"),
-    ("sentences", 50, "paraphrase IN"),
+    ("sentences", 50, "paraphrase IN --method svr-rec"),
     ("bitext", 1000, "pivot IN -o OUT.parquet"),
     ("gold", 230, "evaluate IN --preset fast"),
     ("gold", 230, "agreement IN IN"),

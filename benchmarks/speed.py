@@ -12,7 +12,7 @@ from benchmarks.timing import ALIGNCOMBO, timed
 from training.corpora import wmt_references
 
 # Every n-th pair, so that each system sees the same mix of lengths.
-STRIDES = {"simalign": 60, "fast": 1, "best": 5, "paper": 20}
+STRIDES = {"simalign": 60, "fast": 1, "best": 5, "large": 60, "paper": 20}
 SIMALIGN = """
 import json, sys, torch
 from simalign import SentenceAligner
@@ -34,7 +34,7 @@ def main() -> None:
         for name in sys.argv[1:] or STRIDES:
             sample = pairs[:: STRIDES[name]]
             write_records(sample, many, "jsonl")
-            ours = (*ALIGNCOMBO, "align", "--preset", name)
+            ours = (*ALIGNCOMBO, "align", "--preset", name, "--jobs", 1)
             command = (sys.executable, "-c", SIMALIGN) if name == "simalign" else ours
             timed(*command, one)  # fills the caches
             start, whole = timed(*command, one), timed(*command, many)

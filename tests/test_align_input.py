@@ -18,13 +18,14 @@ from aligncombo.sdk import Aligner
 from conftest import alone, cli, command, fails, loaded, program, texts
 
 every_preset = pytest.mark.parametrize("preset", PRESETS)
+quick_presets = pytest.mark.parametrize("preset", [p for p in PRESETS if p != "large"])
 
 
 def align(*arguments):
     return cli("align", *arguments, "--preset", "fast")
 
 
-@every_preset
+@quick_presets
 def test_an_empty_side_keeps_its_row(preset, file):
     run = cli(
         "align", file("a.tsv", "a cat\ta cat\nrain fell\t\na dog\ta dog\n"), "--preset", preset
@@ -34,7 +35,7 @@ def test_an_empty_side_keeps_its_row(preset, file):
 
 
 @pytest.mark.parametrize("space", [" ", "  "])
-@every_preset
+@quick_presets
 def test_only_ascii_spaces_split_tokens(space, preset, file):
     line = "it costs 5\u00a0000 euros\tthe price is 5000 euros".replace(" ", space)
     (gold,) = gold_records(file("gold.tsv", f"{line}\t3-4\n"))
@@ -49,7 +50,7 @@ def test_as_many_records_come_out_as_went_in(file):
     assert len(align(file("a.tsv", "a\u2028b\x85c\x0cd\ta b\r\nc\tc\r\n"), "--tokenized").rows) == 2
 
 
-@every_preset
+@quick_presets
 def test_nothing_is_cut_from_a_long_pair(preset):
     sentence = "the farmer sold {} sheep at the market , and".split()
     words = [word.format(k) for k in range(90) for word in sentence][:-3]
@@ -137,7 +138,7 @@ def test_an_aligner_that_proposes_nothing():
         assert (measure.precision, measure.recall, measure.f1) == (0, 0, 0)
 
 
-@every_preset
+@quick_presets
 def test_the_same_bytes_under_any_hash_seed_jobs_and_neighbours(preset, file):
     rows = [f"{' '.join(r.source)}\t{' '.join(r.target)}\n" for r in gold_records("sample-en")]
     name = file("a.tsv", "".join([*rows * 5, "go go go\trun run run\n"]))

@@ -52,6 +52,7 @@ BEST = Preset(
     ("neural", "pivot"), (*FAST.groups, "CORNER"), {"neural.rivals": True, "pivot.rivals": True}
 )
 NEUTRAL_BEST = Preset(("neural",), (*NEUTRAL_FAST.groups, "CORNER"), {"neural.rivals": True})
+LARGE = Preset(("neural", "cross", "pivot"), BEST.groups, BEST.options | {"cross.rivals": True})
 PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PLAIN), {}, True)
 
 
@@ -88,7 +89,13 @@ def best(out: Path = SHIPPED) -> None:
     ship(out / "best", NEUTRAL_BEST.train(NEUTRAL, gold + splits.french()))
 
 
+def large(out: Path = SHIPPED) -> None:
+    gold = [record for corpus in splits.held_out_of_cross().values() for record in corpus]
+    # Above 0.25, phrase F still rises a little on this gold, but links are lost.
+    english_and_french(out / "large", LARGE, gold, threshold=0.25)
+
+
 if __name__ == "__main__":
-    for build_preset in (fast, paper, best):
+    for build_preset in (fast, paper, best, large):
         if build_preset.__name__ in sys.argv[1:] or not sys.argv[1:]:
             build_preset()

@@ -18,7 +18,7 @@ from aligncombo.storage.files import PathLike
 from aligncombo.storage.models import SHIPPED
 from aligncombo.validation import features
 
-PRESETS = ("best", "fast", "paper")
+PRESETS = ("best", "large", "fast", "paper")
 DEFAULT_PRESET = "best"
 AlignerChoice = str | Aligner | type[Aligner]
 GroupChoice = str | FeatureGroup | type[FeatureGroup]
@@ -105,6 +105,9 @@ def _find(model: PathLike, asked: Sides | None) -> store.Stored:
 def _shipped_folder(preset: str, languages: Sides) -> Path:
     """Translations get the language-neutral model, whose validator counts on no lexicon."""
     own, neutral = SHIPPED / preset / languages.lang, SHIPPED / preset / NEUTRAL
+    if preset == "large" and (languages.target_lang or not own.exists()):
+        warn(f"the preset large does not serve '{languages}', so best is used")
+        return _shipped_folder(DEFAULT_PRESET, languages)
     if languages.target_lang:
         if not neutral.exists():
             raise AligncomboError(

@@ -15,7 +15,6 @@ _ADVICE = "Pass it as --set cross.encoder=FOLDER; or use --preset best"
 class Cross(Aligner):
     """The most accurate aligner, and the slowest.
 
-    `blend` is the share that `neural`, if it ran first, has in the belief about each cell.
     With `rivals`, it proposes every span pair that could be an atom.
     """
 
@@ -23,13 +22,7 @@ class Cross(Aligner):
     takes_parts = True
     layers = ("stems",)
     pretrained = True
-    options = {
-        "encoder": ENCODER[0],
-        "threshold": 0.42,
-        "both_ways": True,
-        "blend": 0.0,
-        "rivals": False,
-    }
+    options = {"encoder": ENCODER[0], "threshold": 0.5, "both_ways": True, "rivals": False}
 
     def prepare(self) -> None:
         from aligncombo_neural.cross_reading import CrossReader
@@ -37,8 +30,6 @@ class Cross(Aligner):
 
         if not 0 < self.options["threshold"] <= 1:
             raise AligncomboError("cross.threshold must be above 0, and at most 1")
-        if not 0 <= self.options["blend"] < 1:
-            raise AligncomboError("cross.blend must be at least 0, and under 1")
         files = sdk.Checkpoint(self.options["encoder"], ENCODER[1], _ADVICE)
         state = State.load(WEIGHTS)
         if state.encoder != files.checksum(sdk.Deberta.CHECKSUM_ARRAY):
@@ -55,11 +46,9 @@ class Cross(Aligner):
         from aligncombo_neural.repeats import settle_repeats
         from aligncombo_neural.spans import with_span_pairs
 
-        threshold, blend = self.options["threshold"], np.float32(self.options["blend"])
+        threshold = self.options["threshold"]
         for pair in pairs:
             logits = self._read(pair)
-            if blend and Corners in pair.memo:
-                logits = (1 - blend) * logits + blend * pair.memo[Corners]
             ids = (np.array(list(map(hash, side.words))) for side in (pair.source, pair.target))
             settle_repeats(logits, *ids)
             pair.memo[Corners] = logits
