@@ -1,4 +1,4 @@
-"""Other kinds of text, beside difflib: entailments, which no aligner learned from, and Wiki."""
+"""Other kinds of text, beside difflib: entailments, which these presets did not see, and Wiki."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher

@@ -28,6 +28,8 @@ def learned_from() -> Iterator[tuple[str, Iterable[Record]]]:
     yield "neural, gold", among(gold, State.load(NEURAL).seen)
     yield "neural, distillation", unlabelled.drawn("en") + unlabelled.drawn("fr")
     yield "best, validator", [r for own in splits.held_out(keep=list).values() for r in own]
+    yield "cross", [r for own in splits.for_cross().values() for r in own]
+    yield "large, validator", [r for own in splits.held_out_of_cross().values() for r in own]
     yield "fast and paper, validators", splits.for_validators(keep=list)
     yield "edit, costs", splits.for_edit_costs(keep=list)
     yield "French validators", splits.french()

@@ -6,6 +6,7 @@ docs/models.md says which test sentences the shipped models saw.
 import pytest
 
 import aligncombo
+from aligncombo.evaluation.labelled import labelled_records
 from conftest import alone, loaded
 
 FRENCH = "alignment/french/french-dev.model-labelled.tsv"
@@ -54,3 +55,9 @@ def test_every_eighth_pair_of_msrp(method, floor, data):
     gold = [(source, target, label) for label, _, _, source, target in rows]
     assert len(gold) == 216
     assert aligncombo.load_recognizer("paraphrase", method).evaluate(gold).accuracy >= floor
+
+
+def test_every_fourth_pair_of_rte3(data):
+    """The floor is the whole set's accuracy, less the standard error of 200 pairs."""
+    gold = labelled_records(data / "recognition/rte/rte3_test.xml", "entailment", 2)[::4]
+    assert aligncombo.load_recognizer("entailment").evaluate(gold).accuracy >= 76.5

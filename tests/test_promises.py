@@ -36,6 +36,12 @@ def test_an_alignment_model():
     }
 
 
+def test_a_model_of_two_languages():
+    pipeline = aligncombo.load(STORED.with_name("v2") / "translation")
+    assert (pipeline.lang, pipeline.target_lang, pipeline.aligners) == ("en", "fr", ("edit",))
+    assert (1, 1) in pipeline.align("to Paris", "à Paris").links
+
+
 def test_a_refitted_neural_state():
     state = State.load(STORED / "neural.npz")
     assert (state.encoder, state.shape.taps, state.seen) == (7, (0, 2, 4, 6, 8), {1, 2})

@@ -120,7 +120,7 @@ class Neural(Aligner):
 
 
 class Corners(FeatureGroup):
-    """How sure `neural` is that an atom starts where a proposal starts, and ends where it ends."""
+    """How sure `neural` or `cross` is that an atom starts and ends where a proposal does."""
 
     name = "CORNER"
 
