@@ -255,6 +255,20 @@ def test_neural(tiny, random_encoder, tmp_path, monkeypatch):
     assert np.isfinite(Encoder(student, state, int8=True)(("a", "car"))).all()
 
 
+def test_cross(tiny, random_encoder, tmp_path, monkeypatch):
+    from aligncombo_neural.state import State
+
+    cross, unrelated = recipe("cross"), unlabelled.unrelated
+    monkeypatch.setattr(cross, "ENCODER", (random_encoder(deberta()), ""))
+    monkeypatch.setattr(cross, "EPOCHS", 1)
+    monkeypatch.setattr(cross, "plain_text", lambda text=cross.plain_text: text()[:6])
+    monkeypatch.setattr(unlabelled, "unrelated", lambda own, _, seed: unrelated(own, 2, seed))
+    cross.main(tmp_path)
+    built, shipped = (State.load(at / "cross.npz") for at in (tmp_path, cross.SHIPPED.parent))
+    assert built.adapters.keys() == shipped.adapters.keys() and len(built.seen) == 20
+    assert all(matrix.any() for matrix in built.adapters.values())
+
+
 def test_adapters(tiny, random_encoder, tmp_path, monkeypatch):
     adapters = recipe("adapters")
     folder = random_encoder(deberta(), "AutoModelForSequenceClassification", pooler_hidden_size=12)

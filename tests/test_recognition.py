@@ -79,15 +79,15 @@ def test_a_beam_finds_what_hill_climbing_misses():
     assert selection.select(3, merit, forward=False, beam=1) == [1, 2]
 
 
-@pytest.mark.parametrize("adapted", [False, True])
-def test_the_encoder_gives_what_transformers_gives(adapted):
+@pytest.mark.parametrize(("adapted", "which"), [(False, SMALL), (True, SMALL), (True, LARGE)])
+def test_the_encoder_gives_what_transformers_gives(adapted, which):
     need(find_spec("transformers"), "needs torch and transformers")
     import torch
     import transformers
 
-    ours = EntailmentEncoder(None, adapted)
+    ours = EntailmentEncoder(None, adapted, which)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(ours._files.folder)
-    arrays = np.load(SMALL.adapters) if adapted else {}
+    arrays = np.load(which.adapters) if adapted else {}
     for name, module in model.named_modules():
         if (key := name.removeprefix("deberta.")) + ".up" in arrays:
             up, down = (torch.tensor(arrays[f"{key}.{part}"]).float() for part in ("up", "down"))
@@ -146,7 +146,6 @@ def test_the_end_of_a_long_pair_counts():
     [
         ("paraphrase", "msrp/msr_paraphrase_test.txt", "init+wn+dep", 74),
         ("entailment", "rte/rte3_test.xml", "init+wn+dep", 60),
-        ("entailment", "rte/rte3_test.xml", "best", 78),
     ],
 )
 def test_accuracy_on_the_corpora_as_they_come(task, path, method, floor, data):

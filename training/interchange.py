@@ -66,10 +66,10 @@ def labelled(folder: Path) -> list[Example]:
         domain, first, second, relation = line.split("\t")
         labels[domain][first, second] = relation
     return [
-        Example(domain, Evidence(*entry[:2], entry.groups or 1, entry.evidence or {}), relation)
+        Example(domain, Evidence(*entry[:2], entry.groups or 1, entry.evidence or {}), label)
         for domain in DOMAINS
         for entry in table_of(domain, folder)
-        if (relation := labels[domain].get(entry[:2]))
+        if (label := labels[domain].get(entry[:2]))
     ]
 
 

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Choice(Group):
-    preset: Annotated[str | None, o.text("P", "A shipped model: best, large, fast or paper.")] = None
+    preset: Annotated[str | None, o.text("P", "A shipped model: best, large, fast or paper.")] = (
+        None
+    )
     model: o.ModelFolder = None
     lang: o.Lang = None
     aligners: Annotated[str | None, o.text("A,B", "Use these aligners, not the model's.")] = None

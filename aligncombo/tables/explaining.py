@@ -102,7 +102,7 @@ def _reasons(entries: Sequence[Evidence], model: Interchange) -> Iterator[str]:
         own = [weighed[name] for name in reason.features.split()]
         effects.append(sum(weights * (values - reason.middle) for values, weights in own))
         levels.append(sum(abs(weights) * (values - reason.middle) for values, weights in own))
-    by_entry = np.transpose(effects).tolist(), np.transpose(levels).tolist()
+    by_entry = np.array(effects).T.tolist(), np.array(levels).T.tolist()
     for entry, own_effects, own_levels in zip(entries, *by_entry, strict=True):
         found = [
             (effect, words.format(groups=entry.groups))

@@ -43,8 +43,8 @@ def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
     is_first_shorter = [len(entry.first) <= len(entry.second) for entry in entries]
     # After a number, `in` is a unit, however common a word it is elsewhere.
     word = 1 - fact("unit") * (found["letters"] > 0)
-    short_rarity = 1 - word * (1 - np.where(is_first_shorter, *rarity))
-    short_stays = word * np.where(is_first_shorter, *stays)
+    short_rarity = 1 - word * (1 - np.where(is_first_shorter, rarity[0], rarity[1]))
+    short_stays = word * np.where(is_first_shorter, stays[0], stays[1])
     found |= {
         "unit": 1 - word,
         "bias": np.ones(len(entries)),
@@ -83,7 +83,7 @@ def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
         "class": np.abs(fact("broader")),
         "proposed": fact("abbreviation"),
         "capitals": fact("capitals").clip(0, 1),
-        "defined": fact("abbreviation") >= 0.98,
+        "defined": (fact("abbreviation") >= 0.98) * 1.0,
     }
     return {name: np.asarray(values, float) for name, values in found.items()}
 

@@ -198,8 +198,8 @@ def _occurrence(
     inner = [(i - s0, j - t0) for i, j in links if s0 <= i < s1 and t0 <= j < t1]
     if rewording.abbreviation:
         phrases = without_number(*phrases)
-        sizes = (phrase.count(" ") + 1 for phrase in phrases)
-        inner = list(product(*map(range, sizes)))
+        rows, columns = (range(phrase.count(" ") + 1) for phrase in phrases)
+        inner = list(product(rows, columns))
     before = source.words[s0 - 1 : s0], target.words[t0 - 1 : t0]
     lost_number = source.words[s0][0].isdigit() and not phrases[0][0].isdigit()
     follows_number = all(words and words[0][0].isdigit() for words in before)

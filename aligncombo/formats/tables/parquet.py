@@ -20,7 +20,7 @@ FIELDS = ", ".join(COLUMNS)
 
 def entry_of(row: Sequence[Any]) -> Entry:
     """From a row of `FIELDS`, in which the evidence is JSON."""
-    return Entry(*row[:-1], row[-1] and json.loads(row[-1]))
+    return Entry._make([*row[:-1], row[-1] and json.loads(row[-1])])
 
 
 def entries_in(db: "Connection", path: PathLike) -> str:
