@@ -84,7 +84,7 @@ class Checkpoint:
 
         A compact copy answers as its original does, since what was fitted on one suits the other.
         """
-        if self._compact:
+        if self._compact and array in self.config["checksums"]:
             return int(self.config["checksums"][array])
         if array not in self.weights:
             raise AligncomboError(

@@ -83,7 +83,7 @@ def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
         "class": np.abs(fact("broader")),
         "proposed": fact("abbreviation"),
         "capitals": fact("capitals").clip(0, 1),
-        "defined": (fact("abbreviation") >= 0.98) * 1.0,
+        "defined": (fact("abbreviation") >= 0.98).astype(float),
     }
     return {name: np.asarray(values, float) for name, values in found.items()}
 
