@@ -43,18 +43,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+EXTENDING = "Evaluate, train and extend"
 JOBS: dict[str, list[Callable[..., None]]] = {
     "Start from text": [pair.pair, diff.diff, align.align, stats.stats],
     "Make paraphrase tables": [table.table, pivot.pivot, lookup.lookup, convert.convert],
     "Make gold": [annotate.annotate, view.view, agreement.agreement],
-    "Evaluate, train and extend": [evaluate.evaluate, train.train, experiment.experiment],
+    EXTENDING: [evaluate.evaluate, train.train, experiment.experiment],
     "Recognise and generate": [recognize.recognize, paraphrase.paraphrase, paraphrase.rank],
 }
 for job, commands in JOBS.items():
     for command in commands:
         app.command(rich_help_panel=job)(flattened(command))
-app.add_typer(data.app, name="data", rich_help_panel="Evaluate, train and extend")
-app.add_typer(plugins.app, name="plugins", rich_help_panel="Evaluate, train and extend")
+app.add_typer(data.app, name="data", rich_help_panel=EXTENDING)
+app.add_typer(plugins.app, name="plugins", rich_help_panel=EXTENDING)
 
 
 def _show_version(asked: bool) -> None:

@@ -127,13 +127,13 @@ class Everyday:
     ) -> list[Candidate]:
         """One for each new wording that has no new fault."""
         old, faults = self._read(source)
-        found = {}
+        found, old_grams = {}, _grams(old)
         for text, risk in sorted(made, key=lambda both: both[1]):
             sentence = tokenize(text, self._reader.language)
             new, new_faults = self._read(sentence)
             if new != old and new not in found and new_faults <= faults:
                 score = weights.score(1, 1, _diversity(old, new), risk)
-                found[new] = Candidate(text, score, sentence, _grams(new) ^ _grams(old))
+                found[new] = Candidate(text, score, sentence, _grams(new) ^ old_grams)
         return list(found.values())
 
     def _read(self, sentence: Sentence) -> tuple[tuple[str, ...], int]:
