@@ -29,12 +29,12 @@ def drawn(lang: str) -> list[Record]:
     pairs = sample(corpora.tatoeba_paraphrases(lang), 1000, rng)
     pairs += sample(corpora.bibles(lang), 1000, rng)
     if lang == "fr":
-        return _tokenised(pairs, lang)
+        return tokenised(pairs, lang)
     judged = sample((each.record for each in corpora.parabank()), 1500, rng)
     pairs += [*corpora.wmt_references(), *corpora.msrp("train"), *judged]
     held_out = gold_records(["edinburgh-test", "mtref-test", "wiki-dev"])
     held_out += [record for corpus in splits.held_out(keep=list).values() for record in corpus]
-    return apart_from(_tokenised(pairs, lang), held_out)
+    return apart_from(tokenised(pairs, lang), held_out)
 
 
 def text(lang: str) -> list[Record]:
@@ -48,7 +48,7 @@ def text(lang: str) -> list[Record]:
     return [*whole, *without_test_text(fragments)]  # a fragment may be a short test sentence
 
 
-def _tokenised(records: Iterable[Record], lang: str) -> list[Record]:
+def tokenised(records: Iterable[Record], lang: str) -> list[Record]:
     sides = ([tokenize(s, language(lang)).words for s in (r.source, r.target)] for r in records)
     return [Record("", a, b) for a, b in sides if a != b and max(len(a), len(b)) <= LONGEST]
 
