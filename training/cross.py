@@ -26,7 +26,7 @@ SHAPE = Shape(layers=12, taps=(0, 3, 6, 9, 12))
 EPOCHS, BATCH, UNADAPTED_LAYERS = 3, 10, 2
 
 
-def epoch(gold: dict[str, list[Record]], text: list[Record], seed: int) -> list[Grids]:
+def epoch(gold: dict[str, list[Record]], text: list[Record], seed: int, size: int) -> list[Grids]:
     """Each epoch has its own edits, and its own sample of Wiki's nearly identical pairs."""
     rng = random.Random(seed)
 
@@ -41,7 +41,7 @@ def epoch(gold: dict[str, list[Record]], text: list[Record], seed: int) -> list[
     usual += unlabelled.unrelated(reworded + gold["msr-rte"], 120, seed)
     # MTRef train links more freely than any other set, its own dev and test included.
     styles = enumerate((usual, gold["mtref-train"]))
-    return [grids(group, "en", k) for k, own in styles for group in grouped(own, BATCH, seed)]
+    return [grids(group, "en", k) for k, own in styles for group in grouped(own, size, seed)]
 
 
 def _rewording(record: Record) -> int:
@@ -69,7 +69,7 @@ def main(out: Path = SHIPPED.parent) -> None:
     head.load_state_dict(known, strict=False)
     reader = Reader(encoder, files, head, joint=True)
     gold, text = splits.for_cross(), plain_text()
-    reader.learn([epoch(gold, text, seed) for seed in range(EPOCHS)], 8e-4, 1.5e-3)
+    reader.learn([epoch(gold, text, seed, BATCH) for seed in range(EPOCHS)], 8e-4, 1.5e-3)
     seen = frozenset(fingerprint(r.source, r.target) for own in gold.values() for r in own)
     adapters = {k: v.astype("float32") for k, v in named_arrays(names, encoder.adapters).items()}
     checksum = files.checksum("encoder.rel_embeddings.weight")

@@ -66,7 +66,6 @@ class Reader(nn.Module):
     def __init__(self, encoder: Any, files: Checkpoint, head: Head, joint: bool) -> None:
         super().__init__()
         self.encoder, self.head, self._joint, self._pieces = encoder, head, joint, Pieces(files)
-        encoder.embeddings.requires_grad_(False)
 
     def _ids(self, batch: Grids) -> Tensor:
         """The pieces, and each one's word; the target's words follow the padded source's."""
@@ -83,14 +82,18 @@ class Reader(nn.Module):
             padded[:, k, : row.shape[1]] = row
         return torch.tensor(padded)
 
+    def _tapped(self, ids: Tensor) -> Tensor:
+        """Sequences × pieces × (taps × width), where the id of padding is -1."""
+        states = self.encoder(
+            ids.clamp(min=0), attention_mask=(ids >= 0).long(), output_hidden_states=True
+        ).hidden_states
+        return torch.cat([states[tap] for tap in self.head.shape.taps], -1)
+
     def forward(self, batch: Grids) -> Tensor:
         ids, owners = self._ids(batch)
         size, n, m, _ = batch.cells.shape
         with mixed_precision():
-            states = self.encoder(
-                ids.clamp(min=0), attention_mask=(ids >= 0).long(), output_hidden_states=True
-            ).hidden_states
-            tapped = torch.cat([states[tap] for tap in self.head.shape.taps], -1)
+            tapped = self._tapped(ids)
             pooling = (owners.view(size, 1, -1) == torch.arange(n + m)[:, None]) * 1.0
             pooling /= pooling.sum(-1, keepdim=True).clamp(min=1)
             words = pooling @ tapped.view(size, -1, tapped.shape[-1])
@@ -152,5 +155,6 @@ def pretrained(files: Checkpoint, shape: Shape, **changes: Any) -> Any:
 
     changes |= {"attention_probs_dropout_prob": 0.0, "attn_implementation": "eager"}
     model = AutoModel.from_pretrained(files.folder, num_hidden_layers=shape.layers, **changes)
+    model.embeddings.requires_grad_(False)
     trim_distances(model)
     return model

@@ -47,7 +47,8 @@ def narrowed() -> State:
     sentences: list[Sequence[str]] = [tokenize(r.source, ENGLISH).words for r in sample]
     sentences += [tokenize(r.target, FRENCH).words for r in sample[::2]]
     sentences += [r.source for r in splits.for_neural()["mtref-train"][::12]]
-    layers = prune(STUDENT.weights, Pieces(STUDENT), sentences, SHAPE, NEURONS)
+    sizes = [(SHAPE.heads, NEURONS)] * SHAPE.layers
+    layers = prune(STUDENT.weights, Pieces(STUDENT), sentences, SHAPE, sizes)
     return State(STUDENT.checksum(CHECKSUM_ARRAY), SHAPE, tuned=rounded(layers))
 
 

@@ -1,7 +1,7 @@
-"""Narrows the encoder's feed-forward layers, which are two thirds of its work.
+"""Narrows an encoder's layers, by removing heads of attention and feed-forward neurons.
 
-Layer by layer, the neurons that the others can best stand in for are removed, and the output
-matrix is refitted by least squares to give what the whole encoder gave.
+Layer by layer, those that the others can best stand in for are removed, and the output matrix is
+refitted by least squares to give what the whole encoder gave (as in ZipLM, Kurtic et al. 2023).
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,26 +17,46 @@ from aligncombo_neural.shape import LINEARS, Arrays, Shape
 _STEP = 64
 
 
-class _Layer:
-    def __init__(self, weights: Mapping[str, Floats32], number: int, shape: Shape) -> None:
-        self.name, self._heads = f"encoder.layer.{number}", shape.heads
-        own = {k: v for k, v in weights.items() if k.startswith(f"{self.name}.")}
-        self._weights = {k.removeprefix(f"{self.name}."): torch.tensor(v) for k, v in own.items()}
+class _Half:
+    """The attention or the feed-forward half of a layer: maps that lead in, and one out."""
 
-    def get(self, name: str) -> tuple[Tensor, Tensor]:
-        return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+    def __init__(self, weights: Mapping[str, Floats32], layer: int, head_size: int | None) -> None:
+        parts = LINEARS[:4] if head_size else LINEARS[4:]
+        self._names = [f"encoder.layer.{layer}.{part}" for part in parts]
+        *self._ins, self._out, self._norm = (
+            (torch.tensor(weights[f"{name}.weight"]), torch.tensor(weights[f"{name}.bias"]))
+            for name in (*self._names, self._names[-1].replace("dense", "LayerNorm"))
+        )
+        self._unit = head_size or 1
 
-    def norm(self, x: Tensor, name: str) -> Tensor:
-        return functional.layer_norm(x, x.shape[1:], *self.get(f"{name}.LayerNorm"), 1e-12)
-
-    def attend(self, x: Tensor, lengths: list[int]) -> tuple[Tensor, Tensor]:
-        """The state after attention, and the feed-forward layer's activations."""
-        maps = (functional.linear(x, *self.get(name)) for name in LINEARS[:3])
-        parts = (m.unflatten(1, (self._heads, -1)).transpose(0, 1).split(lengths, 1) for m in maps)
+    def _active(self, x: Tensor, lengths: list[int]) -> Tensor:
+        maps = [functional.linear(x, *both) for both in self._ins]
+        if len(maps) == 1:
+            return functional.gelu(maps[0])
+        parts = (m.unflatten(1, (-1, self._unit)).transpose(0, 1).split(lengths, 1) for m in maps)
         mixed = torch.cat(list(map(functional.scaled_dot_product_attention, *parts)), 1)
-        x = x + functional.linear(mixed.transpose(0, 1).flatten(1), *self.get(LINEARS[3]))
-        x = self.norm(x, "attention.output")
-        return x, functional.gelu(functional.linear(x, *self.get(LINEARS[4])))
+        return mixed.transpose(0, 1).flatten(1)
+
+    def narrow(
+        self, whole: Tensor, narrow: Tensor, lengths: list[int], units: int
+    ) -> tuple[Tensor, Tensor]:
+        """Keep so many heads or neurons. From the two encoders' states before it to those after."""
+        whole = whole + functional.linear(self._active(whole, lengths), *self._out)
+        active = self._active(narrow, lengths)
+        kept, weight, bias = _refit(active, whole - narrow, self._out[0], units, self._unit)
+        narrow = narrow + functional.linear(active[:, kept], weight, bias)
+        self._ins, self._out = [(w[kept], b[kept]) for w, b in self._ins], (weight, bias)
+        whole, narrow = (
+            functional.layer_norm(x, x.shape[1:], *self._norm, 1e-12) for x in (whole, narrow)
+        )
+        return whole, narrow
+
+    def arrays(self) -> Arrays:
+        return {
+            f"{name}.{part}": tensor.numpy()
+            for name, both in zip(self._names, (*self._ins, self._out), strict=True)
+            for part, tensor in zip(("weight", "bias"), both, strict=True)
+        }
 
 
 def prune(
@@ -44,37 +64,28 @@ def prune(
     pieces: Pieces,
     sentences: Sequence[Sequence[str]],
     shape: Shape,
-    width: int,
+    sizes: Sequence[tuple[int, int]],
 ) -> Arrays:
-    """The new weights and biases of the feed-forward layers."""
+    """The new linear maps. `sizes` has the heads and the neurons that each layer keeps."""
     split = [pieces.of_sentence(words)[0] for words in sentences]
     lengths = list(map(len, split))
-    table = {
-        k.split(".", 1)[1]: torch.from_numpy(v) for k, v in weights.items() if "embeddings" in k
-    }
+    table = {k.split(".", 1)[1]: torch.tensor(weights[k]) for k in weights if "embeddings" in k}
     x = table["word_embeddings.weight"][[k for ids in split for k in ids]]
     x += table["position_embeddings.weight"][[k for n in lengths for k in range(n)]]
     x += table["token_type_embeddings.weight"][0]
     norm = table["LayerNorm.weight"], table["LayerNorm.bias"]
     whole = narrow = functional.layer_norm(x, x.shape[1:], *norm, 1e-12)
     found = {}
-    for number in range(shape.layers):
-        layer = _Layer(weights, number, shape)
-        whole, active = layer.attend(whole, lengths)
-        whole = whole + functional.linear(active, *layer.get(LINEARS[5]))
-        narrow, active = layer.attend(narrow, lengths)
-        kept, weight, bias = _refit(active, whole - narrow, layer.get(LINEARS[5])[0], width)
-        narrow = narrow + functional.linear(active[:, kept], weight, bias)
-        whole, narrow = layer.norm(whole, "output"), layer.norm(narrow, "output")
-        first, second = (f"{layer.name}.{name}" for name in LINEARS[4:])
-        for part, refitted in (("weight", weight), ("bias", bias)):
-            found[f"{first}.{part}"] = weights[f"{first}.{part}"][kept.numpy()]
-            found[f"{second}.{part}"] = refitted.numpy()
+    for layer, both in enumerate(sizes):
+        for head_size, units in zip((x.shape[1] // shape.heads, None), both, strict=True):
+            half = _Half(weights, layer, head_size)
+            whole, narrow = half.narrow(whole, narrow, lengths, units)
+            found |= half.arrays()
     return found
 
 
 def _refit(
-    active: Tensor, wanted: Tensor, old: Tensor, width: int
+    active: Tensor, wanted: Tensor, old: Tensor, units: int, unit: int
 ) -> tuple[Tensor, Tensor, Tensor]:
     mean = active.mean(0)
     centred = active - mean
@@ -83,11 +94,15 @@ def _refit(
     ridge = 0.05 * gram.diag().mean()
     gram += ridge * torch.eye(len(gram))
     cross = (centred.T @ wanted).double() + ridge * old.T
-    kept = torch.arange(len(gram))
+    groups = torch.arange(len(gram)).view(-1, unit)
     while True:
+        kept, count = groups.flatten(), len(groups)
         inverse = torch.cholesky_inverse(torch.linalg.cholesky(gram[kept][:, kept]))
         weight = inverse @ cross[kept]
-        if len(kept) <= width:
+        if count <= units:
             return kept, weight.T.float(), wanted.mean(0) - mean[kept] @ weight.float()
-        losses = weight.square().sum(1) / inverse.diag()
-        kept = kept[losses.argsort(descending=True)[: max(width, len(kept) - _STEP)].sort().values]
+        blocks = inverse.reshape(count, unit, count, unit).diagonal(0, 0, 2).permute(2, 0, 1)
+        rows = weight.reshape(count, unit, -1)
+        losses = (rows * torch.linalg.solve(blocks, rows)).sum((1, 2))
+        staying = max(units, count - (_STEP if unit == 1 else 1))
+        groups = groups[losses.argsort(descending=True)[:staying].sort().values]

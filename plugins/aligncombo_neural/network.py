@@ -66,7 +66,8 @@ class Encoder(nn.Module):
             name = f"encoder.layer.{layer}"
             packed = torch.cat([self._linear(x, layer, part) for part in range(3)], 1)
             padded = packed.new_zeros(*ids.shape, packed.shape[1]).index_put(places, packed)
-            q, k, v = padded.view(*ids.shape, 3, self.shape.heads, -1).permute(2, 0, 3, 1, 4)
+            by_head = padded.view(*ids.shape, 3, -1, x.shape[1] // self.shape.heads)
+            q, k, v = by_head.permute(2, 0, 3, 1, 4)
             mixed = functional.scaled_dot_product_attention(q, k, v, real[:, None, None])
             mixed = self._linear(mixed.transpose(1, 2)[places].flatten(1), layer, 3)
             x = self._norm(x + self._drop(mixed), f"{name}.attention.output")
@@ -82,18 +83,22 @@ class Encoder(nn.Module):
 class Block(nn.Module):
     """Each cell reads its neighbours, and the strongest cells of its row and its column."""
 
-    def __init__(self, width: int, dilation: int) -> None:
+    def __init__(self, width: int, dilation: int, normed: bool, reads_lines: bool) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(width)
+        self.norm = nn.LayerNorm(width) if normed else nn.Identity()
         self.near = nn.Conv2d(width, width, 3, padding=dilation, dilation=dilation)
-        self.row, self.column = nn.Linear(width, width), nn.Linear(width, width)
+        self._reads_lines = reads_lines
+        if reads_lines:
+            self.row, self.column = nn.Linear(width, width), nn.Linear(width, width)
         self.out = nn.Linear(width, width)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
         y = self.norm(x).relu() * mask
         near = self.near(y.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
-        rows, columns = y.max(2, keepdim=True).values, y.max(1, keepdim=True).values
-        return x + self.out((near + self.row(rows) + self.column(columns)).relu())
+        if self._reads_lines:
+            rows, columns = y.max(2, keepdim=True).values, y.max(1, keepdim=True).values
+            near = near + self.row(rows) + self.column(columns)
+        return x + self.out(near.relu())
 
 
 class Head(nn.Module):
@@ -108,7 +113,10 @@ class Head(nn.Module):
         self.enter = nn.Linear(3 * similarities + CHANNELS, shape.width)
         # The second vector absorbs the habits of a corpus that is annotated differently.
         self.styles = nn.Parameter(torch.zeros(2, shape.width))
-        self.blocks = nn.ModuleList(Block(shape.width, d) for d in shape.dilations)
+        self.blocks = nn.ModuleList(
+            Block(shape.width, dilation, not shape.light, not (shape.light and k % 2))
+            for k, dilation in enumerate(shape.dilations)
+        )
         self.leave = nn.Linear(shape.width, 3)
         nn.init.constant_(self.leave.bias, -3.0)
 

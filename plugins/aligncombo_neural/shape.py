@@ -24,6 +24,7 @@ LINEARS = (
 class Shape:
     layers: int = 8
     heads: int = 12
+    """Of a layer that is as wide as the encoder. A narrowed layer has fewer, of the same size."""
     rank: int = 16
     taps: tuple[int, ...] = (0, 2, 4, 6, 8)
     views: int = 4
@@ -33,6 +34,8 @@ class Shape:
     # The defaults are BERT's, which all heads that were saved without these two were fitted on.
     first_position: int = 0
     epsilon: float = 1e-12
+    light: bool = False
+    """Whether the head's blocks go without a norm, and every second one without rows and columns."""
 
     @classmethod
     def fitting(cls, config: dict[str, Any]) -> "Shape":
