@@ -81,9 +81,7 @@ def epochs() -> list[Sequence[Grids]]:
     """Each has all the English text, half of the French, and the gold with its own edits."""
     english, french = list(taught("en")), list(taught("fr"))
     gold, text = splits.for_cross(), cross.plain_text()
-    return [
-        english + french[k % 2 :: 2] + cross.epoch(gold, text, k, BATCH) for k in range(EPOCHS)
-    ]
+    return [english + french[k % 2 :: 2] + cross.epoch(gold, text, k, BATCH) for k in range(EPOCHS)]
 
 
 def state_of(student: Student, files: Checkpoint) -> State:

@@ -3,12 +3,13 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise, repeat
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.core.arrays import Ints32, pack_strings, unpack_strings
+from aligncombo.core.arrays import Floats, Ints, Ints32, pack_strings, unpack_strings
 from aligncombo.core.sentences import Pair
 from aligncombo.runtime.kernels import kernel
 
@@ -17,6 +18,8 @@ _STEPS = 16.0
 _SCORES = np.append(np.exp(-np.arange(255) / _STEPS), 0.0)
 _REACH = 150
 """How far from its expected place a partner is sought, which only long sentences notice."""
+_BUCKETS = 4096
+Matches = tuple[Ints, Floats]
 
 
 @dataclass(eq=False, repr=False)
@@ -78,35 +81,46 @@ class PhraseIndex:
             openings = set(unpack_strings(arrays["openings"]))
             return cls(layer, _numbered(phrases), openings, starts, partners, arrays["codes"])
 
-    def scores(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
+    def scores(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each two phrases, the scores there and back; 0 if they are not related."""
-        ids = np.array([self._ids.get(phrase, -1) for both in pairs for phrase in both], np.int64)
+        ids = self._numbers(chain.from_iterable(pairs))
         return _score(ids, self._starts, self._partners, self._codes)
 
-    def matches(self, pair: Pair) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    def matches(self, pair: Pair) -> Matches:
         """Every related span pair: a row of four bounds, and a row of scores there and back."""
-        if self not in pair.memo:
-            spans = [self._spans(getattr(s, self.layer)) for s in (pair.source, pair.target)]
-            ratio = len(pair.target) / max(1, len(pair.source))
-            index = self._starts, self._partners, self._codes
-            pair.memo[self] = _match(spans[0], spans[1], *index, ratio)
-        found: tuple[NDArray[np.int64], NDArray[np.float64]] = pair.memo[self]
-        return found
+        return self.matches_batch([pair])[0]
 
-    def _spans(self, words: Sequence[str]) -> NDArray[np.int64]:
-        """Each known phrase of the sentence, flat: its id, start and end."""
-        found: list[int] = []
-        look_up, openings, size = self._ids.get, self._openings, len(words)
-        for start, phrase in enumerate(words):
-            end = start + 1
-            while True:
-                if (number := look_up(phrase)) is not None:
-                    found += number, start, end
-                if end == size or phrase not in openings:
-                    break
-                phrase = f"{phrase} {words[end]}"
-                end += 1
-        return np.array(found, np.int64)
+    def matches_batch(self, pairs: Sequence[Pair]) -> list[Matches]:
+        """The `matches` of each pair, which are found several times faster together."""
+        if new := [pair for pair in pairs if self not in pair.memo]:
+            sides = [getattr(s, self.layer) for pair in new for s in (pair.source, pair.target)]
+            starts = np.cumsum([0, *map(len, sides)])
+            spans = self._spans(list(chain.from_iterable(sides)), starts)
+            index = self._starts, self._partners, self._codes
+            boxes, scores, bounds = _match(spans, spans[:, 1].searchsorted(starts), starts, *index)
+            for pair, (first, last) in zip(new, pairwise(bounds.tolist()), strict=True):
+                pair.memo[self] = boxes[first:last], scores[first:last]
+        return [pair.memo[self] for pair in pairs]
+
+    def _numbers(self, phrases: Iterable[str]) -> Ints:
+        return np.fromiter(map(self._ids.get, phrases, repeat(-1)), np.int64)
+
+    def _spans(self, words: list[str], starts: Ints) -> Ints:
+        """A row for each known phrase in the sentences, in order: its id, start and end.
+
+        All phrases grow together, by a word a round, so that Python does not loop over them.
+        """
+        limits, column = starts[1:].repeat(np.diff(starts)), np.array(words, object)
+        firsts, phrases, found = np.arange(len(words)), column, [np.zeros((0, 3), np.int64)]
+        while len(firsts):
+            ids, ends = self._numbers(phrases), firsts + len(found)
+            found.append(np.column_stack([ids, firsts, ends])[ids >= 0])
+            opening = np.fromiter(map(self._openings.__contains__, phrases), bool)
+            growing = opening & (ends < limits[firsts])
+            longer = map(" ".join, zip(phrases[growing], column[ends[growing]], strict=True))
+            firsts, phrases = firsts[growing], np.fromiter(longer, object)
+        spans = np.concatenate(found)
+        return spans[spans[:, 1].argsort(kind="stable")]
 
 
 def _numbered(phrases: list[str]) -> dict[str, int]:
@@ -127,9 +141,7 @@ def _find(starts: Ints32, partners: Ints32, a: int, b: int) -> int:
 
 
 @kernel
-def _score(
-    ids: NDArray[np.int64], starts: Ints32, partners: Ints32, codes: NDArray[np.uint8]
-) -> NDArray[np.float64]:
+def _score(ids: Ints, starts: Ints32, partners: Ints32, codes: NDArray[np.uint8]) -> Floats:
     scores = np.zeros((len(ids) // 2, 2))
     for k in range(len(scores)):
         a, b = ids[2 * k], ids[2 * k + 1]
@@ -141,24 +153,47 @@ def _score(
 
 @kernel
 def _match(
-    source: NDArray[np.int64],
-    target: NDArray[np.int64],
+    spans: Ints,
+    bounds: Ints,
+    sentences: Ints,
     starts: Ints32,
     partners: Ints32,
     codes: NDArray[np.uint8],
-    ratio: float,
-) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    found = []
-    for i in range(0, len(source), 3):
-        for j in range(0, len(target), 3):
-            if abs(source[i + 1] * ratio - target[j + 1]) <= _REACH:
-                row = _find(starts, partners, source[i], target[j])
-                if row >= 0:
-                    found.append((i, j, row))
+) -> tuple[Ints, Floats, Ints]:
+    """The boxes and scores of all pairs, and where each pair's begin.
+
+    Sentence k starts at the word `sentences[k]` and at the span `bounds[k]`. Each phrase's
+    partners are sought among the other side's spans, which are chained by their ids' last bits.
+    """
+    found, firsts = [], np.zeros(len(bounds) // 2 + 1, np.int64)
+    newest, older = np.full(_BUCKETS, -1), np.full(len(spans), -1)
+    for pair in range(len(firsts) - 1):
+        a, b, end = sentences[2 * pair], sentences[2 * pair + 1], sentences[2 * pair + 2]
+        ratio = (end - b) / max(1, b - a)
+        for own, other in ((2 * pair, 2 * pair + 1), (2 * pair + 1, 2 * pair)):
+            for k in range(bounds[other], bounds[other + 1]):
+                older[k], newest[spans[k, 0] % _BUCKETS] = newest[spans[k, 0] % _BUCKETS], k
+            for here in range(bounds[own], bounds[own + 1]):
+                for row in range(starts[spans[here, 0]], starts[spans[here, 0] + 1]):
+                    there = newest[partners[row] & _BUCKETS - 1]
+                    while there >= 0:
+                        i, j = min(here, there), max(here, there)
+                        distance = abs((spans[i, 1] - a) * ratio - (spans[j, 1] - b))
+                        if spans[there, 0] == partners[row] and distance <= _REACH:
+                            found.append((i, j, row))
+                        there = older[there]
+            for k in range(bounds[other], bounds[other + 1]):
+                newest[spans[k, 0] % _BUCKETS] = -1
+        firsts[pair + 1] = len(found)
     boxes, scores = np.empty((len(found), 4), np.int64), np.empty((len(found), 2))
-    for k, (i, j, row) in enumerate(found):
-        boxes[k, 0], boxes[k, 1] = source[i + 1], source[i + 2]
-        boxes[k, 2], boxes[k, 3] = target[j + 1], target[j + 2]
-        turned = int(source[i] > target[j])
-        scores[k, 0], scores[k, 1] = _SCORES[codes[row, turned]], _SCORES[codes[row, 1 - turned]]
-    return boxes, scores
+    order = np.argsort(np.array([i << 32 | j for i, j, _ in found]))
+    for pair in range(len(firsts) - 1):
+        a, b = sentences[2 * pair], sentences[2 * pair + 1]
+        for k in range(firsts[pair], firsts[pair + 1]):
+            i, j, row = found[order[k]]
+            boxes[k, 0], boxes[k, 1] = spans[i, 1] - a, spans[i, 2] - a
+            boxes[k, 2], boxes[k, 3] = spans[j, 1] - b, spans[j, 2] - b
+            turned = int(spans[i, 0] > spans[j, 0])
+            scores[k, 0] = _SCORES[codes[row, turned]]
+            scores[k, 1] = _SCORES[codes[row, 1 - turned]]
+    return boxes, scores, firsts

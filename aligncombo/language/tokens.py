@@ -28,7 +28,6 @@ def _pattern(language: Language) -> "regex.Pattern[str]":
     letters = r"[\p{L}\p{M}\p{N}_\u200c\u200d\u180e]++"
     joiner = rf"[-‐‑&]|['’](?!{language.clitics})|(?<=\d)(?:[.,:/]|[\u00a0\u202f](?=\d{{3}}))(?=\d)"
     alternatives = [
-        r"[A-Za-z]++(?= )",  # most tokens, so first
         r"(?:https?://|www\.)\S*[\w/]",
         r"(?:\p{L}\.){2,}",
         language.special_tokens,
@@ -37,7 +36,8 @@ def _pattern(language: Language) -> "regex.Pattern[str]":
         r"\.{2,}|--+|``|''",
         r"\X",
     ]
-    return regex.compile(rf"(?![\s\u200b])(?:{'|'.join(filter(None, alternatives))})")
+    others = rf"(?![\s\u200b])(?:{'|'.join(filter(None, alternatives))})"
+    return regex.compile(rf" ?+\K(?:[A-Za-z]++(?= )|{others})")  # most tokens are plain words
 
 
 @lru_cache(maxsize=1 << 16)
@@ -71,7 +71,8 @@ def tokenize(text: Text, language: Language) -> Sentence:
 
 
 def _split(text: str, language: Language) -> list[tuple[int, int]]:
-    offsets = [match.span() for match in _pattern(language).finditer(text)]
+    # By default the library lets go of Python's lock for each token, which takes a third longer.
+    offsets = list(map(regex.Match.span, _pattern(language).finditer(text, concurrent=False)))
     if not language.verb_with_pronouns or not _HYPHEN.search(text):
         return offsets
     verb_with_pronouns = _verb_with_pronouns(language)

@@ -31,7 +31,8 @@ class Batch:
     boxes: Ints
     scores: NDArray[np.float64]
     given_links: Ints
-    _different: dict[str, list[tuple[Words, Words]]] = field(default_factory=dict, init=False)
+    _layers: dict[str, list[str]] = field(default_factory=dict, init=False)
+    _texts: dict[str, list[str]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -54,7 +55,14 @@ class Batch:
     @cached_property
     def words(self) -> list[str]:
         """The words of each source and target in turn."""
-        return list(chain.from_iterable(s.words for p in self.pairs for s in (p.source, p.target)))
+        return self.layer("words")
+
+    def layer(self, name: str) -> list[str]:
+        """Like `words`."""
+        if name not in self._layers:
+            sides = (getattr(s, name) for pair in self.pairs for s in (pair.source, pair.target))
+            self._layers[name] = list(chain.from_iterable(sides))
+        return self._layers[name]
 
     @cached_property
     def word_ids(self) -> Ints:
@@ -109,15 +117,16 @@ class Batch:
         ]
         return np.array(names, object)[inverse]
 
-    def different(self, layer: str) -> list[tuple[Words, Words]]:
-        """For each proposal that is not identical, its two parts of a layer, or of `words`."""
-        if layer not in self._different:
-            sides = [(getattr(p.source, layer), getattr(p.target, layer)) for p in self.pairs]
-            rows = np.column_stack([self.owners, self.boxes])[~self.identical].tolist()
-            self._different[layer] = [
-                (sides[k][0][a:b], sides[k][1][c:d]) for k, a, b, c, d in rows
-            ]
-        return self._different[layer]
+    @cached_property
+    def different(self) -> Ints:
+        """Where the phrases that are not identical start and end in `words`, each source first."""
+        return (self.boxes + self.origins.repeat(2, axis=1))[~self.identical].reshape(-1, 2)
+
+    def texts(self, layer: str) -> list[str]:
+        """Each `different` phrase in a layer, or in `words`, joined by spaces."""
+        if layer not in self._texts:
+            self._texts[layer] = phrases_of(self.layer(layer), self.different)
+        return self._texts[layer]
 
     @staticmethod
     def columns(rows: Sequence[Mapping[str, float | str]]) -> dict[str, Column]:
@@ -129,3 +138,10 @@ class Batch:
             else np.array([row.get(name, 0.0) for row in rows], float)
             for name, example in examples.items()
         }
+
+
+def phrases_of(words: list[str], spans: Ints) -> list[str]:
+    """The words of each span, joined by spaces."""
+    text, sizes = " ".join(words), np.fromiter(map(len, words), np.int64, len(words))
+    starts, ends = np.append(0, np.cumsum(sizes + 1))[spans.T]
+    return [text[a:b] for a, b in zip(starts.tolist(), (ends - 1).tolist(), strict=True)]

@@ -21,7 +21,12 @@ PLAIN_FIRST = {
     "aligncombo.language.phrase_index": {"_match", "_score"},
     "aligncombo.plugin.grids": {"_atoms"},
     "aligncombo.recognition.measures": {"_counted"},
-    "aligncombo.validation.features.kernels": {"elsewhere", "read_grid", "read_neighbours"},
+    "aligncombo.validation.features.kernels": {
+        "compare_phrases",
+        "elsewhere",
+        "read_grid",
+        "read_neighbours",
+    },
     "aligncombo.validation.selection": {"_greedy"},
     "aligncombo_edit.costs": {"best_edits", "with_stretches"},
     "aligncombo_edit.kernels": set(),

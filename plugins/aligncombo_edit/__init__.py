@@ -50,7 +50,8 @@ class Edit(OwnLexicons, Aligner):
     def fit(self, pairs: Iterable[Pair]) -> None:
         from aligncombo_edit.tuning import tune
 
-        examples = [(pair, self._gather(pair)) for pair in pairs]
+        listed = list(pairs)
+        examples = list(zip(listed, self._gather(listed), strict=True))
         goal, restarts = self.options["tune"].lower(), self.options["restarts"]
         self._costs = tune(examples, goal, restarts, self.options["shifts"], self._costs)
         self._tuned = True
@@ -70,8 +71,8 @@ class Edit(OwnLexicons, Aligner):
     def propose_batch(self, pairs: Sequence[Pair]) -> Iterator[Candidates]:
         from aligncombo_edit.costs import best_edits, with_stretches
 
-        for pair in pairs:
-            edits = best_edits(*self._gather(pair), self._costs, self.options["shifts"])
+        for pair, evidence in zip(pairs, self._gather(pairs), strict=True):
+            edits = best_edits(*evidence, self._costs, self.options["shifts"])
             if self.options["rivals"]:
                 edits = with_stretches(*edits, len(pair.source), len(pair.target))
             yield Candidates(*edits)

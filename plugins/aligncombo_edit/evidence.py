@@ -1,5 +1,6 @@
 """Gathers what the lexicons know of a pair, as arrays for the kernels."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -24,11 +25,15 @@ class Gatherer:
         kind = PUNCTUATION if is_punctuation(word) else FUNCTION if small else CONTENT
         return np.array([hash(word), hash(stem if self._stems else word), kind], np.int64).tobytes()
 
-    def __call__(self, pair: Pair) -> Evidence:
-        source, target = (
+    def __call__(self, pairs: Sequence[Pair]) -> list[Evidence]:
+        sides = [
             np.frombuffer(b"".join(map(self._row, side.words, side.stems)), np.int64).reshape(-1, 3)
+            for pair in pairs
             for side in (pair.source, pair.target)
+        ]
+        synonyms, phrases = (
+            index.matches_batch(pairs) if index else [_NOTHING] * len(pairs)
+            for index in (self._synonyms, self._phrases)
         )
-        synonyms, _ = self._synonyms.matches(pair) if self._synonyms else _NOTHING
-        phrases = self._phrases.matches(pair) if self._phrases else _NOTHING
-        return Evidence(source, target, synonyms, *phrases)
+        columns = zip(sides[::2], sides[1::2], synonyms, phrases, strict=True)
+        return [Evidence(source, target, own[0], *more) for source, target, own, more in columns]

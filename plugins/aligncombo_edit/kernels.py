@@ -11,6 +11,11 @@ from aligncombo.sdk import Floats, Ints, kernel
 
 Problem = tuple[Floats, Floats, Floats, Ints, Floats, Ints]
 """Costs of links, deletions and insertions; phrases, their costs, and their first row by end."""
+Savings = tuple[Floats, Ints, Floats, Ints]
+"""A problem whose links and phrases cost what they do beyond deleting and inserting their words.
+
+Gaps are then free, which leaves the inner loop no sum to wait for.
+"""
 # The columns of an edit. A phrase has the first four.
 SOURCE_START, SOURCE_END, TARGET_START, TARGET_END, PHRASE_ROW = range(5)
 NO_PHRASE = -1
@@ -32,31 +37,45 @@ def _fits(order: Ints, end: int, start: int, size: int) -> bool:
 
 
 @kernel
-def fill(table: Floats, order: Ints, first: int, problem: Problem) -> float:
-    """Fill the rows after `first`, and give the distance."""
+def _savings(problem: Problem) -> Savings:
     cost, deleting, inserting, phrases, prices, by_end = problem
-    m = len(inserting)
+    cost, prices = cost.copy(), prices.copy()
+    for i in range(len(deleting)):
+        for j in range(len(inserting)):
+            cost[i, j] -= deleting[i] + inserting[j]
+    for k in range(len(phrases)):
+        for i in range(phrases[k, SOURCE_START], phrases[k, SOURCE_END]):
+            prices[k] -= deleting[i]
+        for j in range(phrases[k, TARGET_START], phrases[k, TARGET_END]):
+            prices[k] -= inserting[j]
+    return cost, phrases, prices, by_end
+
+
+@kernel
+def fill(table: Floats, order: Ints, first: int, savings: Savings) -> float:
+    """Fill the rows after `first`, and give the last cell. No row rises from left to right."""
+    cost, phrases, prices, by_end = savings
+    m = cost.shape[1]
     for r in range(first + 1, len(order) + 1):
-        i = order[r - 1]
-        table[r, 0] = table[r - 1, 0] + deleting[i]
+        i, best = order[r - 1], 0.0
         for j in range(m):
-            table[r, j + 1] = min(table[r - 1, j] + cost[i, j], table[r - 1, j + 1] + deleting[i])
+            linked, above = table[r - 1, j] + cost[i, j], table[r - 1, j + 1]
+            cell = linked if linked < above else above  # `min` would also test for NaN
+            table[r, j + 1] = best = cell if cell < best else best
         for k in range(by_end[i], by_end[i + 1]):
-            start = phrases[k, SOURCE_START]
-            t0, t1 = phrases[k, TARGET_START], phrases[k, TARGET_END]
+            start, j = phrases[k, SOURCE_START], phrases[k, TARGET_END]
             size = phrases[k, SOURCE_END] - start
-            if _fits(order, r, start, size):
-                table[r, t1] = min(table[r, t1], table[r - size, t0] + prices[k])
-        best = table[r, 0]
-        for j in range(m):
-            table[r, j + 1] = best = min(table[r, j + 1], best + inserting[j])
+            cell = table[max(0, r - size), phrases[k, TARGET_START]] + prices[k]
+            if cell < table[r, j] and _fits(order, r, start, size):
+                while j <= m and cell < table[r, j]:
+                    table[r, j], j = cell, j + 1
     return table[len(order), m]
 
 
 @kernel
-def _trace(table: Floats, order: Ints, problem: Problem) -> Ints:
+def _trace(table: Floats, order: Ints, savings: Savings) -> Ints:
     """The linking edits, left to right, their source spans being places in `order`."""
-    cost, deleting, _, phrases, prices, by_end = problem
+    cost, phrases, prices, by_end = savings
     r, j = len(order), table.shape[1] - 1
     edits, count = np.empty((r, 5), np.int64), r
     while r and j:
@@ -65,14 +84,15 @@ def _trace(table: Floats, order: Ints, problem: Problem) -> Ints:
         if table[r - 1, j - 1] + cost[i, j - 1] <= here:
             size = 1
         for k in range(by_end[i], by_end[i + 1]):
-            s0, s1, t0, t1 = phrases[k]
-            usable = not size and t1 == j and _fits(order, r, s0, s1 - s0)
-            if usable and table[r - (s1 - s0), t0] + prices[k] <= here:
-                size, width, phrase = s1 - s0, j - t0, k
+            s0, t0 = phrases[k, SOURCE_START], phrases[k, TARGET_START]
+            length = phrases[k, SOURCE_END] - s0
+            usable = not size and phrases[k, TARGET_END] == j and _fits(order, r, s0, length)
+            if usable and table[r - length, t0] + prices[k] <= here:
+                size, width, phrase = length, j - t0, k
         if size:
             count -= 1
             edits[count] = r - size, r, j - width, j, phrase
-        elif table[r - 1, j] + deleting[i] <= here:
+        elif table[r - 1, j] <= here:
             size, width = 1, 0
         r, j = r - size, j - width
     return edits[count:]
@@ -138,11 +158,10 @@ def align(problem: Problem, alike: NDArray[np.bool_], shift: float) -> tuple[Int
     n, m = alike.shape
     order, moved = np.arange(n), np.arange(n)
     table = np.zeros((n + 1, m + 1))
-    _, _, inserting, _, _, _ = problem
-    table[0, 1:] = np.cumsum(inserting)
-    distance = fill(table, order, 0, problem)
-    spent = work = 0.0
-    edits = _trace(table, order, problem)
+    _, deleting, inserting, _, _, _ = problem
+    savings, spent, work = _savings(problem), deleting.sum() + inserting.sum(), 0.0
+    distance = fill(table, order, 0, savings)
+    edits = _trace(table, order, savings)
     while shift >= 0 and work < WORK:
         best, best_move = distance - shift - 1e-9, (0, 0, 0)
         trial, valid, limit = table.copy(), n, work + WORK / 20
@@ -150,7 +169,7 @@ def align(problem: Problem, alike: NDArray[np.bool_], shift: float) -> tuple[Int
             _move(order, start, -minus_size, place, moved)
             # Rows before the first one that this move or the last one changed are still right.
             first = min(start, place, valid)
-            result = fill(trial, moved, first, problem)
+            result = fill(trial, moved, first, savings)
             work += (n - first) * m
             valid = min(start, place)
             if result < best - 1e-9:
@@ -161,8 +180,8 @@ def align(problem: Problem, alike: NDArray[np.bool_], shift: float) -> tuple[Int
         if not size:
             break
         _move(order.copy(), start, size, place, order)
-        distance, spent = fill(table, order, 0, problem), spent + shift
-        edits = _trace(table, order, problem)
+        distance, spent = fill(table, order, 0, savings), spent + shift
+        edits = _trace(table, order, savings)
     for k in range(len(edits)):
         edits[k, SOURCE_START] = order[edits[k, SOURCE_START]]
         edits[k, SOURCE_END] = order[edits[k, SOURCE_END] - 1] + 1

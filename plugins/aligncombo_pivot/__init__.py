@@ -20,15 +20,10 @@ class Pivot(OwnLexicons, Aligner):
 
         from aligncombo_pivot.kernels import best_partners
 
-        for pair in pairs:
+        how = self.options["threshold"], self.options["rivals"]
+        for pair, matches in zip(pairs, self._index.matches_batch(pairs), strict=True):
             words = (np.fromiter(map(hash, s.words), np.int64) for s in (pair.source, pair.target))
-            found = best_partners(
-                *self._index.matches(pair),
-                *words,
-                self.options["threshold"],
-                self.options["rivals"],
-            )
-            yield Candidates(*found)
+            yield Candidates(*best_partners(*matches, *words, *how))
 
 
 @hookimpl

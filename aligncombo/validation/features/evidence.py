@@ -70,7 +70,8 @@ class Lexicons(FeatureGroup):
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         columns: dict[str, Column] = {}
         for kind, index in self._indexes.items():
-            texts = [(" ".join(a), " ".join(b)) for a, b in batch.different(index.layer)]
+            phrases = batch.texts(index.layer)
+            texts = list(zip(phrases[::2], phrases[1::2], strict=True))
             column = np.full(len(batch), -12.0)
             column[~batch.identical] = np.log(index.scores(texts).clip(1e-5)).mean(1)
             columns[kind] = column

@@ -141,6 +141,23 @@ def elsewhere(ids: Ints, starts: Ints, boxes: Ints, owners: Ints) -> Floats:
 
 
 @kernel
+def compare_phrases(ids: Ints, spans: Ints) -> tuple[Floats, Floats]:
+    """For each two spans, whether they are equal, and the share of their distinct ids in both."""
+    same, overlap = np.zeros(len(spans) // 2), np.zeros(len(spans) // 2)
+    for k in range(len(same)):
+        s0, s1, t0, t1 = spans[2 * k, 0], spans[2 * k, 1], spans[2 * k + 1, 0], spans[2 * k + 1, 1]
+        same[k] = s1 - s0 == t1 - t0 and _occurs(ids, s0, s1 - s0, t0, t1, -1)
+        distinct = shared = 0
+        for i in range(s0, s1):
+            if not _occurs(ids, i, 1, s0, i, -1):
+                distinct, shared = distinct + 1, shared + _occurs(ids, i, 1, t0, t1, -1)
+        for j in range(t0, t1):
+            distinct += 1 - _occurs(ids, j, 1, t0, j, -1)
+        overlap[k] = shared / (distinct - shared)
+    return same, overlap
+
+
+@kernel
 def read_neighbours(
     ids: Ints, starts: Ints, boxes: Ints, bounds: Ints, strengths: Floats, same: Mask
 ) -> Floats:

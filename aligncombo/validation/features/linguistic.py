@@ -60,4 +60,6 @@ class Context(FeatureGroup):
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         contexts = self._own or shipped_contexts(self.lang)
-        return {"cosine": spread(batch, contexts.cosines(batch.different("words"), self.lang), 1)}
+        phrases = [tuple(batch.words[start:end]) for start, end in batch.different.tolist()]
+        sides = list(zip(phrases[::2], phrases[1::2], strict=True))
+        return {"cosine": spread(batch, contexts.cosines(sides, self.lang), 1)}

@@ -8,9 +8,12 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein, Prefix
 from rapidfuzz.process import cpdist
 
+from aligncombo.core.arrays import Ints
 from aligncombo.language.languages import function_words, is_punctuation
 from aligncombo.plugin.base import FeatureGroup
-from aligncombo.plugin.batch import Batch, Column, Words
+from aligncombo.plugin.batch import Batch, Column, phrases_of
+
+_MOST_CHARACTERS = 200
 
 
 def spread(batch: Batch, values: Sequence[Any] | Column, identical: float | str) -> Column:
@@ -24,19 +27,15 @@ def unordered(first: str, second: str) -> str:
     return f"{first}|{second}" if first < second else f"{second}|{first}"
 
 
-def _overlaps(sides: list[tuple[Words, Words]]) -> list[float]:
-    return [len({*a} & {*b}) / len({*a, *b}) for a, b in sides]
-
-
 class Characters(FeatureGroup):
     name = "CAR"
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        texts = [
-            [" ".join(words[side])[:200] for words in batch.different("words")] for side in (0, 1)
-        ]
-        distances = cpdist(*texts, scorer=Levenshtein.normalized_distance)
-        prefixes = cpdist(*texts, scorer=Prefix.similarity).clip(0, 7)
+        texts = batch.texts("words")
+        if max(map(len, texts), default=0) > _MOST_CHARACTERS:
+            texts = [text[:_MOST_CHARACTERS] for text in texts]
+        distances = cpdist(texts[::2], texts[1::2], scorer=Levenshtein.normalized_distance)
+        prefixes = cpdist(texts[::2], texts[1::2], scorer=Prefix.similarity).clip(0, 7)
         return {"distance": spread(batch, distances, 0), "prefix": spread(batch, prefixes, 0)}
 
 
@@ -45,18 +44,20 @@ class Stems(FeatureGroup):
     layers = ("stems",)
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        stems = batch.different("stems")
-        return {
-            "same": spread(batch, [a == b for a, b in stems], 1),
-            "overlap": spread(batch, _overlaps(stems), 1),
-        }
+        from aligncombo.validation.features.kernels import compare_phrases
+
+        ids = np.fromiter(map(hash, batch.layer("stems")), np.int64)
+        same, overlap = compare_phrases(ids, batch.different)
+        return {"same": spread(batch, same, 1), "overlap": spread(batch, overlap, 1)}
 
 
 class Tokens(FeatureGroup):
     name = "BOW"
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        return {"overlap": spread(batch, _overlaps(batch.different("words")), 1)}
+        from aligncombo.validation.features.kernels import compare_phrases
+
+        return {"overlap": spread(batch, compare_phrases(batch.word_ids, batch.different)[1], 1)}
 
 
 class Shapes(FeatureGroup):
@@ -76,23 +77,29 @@ class Shapes(FeatureGroup):
         self._shape = shape
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        shapes = list(map(self._shape, batch.words))
-        flat = np.array([*shapes, "#"], object)
-        rows = np.flatnonzero(~batch.identical)
-        origins, limits = batch.origins[rows], batch.starts[1:].reshape(-1, 2)[batch.owners[rows]]
-        starts, ends = origins + batch.boxes[rows, ::2], origins + batch.boxes[rows, 1::2]
+        shapes = [*map(self._shape, batch.words), "#"]
+        names = sorted(set(shapes))
+        number_of = dict(zip(names, range(len(names)), strict=True))
+        numbers = np.fromiter(map(number_of.get, shapes), np.int64, len(shapes))
+        starts, ends = batch.different.T
         places = {
             "first": starts,
             "last": ends - 1,
-            "before": np.where(starts > origins, starts - 1, -1),
-            "after": np.where(ends < limits, ends, -1),
+            "before": np.where(np.isin(starts, batch.starts), -1, starts - 1),
+            "after": np.where(np.isin(ends, batch.starts), -1, ends),
         }
-        columns = {
-            k: spread(batch, list(map(unordered, *flat[at.T])), "") for k, at in places.items()
-        }
-        columns["whole"] = whole = flat[batch.origins[:, 0] + batch.boxes[:, 0]]
-        whole[rows] = [
-            unordered(" ".join(shapes[s0:s1]), " ".join(shapes[t0:t1]))
-            for s0, t0, s1, t1 in np.hstack([starts, ends]).tolist()
-        ]
-        return columns
+        columns = {k: spread(batch, _couples(names, numbers[at]), "") for k, at in places.items()}
+        phrases = phrases_of(shapes, batch.different)
+        whole = np.array(names, object)[numbers[batch.origins[:, 0] + batch.boxes[:, 0]]]
+        whole[~batch.identical] = list(map(unordered, phrases[::2], phrases[1::2]))
+        return columns | {"whole": whole}
+
+
+def _couples(names: list[str], numbers: Ints) -> Column:
+    """`unordered` for each two numbers of sorted names. Most couples come many times."""
+    a, b = numbers[::2], numbers[1::2]
+    codes = np.minimum(a, b) * len(names) + np.maximum(a, b)
+    distinct, rows = np.unique(codes, return_inverse=True)
+    firsts, seconds = np.array(names, object)[np.array(np.divmod(distinct, len(names)))]
+    couples: Column = (firsts + "|" + seconds)[rows]
+    return couples
