@@ -32,7 +32,6 @@ class Batch:
     scores: NDArray[np.float64]
     given_links: Ints
     _layers: dict[str, list[str]] = field(default_factory=dict, init=False)
-    _texts: dict[str, list[str]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -122,12 +121,6 @@ class Batch:
         """Where the phrases that are not identical start and end in `words`, each source first."""
         return (self.boxes + self.origins.repeat(2, axis=1))[~self.identical].reshape(-1, 2)
 
-    def texts(self, layer: str) -> list[str]:
-        """Each `different` phrase in a layer, or in `words`, joined by spaces."""
-        if layer not in self._texts:
-            self._texts[layer] = phrases_of(self.layer(layer), self.different)
-        return self._texts[layer]
-
     @staticmethod
     def columns(rows: Sequence[Mapping[str, float | str]]) -> dict[str, Column]:
         """Turn a mapping for each proposal into a column for each name."""
@@ -138,10 +131,3 @@ class Batch:
             else np.array([row.get(name, 0.0) for row in rows], float)
             for name, example in examples.items()
         }
-
-
-def phrases_of(words: list[str], spans: Ints) -> list[str]:
-    """The words of each span, joined by spaces."""
-    text, sizes = " ".join(words), np.fromiter(map(len, words), np.int64, len(words))
-    starts, ends = np.append(0, np.cumsum(sizes + 1))[spans.T]
-    return [text[a:b] for a, b in zip(starts.tolist(), (ends - 1).tolist(), strict=True)]

@@ -18,7 +18,7 @@ from aligncombo.storage.cache import cache_folder
 
 PLAIN_FIRST = {
     "aligncombo.edits.paths": {"best_way", "step_chances"},
-    "aligncombo.language.phrase_index": {"_match", "_score"},
+    "aligncombo.language.phrase_search": {"ids_of", "known_spans", "match", "score"},
     "aligncombo.plugin.grids": {"_atoms"},
     "aligncombo.recognition.measures": {"_counted"},
     "aligncombo.validation.features.kernels": {

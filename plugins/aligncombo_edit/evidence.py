@@ -1,5 +1,6 @@
 """Gathers what the lexicons know of a pair, as arrays for the kernels."""
 
+import struct
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -23,7 +24,7 @@ class Gatherer:
         # Without a list of function words, the short ones stand in.
         small = word in self._function_words if self._function_words else len(word) < 4
         kind = PUNCTUATION if is_punctuation(word) else FUNCTION if small else CONTENT
-        return np.array([hash(word), hash(stem if self._stems else word), kind], np.int64).tobytes()
+        return struct.pack("=qqq", hash(word), hash(stem if self._stems else word), kind)
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Evidence]:
         sides = [

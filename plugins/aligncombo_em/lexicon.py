@@ -1,10 +1,12 @@
 """What the aligner has learned: a vocabulary, link counts and jump probabilities."""
 
+import struct
 import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +22,9 @@ _NO_COUNTING = np.zeros((2, 0))
 
 def prefix_of(word: str) -> str:
     """The word's first letters without accents, marked so that no word can equal them."""
-    bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    bare = unicodedata.normalize("NFD", word)
+    if not bare.isascii():
+        bare = "".join(filterfalse(unicodedata.combining, bare))
     return "\0" + (bare[:PREFIX_LENGTH] if bare[:1].isalpha() else bare)
 
 
@@ -48,7 +52,7 @@ class Lexicon:
             self.vocabulary.get(key, -1 - (zlib.crc32(key.encode(errors="replace")) >> 1))
             for key in (word, prefix_of(word))
         ]
-        return np.array(ids, np.int32).tobytes()
+        return struct.pack("=ii", *ids)
 
     def encode(self, words: Sequence[str]) -> Ids:
         return np.frombuffer(b"".join(map(self._ids, words)), np.int32).reshape(-1, 2)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from aligncombo.core.errors import AligncomboError
+from aligncombo.core.keys import marks, span_keys
 from aligncombo.language.lexicons import lexicon
 from aligncombo.plugin.base import FeatureGroup
 from aligncombo.plugin.batch import Batch, Column
@@ -69,10 +70,11 @@ class Lexicons(FeatureGroup):
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         columns: dict[str, Column] = {}
+        layers = {index.layer for index in self._indexes.values()}
+        keys = {name: span_keys(marks(batch.layer(name)), batch.different) for name in layers}
         for kind, index in self._indexes.items():
-            phrases = batch.texts(index.layer)
-            texts = list(zip(phrases[::2], phrases[1::2], strict=True))
+            scores = index.scores_by_key(keys[index.layer])
             column = np.full(len(batch), -12.0)
-            column[~batch.identical] = np.log(index.scores(texts).clip(1e-5)).mean(1)
+            column[~batch.identical] = np.log(scores.clip(1e-5)).mean(1)
             columns[kind] = column
         return columns

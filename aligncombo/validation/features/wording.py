@@ -9,9 +9,10 @@ from rapidfuzz.distance import Levenshtein, Prefix
 from rapidfuzz.process import cpdist
 
 from aligncombo.core.arrays import Ints
+from aligncombo.core.keys import marks, span_keys
 from aligncombo.language.languages import function_words, is_punctuation
 from aligncombo.plugin.base import FeatureGroup
-from aligncombo.plugin.batch import Batch, Column, phrases_of
+from aligncombo.plugin.batch import Batch, Column
 
 _MOST_CHARACTERS = 200
 
@@ -31,9 +32,10 @@ class Characters(FeatureGroup):
     name = "CAR"
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        texts = batch.texts("words")
-        if max(map(len, texts), default=0) > _MOST_CHARACTERS:
-            texts = [text[:_MOST_CHARACTERS] for text in texts]
+        text, sizes = " ".join(batch.words), np.fromiter(map(len, batch.words), np.int64)
+        starts, ends = np.append(0, np.cumsum(sizes + 1))[batch.different.T]
+        ends = np.minimum(ends - 1, starts + _MOST_CHARACTERS)
+        texts = [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
         distances = cpdist(texts[::2], texts[1::2], scorer=Levenshtein.normalized_distance)
         prefixes = cpdist(texts[::2], texts[1::2], scorer=Prefix.similarity).clip(0, 7)
         return {"distance": spread(batch, distances, 0), "prefix": spread(batch, prefixes, 0)}
@@ -78,7 +80,7 @@ class Shapes(FeatureGroup):
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         shapes = [*map(self._shape, batch.words), "#"]
-        names = sorted(set(shapes))
+        names = list(dict.fromkeys(shapes))
         number_of = dict(zip(names, range(len(names)), strict=True))
         numbers = np.fromiter(map(number_of.get, shapes), np.int64, len(shapes))
         starts, ends = batch.different.T
@@ -89,17 +91,18 @@ class Shapes(FeatureGroup):
             "after": np.where(np.isin(ends, batch.starts), -1, ends),
         }
         columns = {k: spread(batch, _couples(names, numbers[at]), "") for k, at in places.items()}
-        phrases = phrases_of(shapes, batch.different)
+        keys = span_keys(marks(shapes), batch.different)
+        _, firsts, rows = np.unique(keys, return_index=True, return_inverse=True)
+        phrases = [" ".join(shapes[start:end]) for start, end in batch.different[firsts].tolist()]
         whole = np.array(names, object)[numbers[batch.origins[:, 0] + batch.boxes[:, 0]]]
-        whole[~batch.identical] = list(map(unordered, phrases[::2], phrases[1::2]))
+        whole[~batch.identical] = _couples(phrases, rows)
         return columns | {"whole": whole}
 
 
 def _couples(names: list[str], numbers: Ints) -> Column:
-    """`unordered` for each two numbers of sorted names. Most couples come many times."""
+    """`unordered` for the names of each two numbers. Most couples come many times."""
     a, b = numbers[::2], numbers[1::2]
     codes = np.minimum(a, b) * len(names) + np.maximum(a, b)
     distinct, rows = np.unique(codes, return_inverse=True)
-    firsts, seconds = np.array(names, object)[np.array(np.divmod(distinct, len(names)))]
-    couples: Column = (firsts + "|" + seconds)[rows]
-    return couples
+    both = np.array(names, object)[np.array(np.divmod(distinct, max(1, len(names))))]
+    return np.fromiter(map(unordered, *both), object, len(distinct))[rows]
