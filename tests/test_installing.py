@@ -14,14 +14,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHan
 from importlib import import_module
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-import aligncombo
 from aligncombo.language import tagger_models
-from aligncombo.language.contexts import shipped_contexts
 from aligncombo.language.stems import stemmer
-from aligncombo.validation.features.linguistic import Context
 from conftest import ROOT, cli, command, fails, program
 
 DEMO = ROOT / "gold/aligncombo_gold/demo.tsv"
@@ -210,17 +206,6 @@ def test_stems_are_those_of_the_shipped_indexes():
     assert stemmer("en")("international") == "internat"
     assert stemmer("fr")("continuellement") == "continuel"
     assert stemmer("zz")("international") == "inter"
-
-
-def test_without_gensim_the_shipped_context_vectors_are_stored(monkeypatch, tmp_path):
-    monkeypatch.setitem(sys.modules, "gensim", None)
-    group = Context()
-    group.lang = "en"
-    with pytest.warns(aligncombo.AligncomboWarning, match="gensim is not installed"):
-        group.fit([])
-    group.save(tmp_path)
-    with np.load(tmp_path / "contexts.npz") as stored:
-        assert np.array_equal(stored["vectors"], shipped_contexts("en").vectors)
 
 
 def test_a_table_is_built_from_end_to_end(file):

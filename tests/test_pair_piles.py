@@ -96,6 +96,7 @@ def test_a_chain_of_pairs_makes_no_giant_group():
 @pytest.mark.parametrize(("most_exact", "least_found"), [(10_000, 0.99), (0, 0.9)])
 def test_neighbours_agree_with_brute_force(monkeypatch, most_exact, least_found):
     monkeypatch.setattr(pile_neighbours, "MOST_EXACT", most_exact)
+    monkeypatch.setattr(pile_neighbours, "_CELL", 10)  # so that most cells go unsearched
     vectors = np.random.default_rng(0).normal(size=(1001, 32)).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     expected = np.argsort(-vectors @ vectors.T)[:, 1:6]

@@ -1,5 +1,6 @@
 """Context vectors: which content words occur within ten words of each word."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -63,16 +64,14 @@ def shipped_contexts(lang: str) -> Contexts:
 
 def build_contexts(sentences: Callable[[], Iterable[Words]], lang: str) -> Contexts:
     """Counts, weighted by positive mutual information and reduced by latent semantic indexing."""
-    from gensim.corpora import Dictionary
-    from gensim.models.lsimodel import Projection
+    from sklearn.utils.extmath import randomized_svd
 
-    dictionary = Dictionary(sentences())
-    dictionary.filter_extremes(5 if dictionary.num_docs > 50_000 else 1, 1.0, MAX_WORDS)
-    words = [dictionary[k] for k in range(len(dictionary))]
+    rows = _commonest(sentences())
+    words = list(rows)
     content = np.array(
         [w not in function_words(lang) and not is_punctuation(w) for w in words], bool
     )
-    counts = _count(map(dictionary.doc2idx, sentences()), content).tocoo()
+    counts = _count(([rows.get(w, -1) for w in own] for own in sentences()), content).tocoo()
     if not counts.nnz:
         return NO_CONTEXTS
     # The power keeps rare contexts from dominating (Levy, Goldberg & Dagan 2015).
@@ -82,11 +81,20 @@ def build_contexts(sentences: Callable[[], Iterable[Words]], lang: str) -> Conte
     weights = counts.tocsr()
     weights.eliminate_zeros()
     size = min(DIMENSIONS, len(words))
-    # `LsiModel` would do the same, but forgets its seed when it is given a sparse matrix.
-    svd = Projection(len(words), size, weights.T, extra_dims=40, dtype=np.float32, random_seed=0)
-    vectors = weights @ (svd.u / np.sqrt(svd.s + 1e-6))
+    _, values, axes = randomized_svd(weights, size, n_oversamples=40, n_iter=2, random_state=0)
+    vectors = weights @ (axes.T / np.sqrt(values + 1e-6))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-    return Contexts(dictionary.token2id, np.rint(vectors * 100).astype(np.int8))
+    return Contexts(rows, np.rint(vectors * 100).astype(np.int8))
+
+
+def _commonest(sentences: Iterable[Words]) -> dict[str, int]:
+    """A row for each of the words that are in the most sentences."""
+    counts, total = Counter[str](), 0
+    for words in sentences:
+        counts.update(dict.fromkeys(words, 1))
+        total += 1
+    least = 5 if total > 50_000 else 1
+    return {w: row for row, (w, n) in enumerate(counts.most_common(MAX_WORDS)) if n >= least}
 
 
 def _count(sentences: Iterable[list[int]], content: NDArray[np.bool_]) -> Any:

@@ -4,9 +4,7 @@ docs/tables.md explains each fact.
 """
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 
-from aligncombo.core.errors import warn
 from aligncombo.formats.database import Connection, stream
 from aligncombo.language.contexts import NO_CONTEXTS, Contexts, build_contexts
 from aligncombo.language.languages import function_words, language
@@ -123,8 +121,5 @@ def own_contexts(db: Connection, lang: str) -> Contexts:
 
     ((size,),) = db.sql("SELECT count(*) FROM pairs").fetchall()
     if size < _CONTEXT_PAIRS.start:
-        return NO_CONTEXTS
-    if not find_spec("gensim"):
-        warn("scores lack context vectors from your text: gensim needs Python 3.13 or earlier")
         return NO_CONTEXTS
     return build_contexts(sentences, lang)

@@ -1,10 +1,8 @@
 """The features that need a tagger or a corpus."""
 
 from collections.abc import Iterable
-from importlib.util import find_spec
 from pathlib import Path
 
-from aligncombo.core.errors import warn
 from aligncombo.core.sentences import Pair
 from aligncombo.language.contexts import Contexts, build_contexts, shipped_contexts
 from aligncombo.language.languages import tagged_languages
@@ -40,13 +38,6 @@ class Context(FeatureGroup):
     _own: Contexts | None = None
 
     def fit(self, pairs: Iterable[Pair]) -> None:
-        if not find_spec("gensim"):
-            warn(
-                "context vectors are not learned from your text, since gensim is not installed "
-                "(it needs Python 3.13 or earlier); CTXT uses the shipped ones, if there are any"
-            )
-            self._own = shipped_contexts(self.lang)
-            return
         self._own = build_contexts(
             lambda: (side.words for pair in pairs for side in (pair.source, pair.target)), self.lang
         )
