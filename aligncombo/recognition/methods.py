@@ -17,9 +17,12 @@ from aligncombo.recognition import thesis
 from aligncombo.recognition.entailment import LARGE, SMALL, EntailmentEncoder
 from aligncombo.recognition.overruling import Ruling, ruling
 from aligncombo.runtime.batches import Notes
+from aligncombo.storage.models import SHIPPED
 
 METHODS = ("best", "large", "init", "init+wn", "init+wn+dep", "base1", "base2")
 ENCODERS = {"best": SMALL, "large": LARGE}
+ALIGNER = SHIPPED / "recognition-aligner"
+"""Stored recognisers weigh its evidence and hold no copy of it, so it must never change."""
 _WHOLE_VOCABULARY = {
     "neural.encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 }
@@ -104,7 +107,7 @@ class _Evidence:
         from aligncombo.alignment.plan import load_model
 
         self._encode = encode
-        self._aligner = load_model("best", lang, options=options)
+        self._aligner = load_model(ALIGNER / lang, lang, options=options)
         self._symmetric = task == "paraphrase"
         self.seen = self._encode.seen
 
