@@ -19,7 +19,8 @@ from aligncombo.evaluation.gold import gold_records
 from aligncombo.language.annotator import Annotator
 from aligncombo.sdk import Checkpoint
 from aligncombo_neural import SHIPPED, Neural
-from aligncombo_neural.runtime import Encoder, Heads
+from aligncombo_neural.encoding import Encoder
+from aligncombo_neural.heads import Heads
 from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
 from aligncombo_neural.state import State
 from aligncombo_neural.surface import surface

@@ -198,7 +198,7 @@ def test_pivot(tiny, tmp_path):
 
 
 def test_contexts(tiny, tmp_path):
-    recipe("contexts", "gensim").main(tmp_path)
+    recipe("contexts").main(tmp_path)
     for lang, word in (("en", "government"), ("fr", "gouvernement")):
         contexts = Contexts.load(tmp_path / f"contexts.{lang}.npz")
         assert contexts.vectors[contexts.rows[word]].any()
@@ -230,7 +230,7 @@ def test_presets(name, tiny, tmp_path):
 
 
 def test_neural(tiny, random_encoder, tmp_path, monkeypatch):
-    from aligncombo_neural.runtime import Encoder
+    from aligncombo_neural.encoding import Encoder
     from aligncombo_neural.state import State
 
     def written(name, write):

@@ -48,11 +48,11 @@ FAST = Preset(
     RIVALS | {"pivot.rivals": True},
 )
 NEUTRAL_FAST = Preset(("em", "edit"), (*PLAIN, "LINK", "NEAR", "WORD"), RIVALS)
-BEST = Preset(
-    ("neural", "pivot"), (*FAST.groups, "CORNER"), {"neural.rivals": True, "pivot.rivals": True}
-)
+NEURAL = {"neural.rivals": True, "pivot.rivals": True}
+STUDENT = {"neural.student": True, "neural.encoder": "shipped"}
+BEST = Preset(("neural", "pivot"), (*FAST.groups, "CORNER"), NEURAL | STUDENT)
 NEUTRAL_BEST = Preset(("neural",), (*NEUTRAL_FAST.groups, "CORNER"), {"neural.rivals": True})
-LARGE = Preset(("neural", "cross", "pivot"), BEST.groups, BEST.options | {"cross.rivals": True})
+LARGE = Preset(("neural", "cross", "pivot"), BEST.groups, NEURAL | {"cross.rivals": True})
 PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PLAIN), {}, True)
 
 

@@ -75,7 +75,7 @@ def prune(
     x += table["token_type_embeddings.weight"][0]
     norm = table["LayerNorm.weight"], table["LayerNorm.bias"]
     whole = narrow = functional.layer_norm(x, x.shape[1:], *norm, 1e-12)
-    found = {}
+    found: Arrays = {}
     for layer, both in enumerate(sizes):
         for head_size, units in zip((x.shape[1] // shape.heads, None), both, strict=True):
             half = _Half(weights, layer, head_size)

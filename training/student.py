@@ -1,22 +1,25 @@
 """The weights that `best` runs: `neural`, pruned to two fifths, and then taught by `cross`."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-
 from pathlib import Path
+from unittest.mock import patch
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from aligncombo.core.records import fingerprint
 from aligncombo.language.checkpoints import Checkpoint
-from aligncombo_neural import SHIPPED
+from aligncombo_neural import SHIPPED, STUDENT
 from aligncombo_neural.fitting import arrays_of
 from aligncombo_neural.network import Encoder, Head
 from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.shape import CHECKSUM_ARRAY, LINEARS, Arrays, Shape
-from aligncombo_neural.state import State, rounded
+from aligncombo_neural.state import RANGE, State, rounded
 from training import cross, splits, teachers
 from training.grids import Grids, Reader, grids, grouped
 from training.pruning import prune
@@ -47,7 +50,8 @@ class WholeEncoder(Encoder):
 
 class Student(Reader):
     def _tapped(self, ids: Tensor) -> Tensor:
-        states = self.encoder(ids, ids >= 0).flatten(1)
+        with sdpa_kernel(SDPBackend.MATH):  # the fused kernel's gradient is slow in bfloat16
+            states = self.encoder(ids, ids >= 0).flatten(1)
         return states.new_zeros(*ids.shape, states.shape[1]).index_put((ids >= 0,), states)
 
 
@@ -84,8 +88,29 @@ def epochs() -> list[Sequence[Grids]]:
     return [english + french[k % 2 :: 2] + cross.epoch(gold, text, k, BATCH) for k in range(EPOCHS)]
 
 
+def ranges(encoder: WholeEncoder, files: Checkpoint) -> Arrays:
+    """Of each linear map's input, over a sample. The rarest values are left outside."""
+    seen: dict[str, list[Tensor]] = defaultdict(list)
+    pieces, linear = Pieces(files), encoder._linear
+
+    def watched(x: Tensor, layer: int, part: int) -> Tensor:
+        seen[f"encoder.layer.{layer}.{LINEARS[part]}"].append(torch.stack(x.aminmax()))
+        return linear(x, layer, part)
+
+    with torch.no_grad(), patch.object(encoder, "_linear", watched):
+        for record in teachers.text("en")[:300] + teachers.text("fr")[:100]:
+            ids = torch.tensor([pieces.of_sentence(record.source)[0]])
+            encoder(ids, ids >= 0)
+    extremes = {name: torch.stack(own).numpy() for name, own in seen.items()}
+    return {
+        name + RANGE: np.quantile(both, (0.1, 0.9), 0).diagonal().astype(np.float32)
+        for name, both in extremes.items()
+    }
+
+
 def state_of(student: Student, files: Checkpoint) -> State:
     tuned = {name: weight.detach().numpy() for name, weight in student.encoder.tuned.items()}
+    tuned |= ranges(student.encoder, files)
     used = [r for own in splits.for_cross().values() for r in own]
     seen = State.load(SHIPPED).seen | {fingerprint(r.source, r.target) for r in used}
     heads = [arrays_of(student.head)]
@@ -101,7 +126,7 @@ def main(out: Path = SHIPPED.parent) -> None:
     student.learn([random.Random(0).sample(lessons[0], len(lessons[0]) // 4)], 0.0, 4e-3)
     student.encoder.requires_grad_(True)
     student.learn(lessons, 2.5e-4, 2e-3)
-    state_of(student, files).save(out / "student.npz")
+    state_of(student, files).save(out / STUDENT.name)
 
 
 if __name__ == "__main__":

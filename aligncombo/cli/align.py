@@ -9,7 +9,7 @@ import typer
 from aligncombo.cli import options as o
 from aligncombo.cli.file_options import Files
 from aligncombo.cli.model_options import Aligning
-from aligncombo.cli.running import Running
+from aligncombo.cli.running import Device, Running
 from aligncombo.core.errors import AligncomboError
 
 Edits = Annotated[
@@ -26,6 +26,7 @@ def align(
     on_error: o.OnError = o.Errors.fail,
     output_format: o.Format = None,
     output: o.Output = None,
+    device: Device = None,
 ) -> None:
     """Align sentence pairs, and list the phrases that mean the same.
 

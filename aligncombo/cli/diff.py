@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from aligncombo.cli import options as o
 from aligncombo.cli import paths
 from aligncombo.cli.pair import DOCUMENTS
-from aligncombo.cli.running import Running
+from aligncombo.cli.running import Device, Running
 
 _VERSION = paths.Mark(reads=lambda name, given: DOCUMENTS.reads([name], given))
 
@@ -50,6 +50,7 @@ def diff(
         ),
     ] = None,
     output: o.Output = None,
+    device: Device = None,
 ) -> None:
     """Say what was reworded and what changed in meaning between two versions of a document.
 

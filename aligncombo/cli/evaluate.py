@@ -12,7 +12,7 @@ from aligncombo.cli import options as o
 from aligncombo.cli import paths
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.model_options import Aligning
-from aligncombo.cli.running import Running
+from aligncombo.cli.running import Device, Running
 from aligncombo.cli.task_options import Method, Task, TaskOption
 from aligncombo.language.sides import refuse_translations, sides
 from aligncombo.storage.files import open_output
@@ -58,6 +58,7 @@ def evaluate(
     task: TaskOption = Task.alignment,
     as_json: o.Json = False,
     output: o.Output = None,
+    device: Device = None,
 ) -> None:
     """Score a model, stored links or both against gold.
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from aligncombo.cli import options as o
 from aligncombo.cli.file_options import Files
-from aligncombo.cli.running import Running
+from aligncombo.cli.running import Device, Running
 from aligncombo.cli.task_options import Classes, Encoder
 
 
@@ -28,6 +28,7 @@ def recognize(
     on_error: o.OnError = o.Errors.fail,
     output_format: o.Shown = None,
     output: o.Output = None,
+    device: Device = None,
 ) -> None:
     """Say whether each pair is a paraphrase, or whether its first sentence entails the second."""
     from aligncombo.recognition.recognizer import load_recognizer

@@ -7,6 +7,7 @@ from typer import Context, Option
 
 from aligncombo.cli import options as o
 from aligncombo.cli.groups import Group
+from aligncombo.runtime import devices
 
 if TYPE_CHECKING:
     from aligncombo.runtime.workers import Workers
@@ -27,6 +28,14 @@ Jobs = Annotated[
         help="Worker processes. By default, a long run goes on over all the cores.",
         show_default=False,
         callback=_unless_given,
+    ),
+]
+Device = Annotated[
+    str | None,
+    Option(
+        metavar="D",
+        help="Where the aligners' and the recogniser's networks run: cpu (default) or cuda.",
+        callback=devices.choose,
     ),
 ]
 

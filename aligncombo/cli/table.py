@@ -14,7 +14,7 @@ from aligncombo.cli import paths
 from aligncombo.cli import table_options as t
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.model_options import Aligning
-from aligncombo.cli.running import Running
+from aligncombo.cli.running import Device, Running
 from aligncombo.core.records import Record
 
 
@@ -56,6 +56,7 @@ def table(
         _WORK,
     ] = None,
     on_error: o.OnError = o.Errors.fail,
+    device: Device = None,
 ) -> None:
     """Build a paraphrase table from sentence pairs, from `align` output, or from existing links.
 

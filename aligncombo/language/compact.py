@@ -49,8 +49,8 @@ class Weights(Mapping[str, Floats32]):
     def piece_vectors(self, ids: ArrayLike) -> Floats32:
         """The first pieces, which are the commonest, are also stored in 16 bits."""
         rows = np.asarray(ids)
-        vectors, is_common = unpacked(self._pieces[rows]), rows < len(self._commonest)
-        vectors[is_common] = self._commonest[rows[is_common]]
+        vectors, is_rare = self._commonest.take(rows, 0, mode="clip"), rows >= len(self._commonest)
+        vectors[is_rare] = unpacked(self._pieces[rows[is_rare]])
         return vectors
 
     def rounded(self, name: str) -> Rounded:
@@ -58,6 +58,8 @@ class Weights(Mapping[str, Floats32]):
             return Rounded(*(stored[f"{name}/{part}"] for part in Rounded._fields))
 
     def __getitem__(self, name: str) -> Floats32:
+        if name not in self._names:
+            raise KeyError(name)
         if name == PIECE_VECTORS:
             return self.piece_vectors(np.arange(len(self._pieces)))
         with np.load(self._layers) as stored:
@@ -92,7 +94,8 @@ def packed(vectors: Floats32) -> NDArray[np.void]:
 def unpacked(rows: NDArray[np.void]) -> Floats32:
     high, low = rows["codes"] >> 2, rows["codes"] & 3
     last = low[..., :1, :] | low[..., 1:2, :] << 2 | low[..., 2:, :] << 4
-    codes = np.concatenate([high, last], -2, dtype=np.float32).reshape(*rows.shape, -1)
+    codes = np.concatenate([high, last], -2, dtype=np.float32)
+    codes = codes.reshape(*rows.shape, 4 * codes.shape[-1])
     vectors: Floats32 = (codes - _MIDDLE) * rows["scale"][..., None]
     return vectors
 

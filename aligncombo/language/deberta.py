@@ -29,7 +29,8 @@ class Deberta:
     ) -> None:
         self._files = files
         key = _GRAPH_VERSION, files.checksum(self.CHECKSUM_ARRAY), taps, *adapters.values()
-        self._network = Network("deberta", key, partial(_graph, files, adapters, taps))
+        build = partial(_graph, files, adapters, taps)
+        self._network = Network("deberta", key, build, may_use_gpu=True)
 
     def __call__(self, ids: Ints) -> Floats32:
         config, size = self._files.config, len(ids)

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aligncombo.core.arrays import Floats32
+from aligncombo.core.errors import AligncomboError
+from aligncombo.runtime import devices
 from aligncombo.storage.cache import cached_file
 
 _FUSED = {"DynamicQuantizeMatMul", "Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
@@ -17,10 +19,10 @@ _FUSED = {"DynamicQuantizeMatMul", "Gelu", "MatMulIntegerToFloat", "MultiHeadAtt
 class Graph:
     """`graph.Add(a, b)` adds that ONNX operator and gives its output. An array is a constant."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_gpu: bool = False) -> None:
         import onnx
 
-        self._onnx = onnx
+        self._onnx, self._on_gpu = onnx, on_gpu
         self._inputs, self._nodes, self._constants = list[Any](), list[Any](), list[Any]()
 
     def input(self, name: str, shape: Sequence[int | str], kind: str = "float32") -> str:
@@ -28,14 +30,29 @@ class Graph:
         self._inputs.append(self._onnx.helper.make_tensor_value_info(name, code, shape))
         return name
 
-    def linear(self, x: str, weight: Floats32, bias: Floats32, int8: bool = False) -> str:
-        """`weight` is outputs × inputs. In int8, a result depends on all the rows of `x`."""
-        if not int8:
+    def linear(
+        self,
+        x: str,
+        weight: Floats32,
+        bias: Floats32,
+        int8: bool = False,
+        limits: Floats32 | None = None,
+    ) -> str:
+        """`weight` is outputs × inputs.
+
+        In int8 a result depends on all the rows of `x`, unless `limits` fixes the range of `x`.
+        """
+        if not int8 or self._on_gpu:  # CUDA lacks these int8 operators
             return str(self.Add(self.MatMul(x, weight.T), bias))
         # Seven bits: with eight, the 16-bit sums of processors without VNNI overflow.
         scale = np.abs(weight).max(1).clip(1e-8) / np.float32(63)
         rounded = np.rint(weight.T / scale).astype(np.int8)
-        return str(self.DynamicQuantizeMatMul(x, rounded, scale, "", bias))
+        if limits is None:
+            return str(self.DynamicQuantizeMatMul(x, rounded, scale, "", bias))
+        step = (limits[1] - limits[0]) / np.float32(255)
+        zero = np.rint(-limits[0] / step).astype(np.uint8)
+        codes = self.QuantizeLinear(x, step, zero)
+        return str(self.MatMulIntegerToFloat(codes, rounded, step, scale, zero, "", bias))
 
     def __getattr__(self, operator: str) -> Any:
         def add(*inputs: Any, outputs: int = 1, **attributes: Any) -> Any:
@@ -69,31 +86,41 @@ class Network:
     """A graph that runs on one thread. Call it with its inputs, by name.
 
     `build` adds the operators and gives the output. It runs only if the cache lacks a graph with
-    this name and `key`: the arrays and other values that the graph is made of.
+    this name and `key`: the arrays and other values that the graph is made of. With
+    `may_use_gpu`, it runs where `--device` says.
     """
 
-    def __init__(self, name: str, key: Iterable[object], build: Callable[[Graph], str]) -> None:
+    def __init__(
+        self,
+        name: str,
+        key: Iterable[object],
+        build: Callable[[Graph], str],
+        may_use_gpu: bool = False,
+    ) -> None:
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()  # the user may have imported it before us
-        code = 0
+        code, device = 0, devices.chosen() if may_use_gpu else "cpu"
         for part in key:
             data = part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode()
             code = zlib.crc32(data, code)
 
         def write(path: Path) -> None:
-            graph = Graph()
+            graph = Graph(on_gpu=device != "cpu")
             path.write_bytes(graph._model(build(graph)))
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # each sentence length would get a plan of its own
         options.log_severity_level = 3
-        path = cached_file(f"networks/{name}-{code:08x}.onnx", write)
+        path = cached_file(f"networks/{name}-{device}-{code:08x}.onnx", write)
         slower = ["SkipLayerNormFusion"]  # the fused kernel is not vectorised
         self._session = onnxruntime.InferenceSession(
-            path, options, ["CPUExecutionProvider"], disabled_optimizers=slower
+            path, options, [devices.PROVIDERS[device]], disabled_optimizers=slower
         )
+        # Where CUDA's libraries fail to load, onnxruntime goes on with the processor.
+        if devices.PROVIDERS[device] not in self._session.get_providers():
+            raise AligncomboError(devices.NO_GPU)
 
     def __call__(self, **inputs: NDArray[Any]) -> Floats32:
         result: Floats32 = self._session.run(None, inputs)[0]

@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 
 from aligncombo.core.errors import AligncomboError, AligncomboWarning
 from aligncombo.core.records import Record
+from aligncombo.runtime import devices
 from aligncombo.runtime.batches import Notes, batches, reporting
 
 Item = TypeVar("Item")
@@ -48,11 +49,17 @@ class Workers:
             raise AligncomboError(f"--jobs must be at least 1, not {self.jobs}")
         if self.scheduler and self.jobs > 1:
             raise AligncomboError("--jobs has no effect with --scheduler")
+        if self.scheduler and devices.chosen() != "cpu":
+            raise AligncomboError(
+                f"--device has no effect with --scheduler; set {devices.VARIABLE} for its workers"
+            )
 
     def map(self, function: Callable[[Item], Out], items: Iterable[Item]) -> Iterator[Out]:
         """Lazily and in order. Each worker unpickles the function, and so its model, once."""
         if not self.scheduler and self.jobs == 1:
-            run = _as_needed if isinstance(self.jobs, AsNeeded) else map
+            # Each worker would hold its own copy of the model in the GPU's memory.
+            may_share = isinstance(self.jobs, AsNeeded) and devices.chosen() == "cpu"
+            run = _as_needed if may_share else map
             return run(function, items)
         import cloudpickle
 

@@ -1,7 +1,7 @@
 """`neural`: a fine-tuned multilingual encoder under small heads that read the grid of words."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 SHIPPED = Path(__file__).parent / "data" / "weights.npz"
+STUDENT = SHIPPED.with_name("student.npz")
 _ADVICE = "Pass it as --set neural.encoder=FOLDER; or use --preset fast, which needs no download"
 RIVAL_THRESHOLDS = (0.3, 0.6, 0.18, 0.75, 0.08, 0.9)
 
@@ -28,13 +29,14 @@ class Neural(Aligner):
     options = {
         "encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "revision": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        "student": False,
         "int8": True,
         "threshold": 0.45,
         "rivals": False,
         "refit": "",
         "epochs": 4,
     }
-    _path = SHIPPED
+    _path: Path | None = None
     _fitted = False
 
     @property
@@ -50,7 +52,7 @@ class Neural(Aligner):
         if not 0 < self.options["threshold"] <= 1:
             raise AligncomboError("neural.threshold must be above 0, and at most 1")
         self._files = sdk.Checkpoint(self.options["encoder"], self.options["revision"], _ADVICE)
-        self._state = State.load(self._path)
+        self._state = State.load(self._path or (STUDENT if self.options["student"] else SHIPPED))
         if self._state.encoder != (checksum := self._files.checksum(CHECKSUM_ARRAY)):
             if not self.supervised:
                 raise AligncomboError(
@@ -61,11 +63,12 @@ class Neural(Aligner):
         self._start()
 
     def _start(self) -> None:
-        from aligncombo_neural.runtime import Encoder, Heads
+        from aligncombo_neural.encoding import Encoder
+        from aligncombo_neural.heads import Heads
 
         self._encode = Encoder(self._files, self._state, self.options["int8"])
         if self._state.heads:
-            self._heads = Heads(self._state)
+            self._heads = Heads(self._state, self.options["int8"])
 
     def was_fitted_on(self, pair: Pair) -> bool:
         return sdk.fingerprint(pair.source.words, pair.target.words) in self._state.seen
@@ -88,7 +91,7 @@ class Neural(Aligner):
         self._start()
 
     def save(self, folder: Path) -> None:
-        if self._fitted or self._path != SHIPPED:
+        if self._fitted or self._path:
             self._state.save(folder / SHIPPED.name)
 
     def load(self, folder: Path, state_version: int) -> None:
@@ -99,10 +102,10 @@ class Neural(Aligner):
 
         from aligncombo_neural.foreign import keep_apart
         from aligncombo_neural.repeats import settle_repeats
-        from aligncombo_neural.surface import surface
+        from aligncombo_neural.surface import lexicon_matches, surface
 
-        # The wordings of a group come close together, so each is encoded once.
-        encode = lru_cache(maxsize=64)(self._encode)
+        lexicon_matches(pairs, self.lang)  # found for all at once, and remembered
+        encode = self._encode.ready_for(s.words for p in pairs for s in (p.source, p.target))
         thresholds = (
             self.options["threshold"],
             *(RIVAL_THRESHOLDS if self.options["rivals"] else ()),

@@ -3,8 +3,8 @@
 import numpy as np
 
 from aligncombo.sdk import Checkpoint, Deberta, Floats32, Pair
+from aligncombo_neural.heads import ABSENT, Heads, windows
 from aligncombo_neural.pieces import Pieces
-from aligncombo_neural.runtime import ABSENT, Heads, windows
 from aligncombo_neural.state import State
 from aligncombo_neural.surface import surface
 

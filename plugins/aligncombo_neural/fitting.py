@@ -12,7 +12,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from aligncombo.sdk import Floats32, Pair, candidates_from_links, fingerprint
-from aligncombo_neural import runtime
+from aligncombo_neural import encoding
 from aligncombo_neural.descent import optimise
 from aligncombo_neural.network import Encoder, Head
 from aligncombo_neural.shape import Arrays
@@ -52,7 +52,7 @@ class Fitter:
     """Word vectors come from the frozen ONNX encoder, once; or, given `weights`, from torch."""
 
     def __init__(
-        self, state: State, frozen: runtime.Encoder, weights: Mapping[str, Floats32] | None = None
+        self, state: State, frozen: encoding.Encoder, weights: Mapping[str, Floats32] | None = None
     ) -> None:
         self.state, self._frozen, self._known = state, frozen, dict[Words, Tensor]()
         self.encoder = None

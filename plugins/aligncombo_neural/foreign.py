@@ -29,6 +29,8 @@ class StandInPieces(Pieces):
 def keep_apart(logits: Floats32, pair: Pair, files: Checkpoint) -> None:
     """A made-up word says nothing of meaning, so it may be linked only to its own copies."""
     source, target = pair.source.words, pair.target.words
+    if not files.unreadable(" ".join(source + target)):
+        return
     for grid, words, others in ((logits, source, target), (logits.swapaxes(0, 1), target, source)):
         for k, word in enumerate(words):
             if files.unreadable(word):

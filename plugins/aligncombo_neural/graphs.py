@@ -7,12 +7,15 @@ import numpy as np
 
 from aligncombo.sdk import Floats32, Graph
 from aligncombo_neural.shape import LINEARS, Arrays, Shape
+from aligncombo_neural.state import RANGE
+
+GRAPH_VERSION = 2
 
 
 def encoder_graph(
     g: Graph, weights: Mapping[str, Floats32], adapters: Arrays, shape: Shape, int8: bool
 ) -> str:
-    """One sentence's piece vectors, and a matrix that pools them → words × (taps × width)."""
+    """Piece vectors, and matrices that pool them → sentences × words × (taps × width)."""
 
     def linear(x: str, layer: int, *parts: int) -> str:
         names = {layer * len(LINEARS) + k: f"encoder.layer.{layer}.{LINEARS[k]}" for k in parts}
@@ -22,25 +25,27 @@ def encoder_graph(
             for k, name in names.items()
         ]
         bias = np.concatenate([weights[f"{name}.bias"] for name in names.values()])
-        return g.linear(x, np.concatenate(matrices), bias, int8)
+        limits = weights.get(f"encoder.layer.{layer}.{LINEARS[parts[0]]}{RANGE}")
+        return g.linear(x, np.concatenate(matrices), bias, int8, limits)
 
     def norm(x: str, name: str) -> Any:
         scale, bias = (weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         return g.LayerNormalization(x, scale, bias, epsilon=shape.epsilon)
 
-    x = g.input("pieces", [1, "pieces", len(weights["embeddings.LayerNorm.bias"])])
-    x = norm(x, "embeddings")
+    width = len(weights["embeddings.LayerNorm.bias"])
+    x = norm(g.input("pieces", ["sentences", "pieces", width]), "embeddings")
     states = [x]
     for layer in range(shape.layers):
         name = f"encoder.layer.{layer}"
         q, k, v = g.Split(linear(x, layer, 0, 1, 2), axis=2, outputs=3)
-        mixed = linear(g.MultiHeadAttention(q, k, v, num_heads=shape.heads), layer, 3)
+        heads = shape.heads * len(weights[f"{name}.{LINEARS[0]}.bias"]) // width
+        mixed = linear(g.MultiHeadAttention(q, k, v, num_heads=heads), layer, 3)
         x = norm(g.Add(mixed, x), f"{name}.attention.output")
         inner = linear(g.Gelu(linear(x, layer, 4)), layer, 5)
         x = norm(g.Add(inner, x), f"{name}.output")
         states.append(x)
     tapped = g.Concat(*(states[tap] for tap in shape.taps), axis=2)
-    return str(g.MatMul(g.input("pooling", ["words", "pieces"]), tapped))
+    return str(g.MatMul(g.input("pooling", ["sentences", "words", "pieces"]), tapped))
 
 
 def heads_graph(g: Graph, heads: list[Arrays], shape: Shape) -> str:

@@ -35,7 +35,7 @@ class Shape:
     first_position: int = 0
     epsilon: float = 1e-12
     light: bool = False
-    """Whether the head's blocks go without a norm, and every second one without rows and columns."""
+    """Whether the head's blocks have no norm, and every second one no rows and columns."""
 
     @classmethod
     def fitting(cls, config: dict[str, Any]) -> "Shape":

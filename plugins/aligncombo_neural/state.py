@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from aligncombo.sdk import pack_strings, unpack_strings
 from aligncombo_neural.shape import Arrays, Shape
 
+RANGE = ".range"
+"""After a linear map's name in `tuned`: the lowest and the highest input that int8 is scaled to."""
 _STORED = {"float32": np.float16, "int8": np.int8}
 
 
@@ -27,8 +29,8 @@ class State:
     """Layers that replace the pretrained ones, as `rounded` gives them."""
 
     def weights(self, pretrained: Arrays) -> Arrays:
-        own = {name: a * self.tuned.get(f"{name}.scale", 1) for name, a in self.tuned.items()}
-        return pretrained | own
+        names = (name for name in self.tuned if not name.endswith(".scale"))
+        return pretrained | {k: self.tuned[k] * self.tuned.get(f"{k}.scale", 1) for k in names}
 
     def save(self, path: Path) -> None:
         about = {"encoder": self.encoder, "shape": asdict(self.shape), "heads": len(self.heads)}

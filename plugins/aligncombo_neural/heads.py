@@ -1,0 +1,63 @@
+"""Runs the heads on onnxruntime. A long pair goes through in windows."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from aligncombo.sdk import Floats32, Graph, Network
+from aligncombo_neural.graphs import GRAPH_VERSION, heads_graph
+from aligncombo_neural.light_head import light_head_graph
+from aligncombo_neural.state import State
+
+WHOLE_CELLS, CORE_ROWS, WINDOW = 100 * 100, 32, 64
+ABSENT = -12.0
+
+
+class Heads:
+    """`int8` matters only to a light head."""
+
+    def __init__(self, state: State, int8: bool = False) -> None:
+        def build(g: Graph) -> str:
+            if state.shape.light:
+                return light_head_graph(g, state.heads[0], state.shape, int8)
+            return heads_graph(g, state.heads, state.shape)
+
+        key = GRAPH_VERSION, state.shape, int8, *(a for head in state.heads for a in head.values())
+        self._network = Network("heads", key, build, may_use_gpu=True)
+
+    def __call__(
+        self, source: Floats32, target: Floats32, surface: Callable[[slice, slice], Floats32]
+    ) -> Floats32:
+        """Source × target × the logits of a link, of an atom's start and of an atom's end."""
+        if len(source) * len(target) <= WHOLE_CELLS:
+            return self.whole(source, target, surface(slice(None), slice(None)))
+        logits = np.full((len(source), len(target), 3), ABSENT, np.float32)
+        for core, rows, columns in windows(source[:, -1], target[:, -1]):
+            found = self.whole(source[rows], target[columns], surface(rows, columns))
+            logits[core, columns] = found[core.start - rows.start : core.stop - rows.start]
+        return logits
+
+    def whole(self, source: Floats32, target: Floats32, cells: Floats32) -> Floats32:
+        return self._network(source=source, target=target, surface=cells)
+
+
+def windows(source: Floats32, target: Floats32) -> Iterator[tuple[slice, slice, slice]]:
+    """The rows to keep, those rows with a margin, and the columns that are most like them."""
+    from scipy.ndimage import maximum_filter1d
+
+    n, m = len(source), len(target)
+    source, target = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (source, target))
+    for start in range(0, n, CORE_ROWS):
+        core = slice(start, min(n, start + CORE_ROWS))
+        top = max(0, min(n - WINDOW, start - (WINDOW - CORE_ROWS) // 2))
+        # The head reads relative positions, so the columns are lined up with the rows: at the
+        # offset where most of the core's words have a like word close by.
+        cosines = np.pad(source[core] @ target.T, ((0, 0), (WINDOW, WINDOW)))
+        near = sum(maximum_filter1d(cosines, size) for size in (1, 7, 25)) / 3
+        firsts = np.arange(-WINDOW + 1, m)
+        places = WINDOW + firsts + np.arange(core.start - top, core.stop - top)[:, None]
+        likeness = np.take_along_axis(near, places.clip(0, m + 2 * WINDOW - 1), 1).mean(0)
+        # Of offsets that are about as good, the one at the same relative place wins.
+        first = firsts[(likeness - 0.05 * np.abs(firsts / m - top / n)).argmax()]
+        first = max(0, min(m - WINDOW, first))
+        yield core, slice(top, top + WINDOW), slice(first, first + WINDOW)
