@@ -21,7 +21,7 @@ from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.selection import select
 from training import splits
 from training.corpora import ROOT
-from training.presets import BEST, FAST
+from training.presets import BEST, RIVALS
 
 OTHERS = ("em", "pivot", "variant", "fusion", "edit")
 
@@ -30,7 +30,7 @@ def main() -> None:
     held_out = splits.held_out(keep=list)  # the pairs of the shipped validator
     gold = [record for corpus in held_out.values() for record in corpus]
     corpora = np.array([name for name, corpus in held_out.items() for _ in corpus])
-    options = FAST.options | BEST.options
+    options = RIVALS | BEST.options
     model = untrained_model(plan(None, "en", ["neural", *OTHERS], BEST.groups, options=options))
     pairs, _ = model.annotator.annotate(gold)
     proposed = {aligner.name: propose_all(aligner, pairs) for aligner in model.aligners}

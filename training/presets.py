@@ -15,7 +15,8 @@ from aligncombo.core.records import Record
 from aligncombo.language.languages import NEUTRAL
 from aligncombo.report.scores import describe_training
 from aligncombo.storage.models import SHIPPED
-from training import splits
+from training import splits, teachers
+from training.overlap import apart_from
 
 PLAIN = ("CAR", "STEM", "BOW", "REL", "COOC", "LEN", "SRC")
 RIVALS = {"em.rivals": True, "edit.rivals": True}
@@ -42,15 +43,17 @@ class Preset:
             )
 
 
+RICH = (*PLAIN, "LINK", "NEAR", "LEX", "WORD")
+# Shifts and the other features would take a quarter of its time, for a third of a point.
 FAST = Preset(
     ("em", "pivot", "edit"),
-    (*PLAIN, "LINK", "NEAR", "LEX", "WORD"),
-    RIVALS | {"pivot.rivals": True},
+    ("STEM", "LEN", "SRC", "LINK", "NEAR", "WORD"),
+    RIVALS | {"pivot.rivals": True, "edit.shifts": False},
 )
 NEUTRAL_FAST = Preset(("em", "edit"), (*PLAIN, "LINK", "NEAR", "WORD"), RIVALS)
 NEURAL = {"neural.rivals": True, "pivot.rivals": True}
 STUDENT = {"neural.student": True, "neural.encoder": "shipped"}
-BEST = Preset(("neural", "pivot"), (*FAST.groups, "CORNER"), NEURAL | STUDENT)
+BEST = Preset(("neural", "pivot"), (*RICH, "CORNER"), NEURAL | STUDENT)
 NEUTRAL_BEST = Preset(("neural",), (*NEUTRAL_FAST.groups, "CORNER"), {"neural.rivals": True})
 LARGE = Preset(("neural", "cross", "pivot"), BEST.groups, NEURAL | {"cross.rivals": True})
 PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PLAIN), {}, True)
@@ -74,7 +77,13 @@ def english_and_french(folder: Path, preset: Preset, gold: Sequence[Record], **h
 
 
 def fast(out: Path = SHIPPED) -> None:
-    english_and_french(out / "fast", FAST, splits.for_validators())
+    """It learns mostly from slower aligners' links. Gold that they never saw sets the threshold."""
+    dev = [record for corpus in splits.held_out_of_cross().values() for record in corpus]
+    english = apart_from(splits.for_validators() + teachers.linked_text("en"), dev)
+    ship(out / "fast", FAST.train("en", english, dev=dev))
+    with warnings.catch_warnings(action="ignore"):  # that the model's language is another
+        french = teachers.linked_text("fr")
+        ship(out / "fast", train(french, model=out / "fast/en", lang="fr", dev=splits.french()))
     ship(out / "fast", NEUTRAL_FAST.train(NEUTRAL, splits.for_validators() + splits.french()))
 
 

@@ -1,4 +1,4 @@
-"""What `student` learns from, beside the gold: text, with a teacher's opinion of each cell.
+"""Text with a teacher's opinion of each cell, which the student and `fast` learn from.
 
 `cross` is the teacher for English. It knows no French, where `neural` is.
 """
@@ -7,12 +7,14 @@ import pickle
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
+from aligncombo.core.alignments import Alignment
 from aligncombo.core.arrays import Floats32
 from aligncombo.core.records import Record
 from aligncombo.language.annotator import Annotator
@@ -78,3 +80,13 @@ def shard(lang: str, start: int) -> list[tuple[Record, Floats32]]:
 
 def taught(lang: str) -> list[tuple[Record, Floats32]]:
     return [each for start in range(0, len(text(lang)), SHARD) for each in shard(lang, start)]
+
+
+def linked_text(lang: str) -> list[Record]:
+    """The text with the teacher's links, but for the corpora that `em` learned from."""
+    known = corpora.wmt_references() if lang == "en" else corpora.bibles(lang)
+    linked = (
+        replace(r, alignment=Alignment(frozenset(map(tuple, np.argwhere(x[..., 0] > 0).tolist()))))
+        for r, x in taught(lang)
+    )
+    return apart_from(without_test_text(linked), known)
