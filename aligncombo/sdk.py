@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from aligncombo.core.candidates import Candidates, candidates_from_links
 from aligncombo.core.errors import AligncomboError
+from aligncombo.core.memo import memo
 from aligncombo.core.records import fingerprint
 from aligncombo.core.sentences import Pair, Parse, Sentence
 from aligncombo.core.spans import Candidate, Link, Proposal, Span
@@ -60,6 +61,7 @@ __all__ = [
     "is_punctuation",
     "kernel",
     "lexicon",
+    "memo",
     "normal_form",
     "pack_strings",
     "phrase_counts",

@@ -3,12 +3,17 @@
 Start-up, the time for one pair, is subtracted. Needs `pip install simalign`.
 """
 
+import argparse
+import os
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 from aligncombo.formats.writing import write_records
-from benchmarks.timing import ALIGNCOMBO, timed
+from benchmarks.timing import ALIGNCOMBO, Usage, timed
 from training.corpora import wmt_references
 
 # Every n-th pair, so that each system sees the same mix of lengths.
@@ -24,36 +29,85 @@ aligner = SentenceAligner("google-bert/bert-base-multilingual-cased", "bpe", mat
 for row in map(json.loads, open(sys.argv[1], encoding="utf-8")):
     aligner.get_word_aligns(*(list(tokenize(row[k], ENGLISH).tokens) for k in ("source", "target")))
 """
+IMPORTS = sys.executable, "-c", "import numpy, onnxruntime, tokenizers, typer"
+
+
+class System(NamedTuple):
+    name: str
+    command: Sequence[object]
+    sample: Path
+    size: int
+
+
+class Run(NamedTuple):
+    start: Usage
+    whole: Usage
+    rate: float
+
+
+def command_of(name: str, checkout: Path | None = None) -> Sequence[object]:
+    if name == "simalign":
+        return sys.executable, "-c", SIMALIGN
+    own = *ALIGNCOMBO, "align", "--preset", name, "--jobs", 1
+    if checkout is None:
+        return own
+    path = os.pathsep.join(str(checkout / part) for part in ("", "plugins", "gold"))
+    return "env", "PYTHONSAFEPATH=1", f"PYTHONPATH={path}", *own
+
+
+def measure(system: System, one: Path) -> Run:
+    start, whole = timed(*system.command, one), timed(*system.command, system.sample)
+    return Run(start, whole, (system.size - 1) / (whole.cpu - start.cpu))
+
+
+def report(runs: dict[str, list[Run]], imports: list[float]) -> None:
+    """A ratio is the median over the rounds, since a shared machine's speed drifts."""
+    for name, own in runs.items():
+        starts = [run.start.wall for run in own]
+        parts = [
+            f"{median(run.rate for run in own):.1f} pairs a CPU second",
+            f"{max(run.whole.megabytes for run in own):.0f} MB",
+            f"one pair in {median(starts):.2f} s",
+            f"{median(a / b for a, b in zip(starts, imports, strict=True)):.1f} times the imports",
+        ]
+        for peer in ("simalign", f"{name}, before"):
+            if peer in runs:
+                ratio = median(a.rate / b.rate for a, b in zip(own, runs[peer], strict=True))
+                parts.append(f"{ratio:.2f} times {peer}")
+        print(f"{name}: {', '.join(parts)}")
+
+
+def first_run(one: Path) -> float:
+    with tempfile.TemporaryDirectory() as cache:
+        return timed("env", f"ALIGNCOMBO_CACHE={cache}", *command_of("best"), one).wall
 
 
 def main() -> None:
-    pairs, rates = list(wmt_references()), dict[str, float]()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("systems", nargs="*", default=list(STRIDES))
+    parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--before", type=Path, help="also time `fast` and `best` of this checkout")
+    given, pairs = parser.parse_args(), list(wmt_references())
     with tempfile.TemporaryDirectory() as folder:
-        one, many = Path(folder, "one"), Path(folder, "many")
-        write_records(pairs[:1], one, "jsonl")
-        for name in sys.argv[1:] or STRIDES:
-            sample = pairs[:: STRIDES[name]]
-            write_records(sample, many, "jsonl")
-            ours = (*ALIGNCOMBO, "align", "--preset", name, "--jobs", 1)
-            command = (sys.executable, "-c", SIMALIGN) if name == "simalign" else ours
-            timed(*command, one)  # fills the caches
-            start, whole = timed(*command, one), timed(*command, many)
-            rates[name] = rate = (len(sample) - 1) / (whole.cpu - start.cpu)
-            print(
-                f"{name}: {rate:.1f} pairs a CPU second "
-                f"({len(sample) / whole.cpu:.1f} with start-up), "
-                f"{whole.megabytes:.0f} MB, one pair in {start.wall:.2f} s"
-                + (
-                    f", {rate / rates['simalign']:.1f} times SimAlign"
-                    if "simalign" in rates
-                    else ""
-                ),
-                flush=True,
-            )
-            if name == "best":
-                start_two, two = (timed(*command, path, "--jobs", 2) for path in (one, many))
-                gain = (whole.wall - start.wall) / (two.wall - start_two.wall)
-                print(f"best --jobs 2: {gain:.2f} times the throughput")
+        write_records(pairs[:1], one := Path(folder, "one"), "jsonl")
+        systems = []
+        for name in given.systems:
+            write_records(sample := pairs[:: STRIDES[name]], many := Path(folder, name), "jsonl")
+            systems.append(System(name, command_of(name), many, len(sample)))
+            if given.before and name in ("fast", "best"):
+                command = command_of(name, given.before.resolve())
+                systems.append(System(f"{name}, before", command, many, len(sample)))
+        # These fill the caches. Only a whole batch makes every kernel compile.
+        write_records(pairs[:200], batch := Path(folder, "batch"), "jsonl")
+        for system in systems:
+            timed(*system.command, batch if system.size > 200 else one)
+        runs, imports = {system.name: list[Run]() for system in systems}, []
+        for _ in range(given.rounds):
+            for system in systems:
+                runs[system.name].append(measure(system, one))
+            imports.append(median(timed(*IMPORTS).wall for _ in range(5)))
+        report(runs, imports)
+        print(f"best, with an empty cache: one pair in {first_run(one):.1f} s")
 
 
 if __name__ == "__main__":

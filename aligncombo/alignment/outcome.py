@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from aligncombo.core.arrays import Floats, Mask
+from aligncombo.core.memo import memo
 from aligncombo.core.results import Phrase, Result
 from aligncombo.core.sentences import MAX_TOKENS
 from aligncombo.core.spans import Link, Span
@@ -98,7 +99,7 @@ def _scores(
 def _weigher(lang: str) -> Callable[[str], float]:
     small = function_words(lang)
 
-    @lru_cache(maxsize=1 << 16)
+    @memo
     def weight(word: str) -> float:
         return 0.02 if is_punctuation(word) else 0.3 if word in small else 1.0
 

@@ -1,9 +1,11 @@
 """Snowball stems, for any language that Snowball has."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 
 import snowballstemmer
+
+from aligncombo.core.memo import memo
 
 
 @cache
@@ -14,4 +16,4 @@ def stemmer(lang: str) -> Callable[[str], str]:
     except KeyError:
         return lambda word: word[:5] if word.isalpha() else word
     snowball.maxCacheSize = 0  # its own cache is slower than this one
-    return lru_cache(maxsize=1 << 16)(snowball.stemWord)
+    return memo(snowball.stemWord)

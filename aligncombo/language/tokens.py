@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 
 import regex
 
+from aligncombo.core.memo import memo
 from aligncombo.core.records import Spaced, Text
 from aligncombo.core.sentences import Sentence
 from aligncombo.language.invisible import visible, visible_places
@@ -40,12 +41,16 @@ def _pattern(language: Language) -> "regex.Pattern[str]":
     return regex.compile(rf" ?+\K(?:[A-Za-z]++(?= )|{others})")  # most tokens are plain words
 
 
-@lru_cache(maxsize=1 << 16)
 def normal_form(token: str) -> str:
     """A token in lower case, with composed accents, straight quotes and real brackets.
 
     Its invisible characters are left out, unless it has no others.
     """
+    return _normal_form(token)
+
+
+@memo
+def _normal_form(token: str) -> str:
     word = (visible(token) or token).lower()
     return _TREEBANK.get(word) or unicodedata.normalize("NFC", word).translate(_QUOTES)
 
@@ -67,7 +72,7 @@ def tokenize(text: Text, language: Language) -> Sentence:
             offsets.append((start, start + len(token)))
             start += len(token) + 1
         text = " ".join(tokens)
-    return Sentence(text, tokens, tuple(map(normal_form, tokens)), offsets)
+    return Sentence(text, tokens, tuple(map(_normal_form, tokens)), offsets)
 
 
 def _split(text: str, language: Language) -> list[tuple[int, int]]:

@@ -49,15 +49,17 @@ def line_chart(
     y_title: str,
     x_limits: Limits = (None, None),
     y_limits: Limits = (None, None),
+    log_x: bool = False,
 ) -> str:
     """An axis without limits fits the data."""
     points = [point for one in series for point in _finite([*one.line, *one.marks])]
-    xs, ys = _ticks([x for x, _ in points], x_limits), _ticks([y for _, y in points], y_limits)
+    x_ticks, scale = (_log_ticks, np.log) if log_x else (_ticks, np.asarray)
+    xs, ys = x_ticks([x for x, _ in points], x_limits), _ticks([y for _, y in points], y_limits)
 
     def placed(points: Sequence[Point]) -> list[Point]:
         return [
             (
-                float(np.interp(x, (xs[0], xs[-1]), (_LEFT, _RIGHT))),
+                float(np.interp(scale(x), scale((xs[0], xs[-1])), (_LEFT, _RIGHT))),
                 float(np.interp(y, (ys[0], ys[-1]), (_BOTTOM, _TOP))),
             )
             for x, y in _finite(points)
@@ -125,6 +127,13 @@ def _ticks(values: Sequence[float], limits: Limits) -> list[float]:
     power = 10.0 ** math.floor(math.log10(least_step))
     step = next(times * power for times in (1, 2, 5, 10, 20) if times * power >= least_step)
     return [k * step for k in range(math.floor(low / step), math.ceil(high / step) + 1)]
+
+
+def _log_ticks(values: Sequence[float], limits: Limits) -> list[float]:
+    """The two ends, and the powers of ten between them."""
+    low, high = limits[0] or min(values), limits[1] or max(values)
+    powers = range(math.floor(math.log10(low)) + 1, math.ceil(math.log10(high)))
+    return [low, *(10.0**power for power in powers), high]
 
 
 def _svg(

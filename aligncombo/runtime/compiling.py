@@ -17,6 +17,7 @@ import numba
 import numpy as np
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from aligncombo.core.errors import AligncomboError
@@ -27,20 +28,24 @@ from aligncombo.storage.files import replacing
 _BUILT_IN = {"numba", "numpy", *sys.stdlib_module_names}
 
 
-def compiled(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+def compiled(function: Callable[..., Any], options: dict[str, Any], bare: bool = False) -> Any:
+    """A `bare` kernel needs only numba's memory manager to run, and so loads in half the time."""
     dispatcher = numba.njit(**options)(function)
-    dispatcher._cache = _Cache(dispatcher)
+    dispatcher._cache = _Cache(dispatcher, bare)
     return dispatcher
 
 
 class _Cache(NullCache):
     """A file for each compilation, named by its digest, so that processes can share the folder."""
 
-    def __init__(self, compiled: Any) -> None:
-        self._compiled = compiled
+    def __init__(self, compiled: Any, bare: bool) -> None:
+        self._compiled, self._bare = compiled, bare
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        if self._bare:
+            rtsys.initialize(context)
+        else:
+            context.refresh()
         path = self._path(signature, context)
         try:
             return CompileResult._rebuild(context, *pickle.loads(path.read_bytes()))

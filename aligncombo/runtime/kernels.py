@@ -94,7 +94,7 @@ class Kernel:
     def compiled(self) -> Any:
         from aligncombo.runtime.compiling import compiled
 
-        return compiled(self._calling("compiled"), self._options)
+        return compiled(self._calling("compiled"), self._options, bare=True)
 
     @cached_property
     def _limit(self) -> int:

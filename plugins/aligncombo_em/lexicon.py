@@ -5,13 +5,12 @@ import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
 
-from aligncombo.sdk import Floats, pack_strings, unpack_strings
+from aligncombo.sdk import Floats, memo, pack_strings, unpack_strings
 from aligncombo_em.hmm import BACK, BAND
 from aligncombo_em.kernels import Ids, posteriors
 from aligncombo_em.table import Table, entries, table_of
@@ -44,7 +43,7 @@ class Lexicon:
     jumps: Floats = field(default_factory=first_jumps)
 
     def __post_init__(self) -> None:
-        self._ids = lru_cache(maxsize=1 << 16)(self._look_up)
+        self._ids = memo(self._look_up)
 
     def _look_up(self, word: str) -> bytes:
         # An unknown word gets a negative id from its letters, so it still equals itself.

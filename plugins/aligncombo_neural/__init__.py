@@ -1,7 +1,6 @@
 """`neural`: a fine-tuned multilingual encoder under small heads that read the grid of words."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -100,23 +99,16 @@ class Neural(Aligner):
     def propose_batch(self, pairs: Sequence[Pair]) -> Iterator[Candidates]:
         import numpy as np
 
-        from aligncombo_neural.foreign import keep_apart
-        from aligncombo_neural.repeats import settle_repeats
-        from aligncombo_neural.surface import lexicon_matches, surface
+        from aligncombo_neural.reading import read
 
-        lexicon_matches(pairs, self.lang)  # found for all at once, and remembered
-        encode = self._encode.ready_for(s.words for p in pairs for s in (p.source, p.target))
+        # A refit may learn a habit for identical sides too.
+        skip_copies = self.options["student"] and not self.supervised
+        found = read(pairs, self._encode, self._heads, self._files, self.lang, skip_copies)
         thresholds = (
             self.options["threshold"],
             *(RIVAL_THRESHOLDS if self.options["rivals"] else ()),
         )
-        for pair in pairs:
-            vectors = encode(pair.source.words), encode(pair.target.words)
-            logits = self._heads(*vectors, partial(surface, pair, self.lang))
-            settle_repeats(
-                logits, *(np.array(list(map(hash, s.words))) for s in (pair.source, pair.target))
-            )
-            keep_apart(logits, pair, self._files)
+        for pair, logits in zip(pairs, found, strict=True):
             pair.memo[Corners] = logits
             pair.grids[self.name] = grid = 1 / (1 + np.exp(-logits[..., 0].clip(-30, 30)))
             yield sdk.candidates_from_grid(grid, thresholds)

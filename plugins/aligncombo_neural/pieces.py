@@ -1,9 +1,9 @@
 """Words as the encoder's piece ids."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from itertools import chain
 
-from aligncombo.sdk import Checkpoint
+from aligncombo.sdk import Checkpoint, memo
 
 # A word's vector is the mean of its first pieces, so that one huge token cannot fill a window.
 MAX_WORD_PIECES = 8
@@ -14,7 +14,7 @@ class Pieces:
         self._tokenizer = files.tokenizer
         self.first, self._unknown, self.last = self._frame()
         self._space = self._tokenizer.token_to_id("▁")
-        self.of_word = lru_cache(maxsize=1 << 16)(self._split)
+        self.of_word = memo(self._split)
 
     def _frame(self) -> tuple[int, int, int]:
         first, last = self._tokenizer.encode("").ids
@@ -28,5 +28,5 @@ class Pieces:
 
     def of_sentence(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
         """The ids between the encoder's two markers, and how many belong to each word."""
-        split = [self.of_word(word) for word in words]
-        return [self.first, *(i for ids in split for i in ids), self.last], list(map(len, split))
+        split = list(map(self.of_word, words))
+        return [self.first, *chain.from_iterable(split), self.last], list(map(len, split))

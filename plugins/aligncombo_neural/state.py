@@ -43,7 +43,7 @@ class State:
             about[kind] = {name: array.shape for name, array in own.items()}
             flat[kind] = np.concatenate([[], *map(np.ravel, own.values())]).astype(stored)
         seen = np.array(sorted(self.seen), np.uint32)
-        np.savez(path, about=pack_strings([json.dumps(about)]), seen=seen, **flat)
+        np.savez_compressed(path, about=pack_strings([json.dumps(about)]), seen=seen, **flat)
 
     @classmethod
     def load(cls, path: Path) -> "State":

@@ -1,7 +1,6 @@
 """Features of the two phrases' words. Like all the others, they ignore which side is the source."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from rapidfuzz.process import cpdist
 
 from aligncombo.core.arrays import Ints
 from aligncombo.core.keys import marks, span_keys
+from aligncombo.core.memo import memo
 from aligncombo.language.languages import function_words, is_punctuation
 from aligncombo.plugin.base import FeatureGroup
 from aligncombo.plugin.batch import Batch, Column
@@ -70,7 +70,7 @@ class Shapes(FeatureGroup):
     def prepare(self) -> None:
         listed = function_words(self.lang)
 
-        @lru_cache(maxsize=1 << 16)
+        @memo
         def shape(word: str) -> str:
             if word in listed or is_punctuation(word):
                 return word
