@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from aligncombo.alignment import store
 from aligncombo.core.records import Record, fingerprint
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.recognition.classifier import Classifiers
 from aligncombo.storage.models import SHIPPED
 from aligncombo_neural import SHIPPED as NEURAL
 from aligncombo_neural.state import State
-from training import corpora, splits, unlabelled
+from training import corpora, presets, splits, teachers, unlabelled
 from training.overlap import reported_sets, sentences
 
 
@@ -27,10 +28,16 @@ def learned_from() -> Iterator[tuple[str, Iterable[Record]]]:
     gold = gold_records(["edinburgh-train", "mtref-train", "mtref-dev", "wiki-train"])
     yield "neural, gold", among(gold, State.load(NEURAL).seen)
     yield "neural, distillation", unlabelled.drawn("en") + unlabelled.drawn("fr")
-    yield "best, validator", [r for own in splits.held_out(keep=list).values() for r in own]
-    yield "cross", [r for own in splits.for_cross().values() for r in own]
-    yield "large, validator", [r for own in splits.held_out_of_cross().values() for r in own]
-    yield "fast and paper, validators", splits.for_validators(keep=list)
+    yield "student and fast, distillation", teachers.text("en") + teachers.text("fr")
+    recognisers = [r for own in splits.held_out(keep=list).values() for r in own]
+    yield "neutral best, and the recognisers' aligner, validators", recognisers
+    yield "cross and student, gold", [r for own in splits.for_cross().values() for r in own]
+    yield (
+        "best and large, validators",
+        presets.unseen(),
+    )
+    yield "fast, validator", among(gold, store.read(SHIPPED / "fast/en").seen)
+    yield "paper and neutral fast, validators", splits.for_validators(keep=list)
     yield "edit, costs", splits.for_edit_costs(keep=list)
     yield "French validators", splits.french()
     labelled = corpora.msrp("train") + corpora.rte3("dev", "en") + corpora.rte3("dev", "fr")

@@ -1,3 +1,4 @@
+import nltk
 import pytest
 
 from aligncombo.core.records import Record
@@ -5,6 +6,7 @@ from aligncombo.language import tagger
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import Language
 from aligncombo.sdk import Parse
+from aligncombo_fusion import trees
 from aligncombo_fusion.trees import project
 from conftest import alone, fails, texts
 
@@ -54,6 +56,23 @@ def test_the_most_compact_of_a_users_k_best_trees_wins(file):
 def test_a_bad_tree_is_named(file):
     with fails("trees.txt, line 3: a bad tree.*balance"):
         alone("fusion", trees=file("trees.txt", clause("a", "b", "c") + "(S (NP a)\n(S (NP b))\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["(S (NP a) b)", "( (S\t(X)( Y c d )) )", "()", "(S a", "(S a))", "a (S b)", "(S a)(S b)"],
+)
+def test_brackets_are_read_as_nltk_reads_them(text):
+    def listed(tree):
+        return tree if isinstance(tree, str) else [tree.label(), *map(listed, tree)]
+
+    try:
+        expected = listed(nltk.Tree.fromstring(text))
+    except ValueError:
+        with pytest.raises(ValueError):
+            trees._tree(text)
+    else:
+        assert trees._tree(text) == expected
 
 
 def test_crossing_arcs_still_give_each_word_one_leaf():

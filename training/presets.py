@@ -76,11 +76,16 @@ def english_and_french(folder: Path, preset: Preset, gold: Sequence[Record], **h
         ship(folder, train(splits.french(), model=folder / "en", lang="fr"))
 
 
+def unseen() -> list[Record]:
+    return [record for corpus in splits.held_out_of_cross().values() for record in corpus]
+
+
 def fast(out: Path = SHIPPED) -> None:
-    """It learns mostly from slower aligners' links. Gold that they never saw sets the threshold."""
-    dev = [record for corpus in splits.held_out_of_cross().values() for record in corpus]
+    """It learns mostly from slower aligners' links. Gold that they never saw is its measure."""
+    dev = unseen()
     english = apart_from(splits.for_validators() + teachers.linked_text("en"), dev)
-    ship(out / "fast", FAST.train("en", english, dev=dev))
+    # Phrase F is the same at 0.25 on this gold, where MTRef's links are worse.
+    ship(out / "fast", FAST.train("en", english, dev=dev, threshold=0.2))
     with warnings.catch_warnings(action="ignore"):  # that the model's language is another
         french = teachers.linked_text("fr")
         ship(out / "fast", train(french, model=out / "fast/en", lang="fr", dev=splits.french()))
@@ -92,16 +97,15 @@ def paper(out: Path = SHIPPED) -> None:
 
 
 def best(out: Path = SHIPPED) -> None:
-    gold = [record for corpus in splits.held_out().values() for record in corpus]
     # Phrase F is flat from 0.2 to 0.3 on this gold, and MTRef's links are best at the low end.
-    english_and_french(out / "best", BEST, gold, threshold=0.2)
+    english_and_french(out / "best", BEST, unseen(), threshold=0.2)
+    gold = [record for corpus in splits.held_out().values() for record in corpus]
     ship(out / "best", NEUTRAL_BEST.train(NEUTRAL, gold + splits.french()))
 
 
 def large(out: Path = SHIPPED) -> None:
-    gold = [record for corpus in splits.held_out_of_cross().values() for record in corpus]
     # Above 0.25, phrase F still rises a little on this gold, but links are lost.
-    english_and_french(out / "large", LARGE, gold, threshold=0.25)
+    english_and_french(out / "large", LARGE, unseen(), threshold=0.25)
 
 
 if __name__ == "__main__":

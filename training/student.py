@@ -26,7 +26,7 @@ from training.pruning import prune
 
 SHAPE = Shape(taps=(0, 4, 8), dilations=(1, 2, 1, 3, 1), light=True)
 HEADS, NEURONS = 4, 256
-EPOCHS, BATCH = 5, 16
+EPOCHS, BATCH = 4, 16
 
 
 class WholeEncoder(Encoder):
