@@ -24,11 +24,11 @@ def test_single_aligners(name, floor, data):
 @pytest.mark.parametrize(
     ("preset", "gold", "phrase", "link_macro"),
     [
-        ("fast", "edinburgh-test", 56.4, 87.4),
-        ("fast", "mtref-test", 51.9, 81.9),
+        ("fast", "edinburgh-test", 57.0, 87.5),
+        ("fast", "mtref-test", 53.0, 81.9),
         ("paper", "edinburgh-test", 54.8, 86.9),
-        ("best", "edinburgh-test", 64.7, 90.4),
-        ("best", "mtref-test", 74.6, 90.7),
+        ("best", "edinburgh-test", 64.1, 90.4),
+        ("best", "mtref-test", 73.4, 90.8),
     ],
 )
 def test_presets(preset, gold, phrase, link_macro, data):
@@ -38,10 +38,10 @@ def test_presets(preset, gold, phrase, link_macro, data):
 
 @pytest.mark.parametrize(
     ("preset", "phrase", "link_macro"),
-    [("fast", 65.5, 88.3), ("paper", 60.2, 87.0), ("best", 73.7, 91.6)],
+    [("fast", 63.9, 87.8), ("paper", 60.2, 87.0), ("best", 76.0, 91.8)],
 )
 def test_french_presets_on_their_own_training_pairs(preset, phrase, link_macro, data):
-    """The validators learned from these 100 model-labelled pairs: this is no measure of quality."""
+    """All but `fast` learned from these 100 model-labelled pairs: this is no measure of quality."""
     score = aligncombo.evaluate(data / FRENCH, loaded(preset, "fr"))
     assert score.phrase.f1 >= phrase and score.link_macro.f1 >= link_macro
 

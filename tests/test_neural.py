@@ -18,7 +18,7 @@ from aligncombo.core.alignments import Alignment
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.language.annotator import Annotator
 from aligncombo.sdk import Checkpoint
-from aligncombo_neural import SHIPPED, Neural
+from aligncombo_neural import SHIPPED, STUDENT, Neural
 from aligncombo_neural.encoding import Encoder
 from aligncombo_neural.heads import Heads
 from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
@@ -38,10 +38,11 @@ def torch():
     return importlib.import_module("torch")
 
 
-def test_onnx_agrees_with_the_training_code(files, torch):
+@pytest.mark.parametrize("path", [SHIPPED, STUDENT], ids=lambda path: path.stem)
+def test_onnx_agrees_with_the_training_code(path, files, torch):
     from aligncombo_neural.fitting import Fitter, example
 
-    weights, state = files.weights, State.load(SHIPPED)
+    weights, state = files.weights, State.load(path)
     int8 = Encoder(files, state, int8=True)
     fitter = Fitter(state, int8, weights)
     torch.manual_seed(0)
@@ -54,9 +55,8 @@ def test_onnx_agrees_with_the_training_code(files, torch):
         expected = (
             head(*fitter.inputs([example(pair, "en") for pair in pairs])[0]).sigmoid().numpy()
         )
-    heads = Heads(state)
-    for quantised, tolerance in ((False, 0.005), (True, 0.2)):
-        encode = Encoder(files, state, quantised)
+    for quantised, tolerance in ((False, 0.005), (True, 0.25)):
+        encode, heads = Encoder(files, state, quantised), Heads(state, quantised)
         for pair, padded in zip(pairs, expected, strict=True):
             vectors = encode(pair.source.words), encode(pair.target.words)
             logits = heads(*vectors, functools.partial(surface, pair, "en"))

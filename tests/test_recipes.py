@@ -218,13 +218,30 @@ def test_edit(tiny, tmp_path):
     assert built.keys() == shipped.keys() and built != shipped
 
 
+@pytest.fixture
+def few_lessons(tiny, tmp_path, monkeypatch):
+    """`neural` labels a few pairs in both languages, and nothing goes into the cache."""
+
+    def written(name, write):
+        write(path := tmp_path / name.rpartition("/")[2])
+        return path
+
+    teachers = recipe("teachers")
+    text, neural = teachers.text.__wrapped__, teachers._teacher("fr")
+    monkeypatch.setattr(teachers, "text", functools.cache(lambda lang: text(lang)[:40]))
+    monkeypatch.setattr(teachers, "_teacher", lambda lang: neural)
+    monkeypatch.setattr(teachers, "cached_file", written)
+
+
 @pytest.mark.parametrize("name", ["fast", "paper", "best"])
-def test_presets(name, tiny, tmp_path):
+def test_presets(name, tiny, tmp_path, request):
+    if name == "fast":
+        request.getfixturevalue("few_lessons")
     getattr(recipe("presets"), name)(tmp_path)
     shipped = ROOT / "aligncombo/models" / name
     assert {p.name for p in (tmp_path / name).iterdir()} == {p.name for p in shipped.iterdir()}
     french = json.loads((tmp_path / name / "fr/manifest.json").read_text("utf-8"))
-    assert french["training"]["adapted"] and french["training"]["gold"]["pairs"] == 8
+    assert french["training"]["adapted"] and french["training"]["scores"]["pairs"] == 8
     result = aligncombo.load(tmp_path / name / "en").align("we bought a car", "we purchased a car")
     assert texts(result) == {("bought", "purchased")}
 
@@ -253,6 +270,23 @@ def test_neural(tiny, random_encoder, tmp_path, monkeypatch):
     assert len(state.seen) == 16
     monkeypatch.setenv("ALIGNCOMBO_CACHE", str(tmp_path / "cache"))
     assert np.isfinite(Encoder(student, state, int8=True)(("a", "car"))).all()
+
+
+def test_student(few_lessons, tmp_path, monkeypatch):
+    from aligncombo_neural.state import State
+
+    student, unrelated = recipe("student", "torch", "transformers"), unlabelled.unrelated
+    monkeypatch.setattr(student, "EPOCHS", 1)
+    monkeypatch.setattr(student, "BATCH", 8)
+    monkeypatch.setattr(student.cross, "plain_text", lambda t=student.cross.plain_text: t()[:6])
+    monkeypatch.setattr(unlabelled, "unrelated", lambda own, _, seed=0: unrelated(own, 2, seed))
+    student.main(tmp_path)
+    student.torch.set_flush_denormal(False)
+    built, shipped = (State.load(at) for at in (tmp_path / "student.npz", student.STUDENT))
+    assert built.shape == shipped.shape
+    for ours, theirs in ((built.tuned, shipped.tuned), (built.heads[0], shipped.heads[0])):
+        assert {k: a.shape for k, a in ours.items()} == {k: a.shape for k, a in theirs.items()}
+        assert all(np.isfinite(array).all() for array in ours.values())
 
 
 def test_cross(tiny, random_encoder, tmp_path, monkeypatch):

@@ -97,8 +97,8 @@ def paper(out: Path = SHIPPED) -> None:
 
 
 def best(out: Path = SHIPPED) -> None:
-    # Phrase F is flat from 0.2 to 0.3 on this gold, and MTRef's links are best at the low end.
-    english_and_french(out / "best", BEST, unseen(), threshold=0.2)
+    # Phrase F barely moves from 0.175 to 0.25 on this gold, and MTRef's links gain at the low end.
+    english_and_french(out / "best", BEST, unseen(), threshold=0.175)
     gold = [record for corpus in splits.held_out().values() for record in corpus]
     ship(out / "best", NEUTRAL_BEST.train(NEUTRAL, gold + splits.french()))
 
