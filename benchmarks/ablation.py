@@ -27,7 +27,7 @@ OTHERS = ("em", "pivot", "variant", "fusion", "edit")
 
 
 def main() -> None:
-    held_out = splits.held_out(keep=list)  # the pairs of the shipped validator
+    held_out = splits.held_out(keep=list)
     gold = [record for corpus in held_out.values() for record in corpus]
     corpora = np.array([name for name, corpus in held_out.items() for _ in corpus])
     options = RIVALS | BEST.options

@@ -1,4 +1,4 @@
-"""Other kinds of text, beside difflib: entailments, which these presets did not see, and Wiki."""
+"""Other kinds of text, beside difflib: entailments, which `fast` did not see, and Wiki."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -24,6 +24,8 @@ def main() -> None:
     systems |= {preset: aligncombo.load(preset) for preset in ("fast", "best")}
     for gold in ("msr-rte-dev", "wiki-dev"):
         for name, system in systems.items():
+            if (gold, name) == ("msr-rte-dev", "best"):  # it learned from them
+                continue
             score = aligncombo.evaluate(gold, system)
             phrase, links = score.phrase.f1, score.link_macro.f1
             print(f"{gold}, {name}: phrase F {phrase:.1f}, link_macro {links:.1f}")

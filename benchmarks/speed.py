@@ -43,6 +43,8 @@ class Run(NamedTuple):
     start: Usage
     whole: Usage
     rate: float
+    imports: float
+    """The seconds that Python takes to import the libraries alone, just before `start`."""
 
 
 def command_of(name: str, checkout: Path | None = None) -> Sequence[object]:
@@ -56,19 +58,19 @@ def command_of(name: str, checkout: Path | None = None) -> Sequence[object]:
 
 
 def measure(system: System, one: Path) -> Run:
+    imports = median(timed(*IMPORTS).wall for _ in range(3))
     start, whole = timed(*system.command, one), timed(*system.command, system.sample)
-    return Run(start, whole, (system.size - 1) / (whole.cpu - start.cpu))
+    return Run(start, whole, (system.size - 1) / (whole.cpu - start.cpu), imports)
 
 
-def report(runs: dict[str, list[Run]], imports: list[float]) -> None:
+def report(runs: dict[str, list[Run]]) -> None:
     """A ratio is the median over the rounds, since a shared machine's speed drifts."""
     for name, own in runs.items():
-        starts = [run.start.wall for run in own]
         parts = [
             f"{median(run.rate for run in own):.1f} pairs a CPU second",
             f"{max(run.whole.megabytes for run in own):.0f} MB",
-            f"one pair in {median(starts):.2f} s",
-            f"{median(a / b for a, b in zip(starts, imports, strict=True)):.1f} times the imports",
+            f"one pair in {median(run.start.wall for run in own):.2f} s",
+            f"{median(run.start.wall / run.imports for run in own):.1f} times the imports",
         ]
         for peer in ("simalign", f"{name}, before"):
             if peer in runs:
@@ -101,12 +103,11 @@ def main() -> None:
         write_records(pairs[:200], batch := Path(folder, "batch"), "jsonl")
         for system in systems:
             timed(*system.command, batch if system.size > 200 else one)
-        runs, imports = {system.name: list[Run]() for system in systems}, []
+        runs = {system.name: list[Run]() for system in systems}
         for _ in range(given.rounds):
             for system in systems:
                 runs[system.name].append(measure(system, one))
-            imports.append(median(timed(*IMPORTS).wall for _ in range(5)))
-        report(runs, imports)
+        report(runs)
         print(f"best, with an empty cache: one pair in {first_run(one):.1f} s")
 
 

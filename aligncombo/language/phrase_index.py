@@ -1,5 +1,6 @@
 """A compact set of related phrases, and a fast search for them in a sentence pair."""
 
+import hashlib
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,10 @@ from aligncombo.core.arrays import Floats, Ints, Ints32, pack_strings, unpack_st
 from aligncombo.core.keys import marks
 from aligncombo.core.sentences import Pair
 from aligncombo.language import phrase_search as search
+from aligncombo.storage.cache import cached_file
 
+_WORTH_KEEPING = 100_000
+"""With so many bytes of phrases, making the directory would hold up a small run."""
 Matches = tuple[Ints, Floats]
 
 
@@ -88,8 +92,19 @@ class PhraseIndex:
 
     @cached_property
     def _directory(self) -> search.Directory:
-        phrases, openings = unpack_strings(self._phrases)[1:], unpack_strings(self._openings)
-        return search.directory_of(phrases, openings)
+        def made() -> search.Directory:
+            phrases, openings = unpack_strings(self._phrases)[1:], unpack_strings(self._openings)
+            return search.directory_of(phrases, openings)
+
+        def write(path: Path) -> None:
+            with path.open("wb") as file:
+                np.savez(file, *made())
+
+        if len(self._phrases) < _WORTH_KEEPING:
+            return made()
+        digest = hashlib.sha256(self._phrases.tobytes() + self._openings.tobytes()).hexdigest()
+        with np.load(cached_file(f"lexicons/{search.VERSION}-{digest[:32]}.npz", write)) as arrays:
+            return arrays["arr_0"], arrays["arr_1"]
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each two phrases, the scores there and back; 0 if they are not related."""

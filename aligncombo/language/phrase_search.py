@@ -7,6 +7,8 @@ from aligncombo.core.arrays import Floats, Ints, Ints32
 from aligncombo.core.keys import AFTER, BEFORE, SHIFT, keys_of
 from aligncombo.runtime.kernels import kernel
 
+VERSION = 1
+"""Of the keys and the directory, which are kept in the cache."""
 STEPS = 16.0
 """A score is kept as one byte: its negative logarithm, in sixteenths."""
 _SCORES = np.append(np.exp(-np.arange(255) / STEPS), 0.0)
