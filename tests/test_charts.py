@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from aligncombo.report.charts import Series, line_chart, radar_chart
+from benchmarks import trade_off
 
 
 def read(svg):
@@ -37,3 +38,8 @@ def test_a_radar_goes_clockwise_from_the_top():
     top, right, (x, y), left = marks
     radius = y - top[1]
     assert (top[0], right, left) == (x, (x + radius / 2, y), (x - radius / 4, y))
+
+
+def test_the_readmes_plot_shows_the_measured_figures():
+    assert trade_off.chart() == (trade_off.DOCS / "speed.svg").read_text("utf-8")
+    assert trade_off.column("Times SimAlign")["SimAlign"] == 1

@@ -82,11 +82,12 @@ def taught(lang: str) -> list[tuple[Record, Floats32]]:
     return [each for start in range(0, len(text(lang)), SHARD) for each in shard(lang, start)]
 
 
+def _links(logits: Floats32) -> Alignment:
+    return Alignment(frozenset((i, j) for i, j in np.argwhere(logits[..., 0] > 0).tolist()))
+
+
 def linked_text(lang: str) -> list[Record]:
     """The text with the teacher's links, but for the corpora that `em` learned from."""
     known = corpora.wmt_references() if lang == "en" else corpora.bibles(lang)
-    linked = (
-        replace(r, alignment=Alignment(frozenset(map(tuple, np.argwhere(x[..., 0] > 0).tolist()))))
-        for r, x in taught(lang)
-    )
+    linked = (replace(r, alignment=_links(logits)) for r, logits in taught(lang))
     return apart_from(without_test_text(linked), known)
