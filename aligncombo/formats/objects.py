@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from aligncombo.core.alignments import Alignment, StoredPhrase
@@ -15,6 +16,7 @@ from aligncombo.formats.frames import frame_rows, is_frame
 from aligncombo.formats.groups import expand
 
 T = TypeVar("T")
+_Couples = list[tuple[str, str]]
 GOLD_VERSION = 1
 """The format version of the editor's export."""
 
@@ -70,13 +72,9 @@ class Objects:
         return list(expand(name or str(number), [(_text(text), origin) for text in wordings]))
 
     def _roles(self, columns: dict[str, Any]) -> dict[str, str]:
-        names = {key.lower(): key for key in columns}
+        names, named, found = _known_keys(tuple(columns))
         roles = {"source": names["source"]} if "source" in names else {}
-        for role, keys in _KEYS.items():
-            for key in reversed(keys):
-                if key in names and not is_missing(columns[names[key]]):
-                    roles[role] = names[key]
-        found = [(names[a], names[b]) for a, b in _SIDES if a in names and b in names]
+        roles |= {role: key for role, key in named if not is_missing(columns[key])}
         # Beside other sentences, a `source` or `target` of one word is a label.
         if len(found) > 1 and "links" not in roles:
             found = found[any(" " not in str(columns[key]) for key in found[0]) :]
@@ -112,6 +110,14 @@ class Objects:
             found.phrases = _phrases(row.cell("phrases"), source_size, target_size)
             found.score = row.cell("score") if type(row.cell("score")) in (int, float) else None
         return found
+
+
+@lru_cache(maxsize=64)
+def _known_keys(keys: tuple[str, ...]) -> tuple[dict[str, str], _Couples, _Couples]:
+    """The keys by their lower case; those with a role, the preferred last; and those of sides."""
+    names = {key.lower(): key for key in keys}
+    named = [(role, names[k]) for role, own in _KEYS.items() for k in own[::-1] if k in names]
+    return names, named, [(names[a], names[b]) for a, b in _SIDES if a in names and b in names]
 
 
 def _checked(text: str) -> str:

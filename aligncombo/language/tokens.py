@@ -38,7 +38,8 @@ def _pattern(language: Language) -> "regex.Pattern[str]":
         r"\X",
     ]
     others = rf"(?![\s\u200b])(?:{'|'.join(filter(None, alternatives))})"
-    return regex.compile(rf" ?+\K(?:[A-Za-z]++(?= )|{others})")  # most tokens are plain words
+    commonest = r"[A-Za-z]++(?=[ ,]|\.$)|[,.](?= |$)"  # only for speed
+    return regex.compile(rf" ?+\K(?:{commonest}|{others})")
 
 
 def normal_form(token: str) -> str:

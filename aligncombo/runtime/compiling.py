@@ -56,8 +56,11 @@ class _Cache(NullCache):
         if result.lifted or result.library.has_dynamic_globals:  # holds this process's addresses
             return
         path = self._path(signature, result.target_context)
+        *parts, callees_environments = result._reduce()
+        # Only code that makes Python objects reads these, and loading them imports SciPy.
+        parts.append(() if self._bare else callees_environments)
         with suppress(AligncomboError), replacing(path) as fresh:
-            fresh.write_bytes(dumps(result._reduce()))
+            fresh.write_bytes(dumps(parts))
 
     def _path(self, signature: Any, context: Any) -> Path:
         versions = (sys.version, numba.__version__, np.__version__)

@@ -34,7 +34,7 @@ PLAIN_FIRST = {
     "aligncombo_em.kernels": {"posteriors"},
     "aligncombo_em.table": set(),
     "aligncombo_neural.repeats": {"settle_repeats"},
-    "aligncombo_neural.surface": {"_paint"},
+    "aligncombo_neural.surface": {"_paint", "_spell"},
     "aligncombo_pivot.kernels": {"best_partners"},
 }
 """The kernels that are tested to give the same results as Python, and the modules that they call.

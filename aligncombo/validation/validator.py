@@ -24,7 +24,8 @@ class Curve:
     slopes: Floats
 
     def __call__(self, values: Floats) -> Floats:
-        pieces = self.knots.searchsorted(values, "right")
+        # With so few knots, counting them is faster than a search.
+        pieces = (self.knots[:, None] <= values).sum(0, np.uint8).astype(np.intp)
         return self.offsets[pieces] + self.slopes[pieces] * values
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from aligncombo.sdk import Floats32, Graph, Network
 from aligncombo_neural.graphs import GRAPH_VERSION, heads_graph
@@ -43,8 +44,6 @@ class Heads:
 
 def windows(source: Floats32, target: Floats32) -> Iterator[tuple[slice, slice, slice]]:
     """The rows to keep, those rows with a margin, and the columns that are most like them."""
-    from scipy.ndimage import maximum_filter1d
-
     n, m = len(source), len(target)
     source, target = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (source, target))
     for start in range(0, n, CORE_ROWS):
@@ -53,7 +52,7 @@ def windows(source: Floats32, target: Floats32) -> Iterator[tuple[slice, slice, 
         # The head reads relative positions, so the columns are lined up with the rows: at the
         # offset where most of the core's words have a like word close by.
         cosines = np.pad(source[core] @ target.T, ((0, 0), (WINDOW, WINDOW)))
-        near = sum(maximum_filter1d(cosines, size) for size in (1, 7, 25)) / 3
+        near = sum(_highest_near(cosines, reach) for reach in (0, 3, 12)) / 3
         firsts = np.arange(-WINDOW + 1, m)
         places = WINDOW + firsts + np.arange(core.start - top, core.stop - top)[:, None]
         likeness = np.take_along_axis(near, places.clip(0, m + 2 * WINDOW - 1), 1).mean(0)
@@ -61,3 +60,8 @@ def windows(source: Floats32, target: Floats32) -> Iterator[tuple[slice, slice, 
         first = firsts[(likeness - 0.05 * np.abs(firsts / m - top / n)).argmax()]
         first = max(0, min(m - WINDOW, first))
         yield core, slice(top, top + WINDOW), slice(first, first + WINDOW)
+
+
+def _highest_near(rows: Floats32, reach: int) -> Floats32:
+    padded = np.pad(rows, ((0, 0), (reach, reach)))
+    return np.asarray(sliding_window_view(padded, 2 * reach + 1, 1).max(2))
