@@ -23,7 +23,7 @@ from aligncombo.language.checkpoints import Checkpoint
 from aligncombo.language.lexicons import DATA
 from aligncombo.language.vocabulary import vocabulary
 from aligncombo.recognition import entailment
-from aligncombo.runtime.networks import Graph, Network
+from aligncombo.runtime.networks import Graph, Network, seven_bits
 from aligncombo_neural.shape import CHECKSUM_ARRAY
 from training import corpora
 from training.overlap import without_test_text
@@ -144,7 +144,7 @@ def rounded(weight: Floats32, lowest: Floats32, highest: Floats32) -> compact.Ro
     step = (high - low) / 255
     gains = smoothing / step
     zero = np.asarray(np.rint(-low / step), np.uint8)
-    return compact.Rounded(*compact.seven_bits(weight / gains), gains, zero)
+    return compact.Rounded(*seven_bits(weight / gains), gains, zero)
 
 
 def layers(files: Checkpoint, ranges: Ranges) -> dict[str, Any]:

@@ -17,7 +17,8 @@ from aligncombo.evaluation.measures import Judge, f1
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.checkpoints import Checkpoint
 from aligncombo_neural.descent import optimise
-from aligncombo_neural.fitting import LOSS_WEIGHTS, Words, example
+from aligncombo_neural.encoding import Words
+from aligncombo_neural.fitting import LOSS_WEIGHTS, example
 from aligncombo_neural.network import Head
 from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.shape import Shape

@@ -44,11 +44,9 @@ class Preset:
 
 
 RICH = (*PLAIN, "LINK", "NEAR", "LEX", "WORD")
-# Shifts and the other features would take a quarter of its time, for a third of a point.
+# Shifts, `pivot`'s rivals and the other features would take a third of its time, for little.
 FAST = Preset(
-    ("em", "pivot", "edit"),
-    ("STEM", "LEN", "SRC", "LINK", "NEAR", "WORD"),
-    RIVALS | {"pivot.rivals": True, "edit.shifts": False},
+    ("em", "pivot", "edit"), ("LEN", "SRC", "LINK", "NEAR", "WORD"), RIVALS | {"edit.shifts": False}
 )
 NEUTRAL_FAST = Preset(("em", "edit"), (*PLAIN, "LINK", "NEAR", "WORD"), RIVALS)
 NEURAL = {"neural.rivals": True, "pivot.rivals": True}

@@ -98,9 +98,3 @@ def unpacked(rows: NDArray[np.void]) -> Floats32:
     codes = codes.reshape(*rows.shape, 4 * codes.shape[-1])
     vectors: Floats32 = (codes - _MIDDLE) * rows["scale"][..., None]
     return vectors
-
-
-def seven_bits(matrix: Floats32) -> tuple[NDArray[np.int8], Floats32]:
-    """Codes, and a scale for each row. With eight, the sums of processors without VNNI overflow."""
-    scales = np.abs(matrix).max(1).clip(1e-8) / np.float32(63)
-    return np.rint(matrix / scales[:, None]).astype(np.int8), scales

@@ -111,11 +111,6 @@ class PhraseIndex:
         ids = np.fromiter(map(self._ids.get, chain.from_iterable(pairs), repeat(-1)), np.int64)
         return search.score(ids, self._starts, self._partners, self._codes)
 
-    def scores_by_key(self, keys: Ints) -> Floats:
-        """`scores`, for each two keys of `core.keys`."""
-        ids = search.ids_of(keys, *self._directory)
-        return search.score(ids, self._starts, self._partners, self._codes)
-
     def matches(self, pair: Pair) -> Matches:
         """Every related span pair: a row of four bounds, and a row of scores there and back."""
         return self.matches_batch([pair])[0]
@@ -132,3 +127,9 @@ class PhraseIndex:
             for pair, (first, last) in zip(new, pairwise(bounds.tolist()), strict=True):
                 pair.memo[self] = boxes[first:last], scores[first:last]
         return [pair.memo[self] for pair in pairs]
+
+
+def scores_by_key(index: PhraseIndex, keys: Ints) -> Floats:
+    """`index.scores`, for each two keys of `core.keys`, which are no part of the SDK."""
+    ids = search.ids_of(keys, *index._directory)
+    return search.score(ids, index._starts, index._partners, index._codes)

@@ -12,7 +12,7 @@ from aligncombo.core.errors import warn
 from aligncombo.language import compact
 from aligncombo.language.checkpoints import SHIPPED, Checkpoint
 from aligncombo.language.languages import DEFAULT, language
-from aligncombo.runtime.networks import Graph, Network
+from aligncombo.runtime.networks import Graph, Network, seven_bits
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
@@ -147,7 +147,7 @@ def scaled_linear(g: Graph, files: Checkpoint, x: str, names: Sequence[str]) -> 
     """In int8 with a scale for each piece, which is slower and suits any language."""
     weight = np.concatenate([files.weights[f"{name}.weight"] for name in names])
     bias = np.concatenate([files.weights[f"{name}.bias"] for name in names])
-    codes, scales = compact.seven_bits(weight)
+    codes, scales = seven_bits(weight)
     sizes = g.Max(g.ReduceMax(g.Abs(x), axes=[2]), np.float32(1e-6))
     step, middle = np.float32(1 / 127), np.uint8(128)
     rounded = g.QuantizeLinear(g.Mul(x, g.Reciprocal(sizes)), step, middle)

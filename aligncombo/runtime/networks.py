@@ -16,6 +16,12 @@ from aligncombo.storage.cache import cached_file
 _FUSED = {"DynamicQuantizeMatMul", "Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 
 
+def seven_bits(matrix: Floats32) -> tuple[NDArray[np.int8], Floats32]:
+    """Codes, and a scale for each row. With eight, the sums of processors without VNNI overflow."""
+    scales = np.abs(matrix).max(1).clip(1e-8) / np.float32(63)
+    return np.rint(matrix / scales[:, None]).astype(np.int8), scales
+
+
 class Graph:
     """`graph.Add(a, b)` adds that ONNX operator and gives its output. An array is a constant."""
 
@@ -44,15 +50,13 @@ class Graph:
         """
         if not int8 or self._on_gpu:  # CUDA lacks these int8 operators
             return str(self.Add(self.MatMul(x, weight.T), bias))
-        # Seven bits: with eight, the 16-bit sums of processors without VNNI overflow.
-        scale = np.abs(weight).max(1).clip(1e-8) / np.float32(63)
-        rounded = np.rint(weight.T / scale).astype(np.int8)
+        rounded, scale = seven_bits(weight)
         if limits is None:
-            return str(self.DynamicQuantizeMatMul(x, rounded, scale, "", bias))
+            return str(self.DynamicQuantizeMatMul(x, rounded.T, scale, "", bias))
         step = (limits[1] - limits[0]) / np.float32(255)
         zero = np.rint(-limits[0] / step).astype(np.uint8)
         codes = self.QuantizeLinear(x, step, zero)
-        return str(self.MatMulIntegerToFloat(codes, rounded, step, scale, zero, "", bias))
+        return str(self.MatMulIntegerToFloat(codes, rounded.T, step, scale, zero, "", bias))
 
     def __getattr__(self, operator: str) -> Any:
         def add(*inputs: Any, outputs: int = 1, **attributes: Any) -> Any:

@@ -14,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from aligncombo.sdk import Floats32, Pair, candidates_from_links, fingerprint
 from aligncombo_neural import encoding
 from aligncombo_neural.descent import optimise
+from aligncombo_neural.encoding import Words
 from aligncombo_neural.network import Encoder, Head
 from aligncombo_neural.shape import Arrays
 from aligncombo_neural.state import State
@@ -23,7 +24,6 @@ BATCH = 6
 MAX_WORDS = 100
 """Longer pairs would take much of the time and teach little more."""
 LOSS_WEIGHTS = torch.tensor([1.0, 0.3, 0.3])
-Words = tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -69,11 +69,13 @@ class Lexicons(FeatureGroup):
         }
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
+        from aligncombo.language.phrase_index import scores_by_key
+
         columns: dict[str, Column] = {}
         layers = {index.layer for index in self._indexes.values()}
         keys = {name: span_keys(marks(batch.layer(name)), batch.different) for name in layers}
         for kind, index in self._indexes.items():
-            scores = index.scores_by_key(keys[index.layer])
+            scores = scores_by_key(index, keys[index.layer])
             column = np.full(len(batch), -12.0)
             column[~batch.identical] = np.log(scores.clip(1e-5)).mean(1)
             columns[kind] = column

@@ -31,7 +31,7 @@ class Length(FeatureGroup):
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         sizes = batch.boxes[:, 1::2] - batch.boxes[:, ::2]
-        shorter, longer = sizes.min(1), sizes.max(1)
+        shorter, longer = np.minimum(*sizes.T), np.maximum(*sizes.T)
         links = np.diff(batch.link_bounds)
         return {
             "ratio": shorter / longer,
