@@ -29,6 +29,7 @@ def learned_from() -> Iterator[tuple[str, Iterable[Record]]]:
     yield "neural, gold", among(gold, State.load(NEURAL).seen)
     yield "neural, distillation", unlabelled.drawn("en") + unlabelled.drawn("fr")
     yield "student and fast, distillation", teachers.text("en") + teachers.text("fr")
+    yield "student, second round", teachers.wider_text()
     recognisers = [r for own in splits.held_out(keep=list).values() for r in own]
     yield "neutral best, and the recognisers' aligner, validators", recognisers
     yield "cross and student, gold", [r for own in splits.for_cross().values() for r in own]

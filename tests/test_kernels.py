@@ -82,8 +82,19 @@ def test_a_kernel_goes_to_a_worker_by_its_name():
     assert pickle.loads(pickle.dumps(read_grid)) is read_grid
 
 
+def with_imports(*arguments):
+    done = program(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.returncode == 0
+    return done.stdout, {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
 def test_a_small_run_does_not_import_numba():
-    done = program("align", GOLD / "demo.tsv", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert done.returncode == 0 and "numpy" in imported
-    assert not {"numba", "scipy", "loky"} & imported
+    _, imported = with_imports("align", GOLD / "demo.tsv")
+    assert "numpy" in imported and not {"numba", "scipy", "loky"} & imported
+
+
+def test_kernels_from_the_cache_give_the_same_results_without_scipys_routines(file):
+    pairs = file("pairs.tsv", "He bought a big car.\tHe purchased a large car.\n" * 200)
+    (first, _), (again, imported) = (with_imports("align", pairs) for _ in range(2))
+    assert first == again and first.count("purchased") == 400
+    assert "numba" in imported and "scipy.linalg" not in imported

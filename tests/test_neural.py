@@ -55,7 +55,7 @@ def test_onnx_agrees_with_the_training_code(path, files, torch):
         expected = (
             head(*fitter.inputs([example(pair, "en") for pair in pairs])[0]).sigmoid().numpy()
         )
-    for quantised, tolerance in ((False, 0.005), (True, 0.25)):
+    for quantised, tolerance in ((False, 0.005), (True, 0.2)):
         encode, heads = Encoder(files, state, quantised), Heads(state, quantised)
         for pair, padded in zip(pairs, expected, strict=True):
             vectors = encode(pair.source.words), encode(pair.target.words)

@@ -219,18 +219,25 @@ def test_edit(tiny, tmp_path):
 
 
 @pytest.fixture
-def few_lessons(tiny, tmp_path, monkeypatch):
-    """`neural` labels a few pairs in both languages, and nothing goes into the cache."""
+def uncached(tmp_path):
+    """Stands in for `cached_file`."""
 
     def written(name, write):
         write(path := tmp_path / name.rpartition("/")[2])
         return path
 
+    return written
+
+
+@pytest.fixture
+def few_lessons(tiny, uncached, monkeypatch):
+    """`neural` labels a few pairs in both languages."""
     teachers = recipe("teachers")
     text, neural = teachers.text.__wrapped__, teachers._teacher("fr")
     monkeypatch.setattr(teachers, "text", functools.cache(lambda lang: text(lang)[:40]))
+    monkeypatch.setattr(teachers, "WIDER_PAIRS", 16)
     monkeypatch.setattr(teachers, "_teacher", lambda lang: neural)
-    monkeypatch.setattr(teachers, "cached_file", written)
+    monkeypatch.setattr(teachers, "cached_file", uncached)
 
 
 @pytest.mark.parametrize("name", ["fast", "paper", "best"])
@@ -246,17 +253,13 @@ def test_presets(name, tiny, tmp_path, request):
     assert texts(result) == {("bought", "purchased")}
 
 
-def test_neural(tiny, random_encoder, tmp_path, monkeypatch):
+def test_neural(tiny, uncached, random_encoder, tmp_path, monkeypatch):
     from aligncombo_neural.encoding import Encoder
     from aligncombo_neural.state import State
 
-    def written(name, write):
-        write(path := tmp_path / name.rpartition("/")[2])
-        return path
-
     neural, text, unrelated = recipe("neural"), unlabelled.text, unlabelled.unrelated
     student = Checkpoint(random_encoder(neural.STUDENT), "")
-    monkeypatch.setattr(neural, "cached_file", written)
+    monkeypatch.setattr(neural, "cached_file", uncached)
     monkeypatch.setattr(neural, "STUDENT", student)
     monkeypatch.setattr(neural, "TEACHER", (random_encoder(deberta()), ""))
     monkeypatch.setattr(neural, "NEURONS", 8)
@@ -287,6 +290,19 @@ def test_student(few_lessons, tmp_path, monkeypatch):
     for ours, theirs in ((built.tuned, shipped.tuned), (built.heads[0], shipped.heads[0])):
         assert {k: a.shape for k, a in ours.items()} == {k: a.shape for k, a in theirs.items()}
         assert all(np.isfinite(array).all() for array in ours.values())
+
+
+def test_renaming_keeps_which_words_are_the_same(tiny):
+    student = recipe("student", "torch", "transformers")
+    student.torch.set_flush_denormal(False)
+    source, target = ("the", "cat", "saw", "a", "cat"), ("the", "cat", "noticed", "one")
+    batch = student.grids([Record("", source, target)] * 20, "en")
+    (renamed,) = student.renamed([batch], seed=0)
+    assert renamed.cells is batch.cells
+    for ours, theirs in zip(renamed.sources, renamed.targets, strict=True):
+        cat = ours[1]
+        assert (ours, theirs) == (("the", cat, "saw", "a", cat), ("the", cat, "noticed", "one"))
+    assert 1 < len({words[1] for words in renamed.sources}) < 20
 
 
 def test_cross(tiny, random_encoder, tmp_path, monkeypatch):

@@ -1,55 +1,46 @@
-"""The weights that `best` runs: `neural`, pruned to two fifths, and then taught by `cross`."""
+"""The weights that `best` runs: `neural`, pruned and taught by `cross`, in two rounds."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
-import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
+from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from aligncombo.core.records import fingerprint
+from aligncombo.core.records import Record, fingerprint
 from aligncombo.language.checkpoints import Checkpoint
+from aligncombo.language.languages import function_words
 from aligncombo_neural import SHIPPED, STUDENT
 from aligncombo_neural.fitting import arrays_of
-from aligncombo_neural.network import Encoder, Head
+from aligncombo_neural.network import Head
 from aligncombo_neural.pieces import Pieces
-from aligncombo_neural.shape import CHECKSUM_ARRAY, LINEARS, Arrays, Shape
-from aligncombo_neural.state import RANGE, State, rounded
+from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
+from aligncombo_neural.state import State, rounded
 from training import cross, splits, teachers
 from training.grids import Grids, Reader, grids, grouped
 from training.pruning import prune
+from training.whole_encoder import WholeEncoder
 
 SHAPE = Shape(taps=(0, 4, 8), dilations=(1, 2, 1, 3, 1), light=True)
 HEADS, NEURONS = 4, 256
 EPOCHS, BATCH = 4, 16
-
-
-class WholeEncoder(Encoder):
-    """Every layer learns, where `Encoder` has adapters. The piece vectors stay as they are."""
-
-    def __init__(self, arrays: Arrays) -> None:
-        self.tuned = {
-            k: nn.Parameter(torch.tensor(v)) for k, v in arrays.items() if k.startswith("encoder")
-        }
-        super().__init__({k: torch.tensor(v) for k, v in arrays.items()} | self.tuned, SHAPE)
-        del self.adapters
-        self.learning = nn.ParameterList(self.tuned.values())
-
-    def _linear(self, x: Tensor, layer: int, part: int) -> Tensor:
-        name = f"encoder.layer.{layer}.{LINEARS[part]}"
-        return functional.linear(x, self.tuned[f"{name}.weight"], self.tuned[f"{name}.bias"])
-
-    def _drop(self, x: Tensor) -> Tensor:
-        return x
+LEFT_OUT = 0, 10, 13, 14, 15
+"""The halves that, one at a time, are missed least on held-out text after the first round."""
+RENAMED, HIDDEN = 0.4, 0.05
+"""In the second round, the chances that a word of both sides is renamed, and a piece hidden."""
+_UNKNOWN = 3
+"""The id of an unknown piece, which is the last of the marks."""
 
 
 class Student(Reader):
+    hidden_share = 0.0
+
     def _tapped(self, ids: Tensor) -> Tensor:
+        if self.training:
+            is_hidden = (ids > _UNKNOWN) & (torch.rand(ids.shape) < self.hidden_share)
+            ids = ids.masked_fill(is_hidden, _UNKNOWN)
         with sdpa_kernel(SDPBackend.MATH):  # the fused kernel's gradient is slow in bfloat16
             states = self.encoder(ids, ids >= 0).flatten(1)
         return states.new_zeros(*ids.shape, states.shape[1]).index_put((ids >= 0,), states)
@@ -64,68 +55,68 @@ def pruned(files: Checkpoint) -> Student:
     head = Head(files.config["hidden_size"], SHAPE, dropout=0.1)
     known = {k: torch.tensor(v) for k, v in start.heads[0].items() if k.startswith("project")}
     head.load_state_dict(known, strict=False)
-    return Student(WholeEncoder(weights), files, head, joint=False)
+    return Student(WholeEncoder(weights, SHAPE), files, head, joint=False)
 
 
-def taught(lang: str) -> Iterator[Grids]:
+def taught(records: Sequence[Record], lang: str) -> list[Grids]:
     """Batches whose answers are the teacher's probabilities."""
     opinions = {}
-    for record, logits in teachers.taught(lang):
+    for record, logits in teachers.taught(records, lang):
         answers = torch.tensor(logits).float().sigmoid().half()
         opinions[record.source, record.target] = answers
         opinions[record.target, record.source] = answers.transpose(0, 1)
-    for group in grouped(teachers.text(lang), BATCH):
-        batch = grids(group, lang)
+    batches = []
+    for group in grouped(records, BATCH):
+        batches.append(batch := grids(group, lang))
         for cells, r in zip(batch.cells, group, strict=True):
             cells[: len(r.source), : len(r.target), -3:] = opinions[r.source, r.target]
-        yield batch
+    return batches
 
 
-def epochs() -> list[Sequence[Grids]]:
-    """Each has all the English text, half of the French, and the gold with its own edits."""
-    english, french = list(taught("en")), list(taught("fr"))
-    gold, text = splits.for_cross(), cross.plain_text()
-    return [english + french[k % 2 :: 2] + cross.epoch(gold, text, k, BATCH) for k in range(EPOCHS)]
-
-
-def ranges(encoder: WholeEncoder, files: Checkpoint) -> Arrays:
-    """Of each linear map's input, over a sample. The rarest values are left outside."""
-    seen: dict[str, list[Tensor]] = defaultdict(list)
-    pieces, linear = Pieces(files), encoder._linear
-
-    def watched(x: Tensor, layer: int, part: int) -> Tensor:
-        seen[f"encoder.layer.{layer}.{LINEARS[part]}"].append(torch.stack(x.aminmax()))
-        return linear(x, layer, part)
-
-    with torch.no_grad(), patch.object(encoder, "_linear", watched):
-        for record in teachers.text("en")[:300] + teachers.text("fr")[:100]:
-            ids = torch.tensor([pieces.of_sentence(record.source)[0]])
-            encoder(ids, ids >= 0)
-    extremes = {name: torch.stack(own).numpy() for name, own in seen.items()}
-    return {
-        name + RANGE: np.quantile(both, (0.1, 0.9), 0).diagonal().astype(np.float32)
-        for name, both in extremes.items()
-    }
+def renamed(batches: Sequence[Grids], seed: int) -> Iterator[Grids]:
+    """Some words that both sides have become others, so that a pair is not known by its words."""
+    rng, small = random.Random(seed), function_words("en") | function_words("fr")
+    gold = splits.for_cross()
+    seen = {word for record in gold["wiki"] + gold["mtref-train"] for word in record.source}
+    others = sorted(filter(str.isalpha, seen - small))
+    for batch in batches:
+        sources, targets = [], []
+        for source, target in zip(batch.sources, batch.targets, strict=True):
+            shared = sorted(filter(str.isalpha, {*source} & {*target} - small))
+            new = {word: rng.choice(others) for word in shared if rng.random() < RENAMED}
+            sources.append(tuple(new.get(word, word) for word in source))
+            targets.append(tuple(new.get(word, word) for word in target))
+        yield replace(batch, sources=sources, targets=targets)
 
 
 def state_of(student: Student, files: Checkpoint) -> State:
-    tuned = {name: weight.detach().numpy() for name, weight in student.encoder.tuned.items()}
-    tuned |= ranges(student.encoder, files)
+    sample = [r.source for r in teachers.text("en")[:300] + teachers.text("fr")[:100]]
+    tuned = student.encoder.arrays() | student.encoder.ranges(Pieces(files), sample)
     used = [r for own in splits.for_cross().values() for r in own]
     seen = State.load(SHIPPED).seen | {fingerprint(r.source, r.target) for r in used}
-    heads = [arrays_of(student.head)]
-    return State(files.checksum(CHECKSUM_ARRAY), SHAPE, heads, {}, seen, rounded(tuned))
+    shape, heads = student.encoder.shape, [arrays_of(student.head)]
+    return State(files.checksum(CHECKSUM_ARRAY), shape, heads, {}, seen, rounded(tuned))
 
 
 def main(out: Path = SHIPPED.parent) -> None:
     torch.manual_seed(0)
-    files = Checkpoint("shipped", "")
-    student, lessons = pruned(files), epochs()
+    files, gold, plain = Checkpoint("shipped", ""), splits.for_cross(), cross.plain_text()
+    english, french = (taught(teachers.text(lang), lang) for lang in ("en", "fr"))
+    epochs = [
+        english + french[k % 2 :: 2] + cross.epoch(gold, plain, k, BATCH) for k in range(EPOCHS)
+    ]
+    student = pruned(files)
     # A head that knows nothing yet would spoil the encoder, so it starts alone.
     student.encoder.requires_grad_(False)
-    student.learn([random.Random(0).sample(lessons[0], len(lessons[0]) // 4)], 0.0, 4e-3)
+    student.learn([random.Random(0).sample(epochs[0], len(epochs[0]) // 4)], 0.0, 4e-3)
     student.encoder.requires_grad_(True)
-    student.learn(lessons, 2.5e-4, 2e-3)
+    student.learn(epochs, 2.5e-4, 2e-3)
+
+    sample = [record.source for record in teachers.text("en")[:500]]
+    student.encoder = student.encoder.without(LEFT_OUT, Pieces(files), sample)
+    student.hidden_share, wider = HIDDEN, taught(teachers.wider_text(), "en")
+    epochs = [list(renamed(own + wider[k % 2 :: 2], k)) for k, own in enumerate(epochs)]
+    student.learn(epochs, 2.5e-4, 1.5e-3)
     state_of(student, files).save(out / STUDENT.name)
 
 

@@ -9,14 +9,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 
 import numpy as np
 
 from aligncombo.core.alignments import Alignment
 from aligncombo.core.arrays import Floats32
-from aligncombo.core.records import Record
+from aligncombo.core.records import Record, checksum
 from aligncombo.language.annotator import Annotator
 from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.building import Recipe
@@ -26,7 +26,8 @@ from aligncombo_neural.cross import Cross
 from training import corpora, splits, unlabelled
 from training.overlap import apart_from, without_test_text
 
-SHARD = 250
+SHARD, VERSES, WIDER_PAIRS = 250, 40_000, 44_000
+Taught = tuple[Record, Floats32]
 
 
 def _chained(records: Sequence[Record]) -> Iterator[Record]:
@@ -52,10 +53,33 @@ def text(lang: str) -> list[Record]:
         # The teacher links MTRef train as the other sets are linked, and not in its own way.
         more = [*_chained(gold["edinburgh"] + gold["mtref-dev"] + gold["mtref-train"])]
         more += unlabelled.tokenised(corpora.rte("1_dev") + corpora.rte("3_dev"), lang)
-        held_out = [r for own in splits.held_out_of_cross().values() for r in own]
-        records += gold["mtref-train"] + apart_from(without_test_text(more), held_out)
+        records += gold["mtref-train"] + _unmeasured(more)
     rng.shuffle(records)
     return [rng.choice((r, r.swapped())) for r in records if r.source and r.target]
+
+
+def wider_text() -> list[Record]:
+    """More English, mostly of other kinds than the gold: a student learns `text` by heart."""
+    rng, wordings = random.Random(0), defaultdict(list)
+    for judged in corpora.parabank():
+        wordings[judged.record.source].append(judged.record.target)
+    others = [judged.record for judged in corpora.parabank()]
+    others += [Record("", a, b) for own in wordings.values() for a, b in pairwise(own)]
+    others += corpora.tatoeba_paraphrases("en")
+    verses = filter(_much_reworded, unlabelled.tokenised(corpora.bibles("en"), "en"))
+    records = corpora.sample(verses, VERSES, rng) + unlabelled.tokenised(others, "en")
+    rng.shuffle(records)
+    return _unmeasured(records)[:WIDER_PAIRS]
+
+
+def _unmeasured(records: list[Record]) -> list[Record]:
+    held_out = [r for own in splits.held_out_of_cross().values() for r in own]
+    return apart_from(without_test_text(records), held_out)
+
+
+def _much_reworded(record: Record) -> bool:
+    source, target = set(record.source), set(record.target)
+    return 0.15 < len(source & target) / len(source | target) < 0.6
 
 
 @cache
@@ -65,9 +89,8 @@ def _teacher(lang: str) -> Aligner:
     return Recipe[Aligner](Cross, {"both_ways": False}).build(lang)
 
 
-def shard(lang: str, start: int) -> list[tuple[Record, Floats32]]:
-    """Pairs from `start` on, with their logits. Each shard is kept, so a stopped run goes on."""
-    records = text(lang)[start : start + SHARD]
+def _shard(records: Sequence[Record], lang: str) -> list[Taught]:
+    """Each shard is kept, so a stopped run goes on."""
 
     def write(path: Path) -> None:
         pairs, _ = Annotator(lang, ["stems"]).annotate(records)
@@ -75,11 +98,14 @@ def shard(lang: str, start: int) -> list[tuple[Record, Floats32]]:
         logits = [pair.memo[Corners].astype(np.float16) for pair in pairs]
         path.write_bytes(pickle.dumps(list(zip(records, logits, strict=True))))
 
-    return list(pickle.loads(cached_file(f"student-recipe/{lang}.{start}", write).read_bytes()))
+    name = f"student-recipe/{checksum(records)['sha256'][:16]}"
+    return list(pickle.loads(cached_file(name, write).read_bytes()))
 
 
-def taught(lang: str) -> list[tuple[Record, Floats32]]:
-    return [each for start in range(0, len(text(lang)), SHARD) for each in shard(lang, start)]
+def taught(records: Sequence[Record], lang: str) -> list[Taught]:
+    """The pairs with their logits."""
+    parts = (records[start : start + SHARD] for start in range(0, len(records), SHARD))
+    return [each for part in parts for each in _shard(part, lang)]
 
 
 def _links(logits: Floats32) -> Alignment:
@@ -89,5 +115,5 @@ def _links(logits: Floats32) -> Alignment:
 def linked_text(lang: str) -> list[Record]:
     """The text with the teacher's links, but for the corpora that `em` learned from."""
     known = corpora.wmt_references() if lang == "en" else corpora.bibles(lang)
-    linked = (replace(r, alignment=_links(logits)) for r, logits in taught(lang))
+    linked = (replace(r, alignment=_links(logits)) for r, logits in taught(text(lang), lang))
     return apart_from(without_test_text(linked), known)

@@ -37,12 +37,14 @@ def encoder_graph(
     states = [x]
     for layer in range(shape.layers):
         name = f"encoder.layer.{layer}"
-        q, k, v = g.Split(linear(x, layer, 0, 1, 2), axis=2, outputs=3)
-        heads = shape.heads * len(weights[f"{name}.{LINEARS[0]}.bias"]) // width
-        mixed = linear(g.MultiHeadAttention(q, k, v, num_heads=heads), layer, 3)
-        x = norm(g.Add(mixed, x), f"{name}.attention.output")
-        inner = linear(g.Gelu(linear(x, layer, 4)), layer, 5)
-        x = norm(g.Add(inner, x), f"{name}.output")
+        if 2 * layer not in shape.left_out:
+            q, k, v = g.Split(linear(x, layer, 0, 1, 2), axis=2, outputs=3)
+            heads = shape.heads * len(weights[f"{name}.{LINEARS[0]}.bias"]) // width
+            mixed = linear(g.MultiHeadAttention(q, k, v, num_heads=heads), layer, 3)
+            x = norm(g.Add(mixed, x), f"{name}.attention.output")
+        if 2 * layer + 1 not in shape.left_out:
+            inner = linear(g.Gelu(linear(x, layer, 4)), layer, 5)
+            x = norm(g.Add(inner, x), f"{name}.output")
         states.append(x)
     tapped = g.Concat(*(states[tap] for tap in shape.taps), axis=2)
     return str(g.MatMul(g.input("pooling", ["sentences", "words", "pieces"]), tapped))

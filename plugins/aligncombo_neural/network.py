@@ -64,17 +64,22 @@ class Encoder(nn.Module):
         states = [x]
         for layer in range(self.shape.layers):
             name = f"encoder.layer.{layer}"
-            packed = torch.cat([self._linear(x, layer, part) for part in range(3)], 1)
-            padded = packed.new_zeros(*ids.shape, packed.shape[1]).index_put(places, packed)
-            by_head = padded.view(*ids.shape, 3, -1, x.shape[1] // self.shape.heads)
-            q, k, v = by_head.permute(2, 0, 3, 1, 4)
-            mixed = functional.scaled_dot_product_attention(q, k, v, real[:, None, None])
-            mixed = self._linear(mixed.transpose(1, 2)[places].flatten(1), layer, 3)
-            x = self._norm(x + self._drop(mixed), f"{name}.attention.output")
-            inner = self._linear(functional.gelu(self._linear(x, layer, 4)), layer, 5)
-            x = self._norm(x + self._drop(inner), f"{name}.output")
+            if 2 * layer not in self.shape.left_out:
+                mixed = self._attended(x, layer, real, places)
+                x = self._norm(x + self._drop(mixed), f"{name}.attention.output")
+            if 2 * layer + 1 not in self.shape.left_out:
+                inner = self._linear(functional.gelu(self._linear(x, layer, 4)), layer, 5)
+                x = self._norm(x + self._drop(inner), f"{name}.output")
             states.append(x)
         return torch.stack([states[tap] for tap in self.shape.taps], 1)
+
+    def _attended(self, x: Tensor, layer: int, real: Tensor, places: tuple[Tensor, ...]) -> Tensor:
+        packed = torch.cat([self._linear(x, layer, part) for part in range(3)], 1)
+        padded = packed.new_zeros(*real.shape, packed.shape[1]).index_put(places, packed)
+        by_head = padded.view(*real.shape, 3, -1, x.shape[1] // self.shape.heads)
+        q, k, v = by_head.permute(2, 0, 3, 1, 4)
+        mixed = functional.scaled_dot_product_attention(q, k, v, real[:, None, None])
+        return self._linear(mixed.transpose(1, 2)[places].flatten(1), layer, 3)
 
     def _drop(self, x: Tensor) -> Tensor:
         return _dropout(x, 0.1, self.training)

@@ -36,6 +36,8 @@ class Shape:
     epsilon: float = 1e-12
     light: bool = False
     """Whether the head's blocks have no norm, and every second one no rows and columns."""
+    left_out: tuple[int, ...] = ()
+    """The halves of layers that are not run: twice a layer's number, plus 1 for its second half."""
 
     @classmethod
     def fitting(cls, config: dict[str, Any]) -> "Shape":
