@@ -46,7 +46,9 @@ class Preset:
 RICH = (*PLAIN, "LINK", "NEAR", "LEX", "WORD")
 # Shifts, `pivot`'s rivals and the other features would take a third of its time, for little.
 FAST = Preset(
-    ("em", "pivot", "edit"), ("LEN", "SRC", "LINK", "NEAR", "WORD"), RIVALS | {"edit.shifts": False}
+    ("em", "pivot", "edit"),
+    ("STEM", "LEN", "SRC", "LINK", "NEAR", "WORD"),
+    RIVALS | {"edit.shifts": False},
 )
 NEUTRAL_FAST = Preset(("em", "edit"), (*PLAIN, "LINK", "NEAR", "WORD"), RIVALS)
 NEURAL = {"neural.rivals": True, "pivot.rivals": True}
