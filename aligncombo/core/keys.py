@@ -26,9 +26,11 @@ def marks(words: Sequence[str]) -> Ints:
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4") + np.int64(1)
     powers, shifts = _powers(len(codes).bit_length())
     sums = np.append(0, np.cumsum(codes * powers[: len(codes)]))
-    sizes = np.fromiter(map(len, words), np.int64, len(words))
-    starts = np.cumsum(sizes + 1) - sizes - 1
-    return np.column_stack([sums[starts], sums[starts + sizes], shifts[starts]])
+    ends = np.flatnonzero(codes == ord(" ") + 1)
+    if len(ends) != len(words):  # some hold spaces of their own
+        ends = np.cumsum(np.fromiter(map(len, words), np.int64, len(words)) + 1) - 1
+    starts = np.append(0, ends + 1)[:-1]
+    return np.column_stack([sums[starts], sums[ends], shifts[starts]])
 
 
 def span_keys(rows: Ints, spans: Ints) -> Ints:

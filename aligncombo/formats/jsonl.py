@@ -34,6 +34,6 @@ def read(source: Input, how: Objects) -> Iterator[Record]:
 def line_of(item: dict[str, Any]) -> str:
     """One line, also for readers that take U+2028, U+2029 or U+0085 as a line's end."""
     line = _encode(item)
-    if not line.isascii():
+    if not (line.isascii() or line.isprintable()):
         line = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
     return line + "\n"

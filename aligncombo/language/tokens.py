@@ -52,6 +52,8 @@ def normal_form(token: str) -> str:
 
 @memo
 def _normal_form(token: str) -> str:
+    if token.isascii() and token.isalnum():
+        return token.lower()
     word = (visible(token) or token).lower()
     return _TREEBANK.get(word) or unicodedata.normalize("NFC", word).translate(_QUOTES)
 

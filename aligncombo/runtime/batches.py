@@ -17,7 +17,7 @@ BATCH_CHARACTERS = 50_000
 _SHOWN_WARNINGS = 5
 
 
-def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+def batches(records: Iterable[Record], scale: int = 1) -> Iterator[list[Record]]:
     """Batches that are bounded in text too, since a pair's grids grow with its length squared."""
     batch: list[Record] = []
     size = 0
@@ -25,8 +25,10 @@ def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
         batch.append(record)
         for text in (record.source, record.target):
             size += len(text) * (1 if isinstance(text, str) else 5)
-        if len(batch) == BATCH_PAIRS or size > BATCH_CHARACTERS:
+        fullness = max(len(batch) // BATCH_PAIRS, size // BATCH_CHARACTERS)
+        if fullness:
             expect_much_work()
+        if fullness >= scale:
             yield batch
             batch, size = [], 0
     if batch:

@@ -69,10 +69,13 @@ class Workers:
         return _in_processes(job, items, self.jobs)
 
     def run(
-        self, function: Callable[[list[Record]], tuple[list[Out], Notes]], records: Iterable[Record]
+        self,
+        function: Callable[[list[Record]], tuple[list[Out], Notes]],
+        records: Iterable[Record],
+        batch_scale: int = 1,
     ) -> Iterator[Out]:
         """The results of a function that takes a batch, with its warnings given here."""
-        return reporting(self.map(function, batches(records)))
+        return reporting(self.map(function, batches(records, batch_scale)))
 
 
 def _as_needed(function: Callable[[Item], Out], items: Iterable[Item]) -> Iterator[Out]:

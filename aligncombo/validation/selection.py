@@ -10,12 +10,11 @@ from aligncombo.runtime.kernels import kernel
 
 def select(batch: Batch, probabilities: NDArray[np.float64], threshold: float) -> NDArray[np.bool_]:
     """Which proposals are kept. One may sit in another's gap."""
+    likely = np.flatnonzero(probabilities >= threshold)
     # Rounding keeps a tie from being broken by the last bits of a sum.
-    order = np.argsort(-probabilities.round(9), kind="stable")
+    order = likely[np.argsort(-probabilities[likely].round(9), kind="stable")]
     tokens = batch.origins[batch.links[:, 0]] + batch.links[:, 1:]
-    return _greedy(
-        order[probabilities[order] >= threshold], batch.link_bounds, tokens, batch.starts[-1]
-    )
+    return _greedy(order, batch.link_bounds, tokens, batch.starts[-1])
 
 
 @kernel

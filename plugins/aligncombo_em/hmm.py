@@ -25,6 +25,16 @@ def model1(weights: Floats, null: Floats) -> Floats:
     return posterior
 
 
+@kernel(fastmath=True)
+def _slide(band: Floats, padded: Floats, sums: Floats) -> None:
+    """The band's dot product with `padded` from each place on."""
+    for k in range(len(sums)):
+        total = 0.0
+        for d in range(BAND):
+            total += padded[np.uint64(k + d)] * band[d]
+        sums[k] = total
+
+
 @kernel(fastmath=True, error_model="numpy")
 def hmm(weights: Floats, null: Floats, jumps: Floats, used: Floats) -> Floats:
     """Forward-backward. Adds the expected uses of each jump to `used`, unless that is empty.
@@ -45,18 +55,17 @@ def hmm(weights: Floats, null: Floats, jumps: Floats, used: Floats) -> Floats:
     alpha[0, 0] = 1.0
     posterior = np.empty((m, n))
     norms = np.empty(m)
-    padded = np.zeros(n + 2 * BAND)
+    sums = np.empty(n // 4 * 4 + 4)  # whole vectors of four are faster than a remainder
+    padded = np.zeros(len(sums) + BAND)
     for j in range(m):
         leaving = 0.0
         for k in range(n + 1):
             padded[k + BAND - 1 - BACK] = alpha[j, k] * scale[k]
             leaving += alpha[j, k] * scale[k]
         total = null[j]
+        _slide(reverse, padded, sums)
         for i in range(n):
-            arriving = leaving * uniform
-            for d in range(BAND):
-                arriving += padded[np.uint64(i + 1 + d)] * reverse[d]
-            posterior[j, i] = arriving * weights[j, i]
+            posterior[j, i] = (leaving * uniform + sums[i + 1]) * weights[j, i]
             total += posterior[j, i]
         norms[j] = norm = 1.0 / total
         alpha[j + 1, 0] = alpha[j, 0] * null[j] * norm
@@ -79,11 +88,9 @@ def hmm(weights: Floats, null: Floats, jumps: Floats, used: Floats) -> Floats:
             posterior[j, i] *= beta[i + 1]
             padded[i + 1 + BACK] = weights[j, i] * beta[i + 1] * norms[j]
             ahead += padded[i + 1 + BACK]
+        _slide(jumps, padded, sums)
         for k in range(n + 1):
-            onward = ahead * uniform
-            for d in range(BAND):
-                onward += padded[np.uint64(k + d)] * jumps[d]
-            beta[k] = onward * scale[k] + beta[k] * null[j] * norms[j]
+            beta[k] = (ahead * uniform + sums[k]) * scale[k] + beta[k] * null[j] * norms[j]
         if len(used):
             for k in range(n + 1):
                 here = alpha[j, k] * scale[k]

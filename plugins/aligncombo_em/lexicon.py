@@ -46,12 +46,12 @@ class Lexicon:
         self._ids = memo(self._look_up)
 
     def _look_up(self, word: str) -> bytes:
+        return struct.pack("=ii", self._id(word), self._id(prefix_of(word)))
+
+    def _id(self, key: str) -> int:
+        known = self.vocabulary.get(key)
         # An unknown word gets a negative id from its letters, so it still equals itself.
-        ids = [
-            self.vocabulary.get(key, -1 - (zlib.crc32(key.encode(errors="replace")) >> 1))
-            for key in (word, prefix_of(word))
-        ]
-        return struct.pack("=ii", *ids)
+        return -1 - (zlib.crc32(key.encode(errors="replace")) >> 1) if known is None else known
 
     def encode(self, words: Sequence[str]) -> Ids:
         return np.frombuffer(b"".join(map(self._ids, words)), np.int32).reshape(-1, 2)

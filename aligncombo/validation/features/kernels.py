@@ -64,14 +64,18 @@ def _read_rows(grid: Floats32, s0: int, s1: int, t0: int, t1: int) -> tuple[floa
         weakest = min(weakest, best)
         if i == s0 or i == s1 - 1:
             edge = min(edge, best)
-    loose = 1.0
-    for i in (s0 - 1, s1):
-        if 0 <= i < grid.shape[0]:
-            best = 0.0
-            for j in range(grid.shape[1]):
-                best = max(best, grid[i, j])
-            loose = min(loose, best)
-    return weakest, edge, strongest, leaving, closed, loose
+    return weakest, edge, strongest, leaving, closed
+
+
+@kernel
+def _best_links(grid: Floats32) -> Floats:
+    """Each column's highest value, between two ones for the sentence's ends."""
+    best = np.zeros(grid.shape[1] + 2)
+    best[0] = best[-1] = 1.0
+    for i in range(grid.shape[0]):
+        for j in range(grid.shape[1]):
+            best[j + 1] = max(best[j + 1], grid[i, j])
+    return best
 
 
 @kernel
@@ -92,10 +96,11 @@ def _easiest_split(grid: Floats32, s0: int, s1: int, t0: int, t1: int) -> float:
 def read_grid(grid: Floats32, boxes: Ints, out: Floats) -> None:
     n, m = grid.shape
     flip = np.ascontiguousarray(grid.T)
+    s_best, t_best = _best_links(flip), _best_links(grid)
     for k in range(len(boxes)):
         s0, s1, t0, t1 = boxes[k, 0], boxes[k, 1], boxes[k, 2], boxes[k, 3]
-        s_word, s_edge, s_strongest, s_leaving, s_closed, s_loose = _read_rows(grid, s0, s1, t0, t1)
-        t_word, t_edge, t_strongest, t_leaving, t_closed, t_loose = _read_rows(flip, t0, t1, s0, s1)
+        s_word, s_edge, s_strongest, s_leaving, s_closed = _read_rows(grid, s0, s1, t0, t1)
+        t_word, t_edge, t_strongest, t_leaving, t_closed = _read_rows(flip, t0, t1, s0, s1)
         least, total = 1.0, 0.0
         for i in range(s0, s1):
             for j in range(t0, t1):
@@ -115,7 +120,7 @@ def read_grid(grid: Floats32, boxes: Ints, out: Floats) -> None:
         out[k, SPLIT] = split
         out[k, WEAKER_NEIGHBOUR] = min(before, after)
         out[k, STRONGER_NEIGHBOUR] = max(before, after)
-        out[k, LOOSE_NEIGHBOUR] = min(s_loose, t_loose)
+        out[k, LOOSE_NEIGHBOUR] = min(1.0, s_best[s0], s_best[s1 + 1], t_best[t0], t_best[t1 + 1])
 
 
 @kernel
