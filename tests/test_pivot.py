@@ -93,6 +93,19 @@ def test_the_index_agrees_with_a_dictionary(tmp_path):
     assert dict(zip(map(tuple, boxes.tolist()), scores.tolist(), strict=True)) == expected
 
 
+def test_a_large_index_comes_from_the_cache_until_its_file_changes(tmp_path, monkeypatch):
+    monkeypatch.setenv("ALIGNCOMBO_CACHE", str(tmp_path / "cache"))
+    rng, path = random.Random(0), tmp_path / "i.npz"
+    filler = [(f"{rng.random()}", f"{rng.random()} x", 0.5) for _ in range(10_000)]
+    (pair,), _ = Annotator("en").annotate([Record("", "we gave up", "we quit or yield")])
+    for count, (word, start) in enumerate([("quit", 1), ("yield", 3)], 1):
+        PhraseIndex.build([("gave up", word, 1.0), *filler], "words").save(path)
+        for index in (PhraseIndex.load(path), PhraseIndex.load(path)):
+            assert index.matches(pair)[0].tolist() == [[1, 3, start, start + 1]]
+            assert index.scores([("gave up", word)]).tolist() == [[1.0, 0.0]]
+        assert len(list((tmp_path / "cache/lexicons").iterdir())) == count
+
+
 def test_pivoting_a_real_moses_table_gives_the_formulas_sums(data, tmp_path):
     rows = gzip.decompress((data / "tables/moses-es-en.gz").read_bytes()).splitlines(True)
     (moses := tmp_path / "sample").write_bytes(b"".join(rows[::40]))

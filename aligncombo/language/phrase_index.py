@@ -1,12 +1,14 @@
 """A compact set of related phrases, and a fast search for them in a sentence pair."""
 
 import hashlib
+import io
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, pairwise, repeat
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +20,7 @@ from aligncombo.language import phrase_search as search
 from aligncombo.storage.cache import cached_file
 
 _WORTH_KEEPING = 100_000
-"""With so many bytes of phrases, making the directory would hold up a small run."""
+"""With a file of so many bytes, unpacking it and making the directory would hold up a small run."""
 Matches = tuple[Ints, Floats]
 
 
@@ -78,12 +80,25 @@ class PhraseIndex:
 
     @classmethod
     def load(cls, path: Path) -> "PhraseIndex":
-        with np.load(path) as arrays:
-            phrases, openings = arrays["phrases"], arrays["openings"]
-            starts = np.append(0, arrays["sizes"].cumsum()).astype(np.int32)
-            partners = arrays["steps"].T.copy().view("<i4").cumsum(dtype=np.int32)
-            layer = phrases.tobytes().split(b'"', 2)[1].decode()
-            return cls(layer, phrases, openings, starts, partners, arrays["codes"])
+        packed = Path(path).read_bytes()
+        if len(packed) < _WORTH_KEEPING:
+            return cls._of(*_unpacked(packed))
+
+        def write(fresh: Path) -> None:
+            parts = _unpacked(packed)
+            with fresh.open("wb") as file:
+                np.savez(file, *parts, *cls._of(*parts)._directory)
+
+        name = f"lexicons/{search.VERSION}-{hashlib.sha256(packed).hexdigest()[:32]}.npz"
+        with np.load(cached_file(name, write)) as arrays:
+            *parts, rows, firsts = arrays.values()
+        index = cls._of(*parts)
+        index._directory = rows, firsts
+        return index
+
+    @classmethod
+    def _of(cls, phrases: NDArray[np.uint8], *others: NDArray[Any]) -> "PhraseIndex":
+        return cls(phrases.tobytes().split(b'"', 2)[1].decode(), phrases, *others)
 
     @cached_property
     def _ids(self) -> dict[str, int]:
@@ -92,19 +107,9 @@ class PhraseIndex:
 
     @cached_property
     def _directory(self) -> search.Directory:
-        def made() -> search.Directory:
-            phrases, openings = unpack_strings(self._phrases)[1:], unpack_strings(self._openings)
-            return search.directory_of(phrases, openings)
-
-        def write(path: Path) -> None:
-            with path.open("wb") as file:
-                np.savez(file, *made())
-
-        if len(self._phrases) < _WORTH_KEEPING:
-            return made()
-        digest = hashlib.sha256(self._phrases.tobytes() + self._openings.tobytes()).hexdigest()
-        with np.load(cached_file(f"lexicons/{search.VERSION}-{digest[:32]}.npz", write)) as arrays:
-            return arrays["arr_0"], arrays["arr_1"]
+        return search.directory_of(
+            unpack_strings(self._phrases)[1:], unpack_strings(self._openings)
+        )
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each two phrases, the scores there and back; 0 if they are not related."""
@@ -127,6 +132,14 @@ class PhraseIndex:
             for pair, (first, last) in zip(new, pairwise(bounds.tolist()), strict=True):
                 pair.memo[self] = boxes[first:last], scores[first:last]
         return [pair.memo[self] for pair in pairs]
+
+
+def _unpacked(packed: bytes) -> tuple[NDArray[Any], ...]:
+    """An index's arrays, from the file that `save` wrote."""
+    with np.load(io.BytesIO(packed)) as arrays:
+        starts = np.append(0, arrays["sizes"].cumsum()).astype(np.int32)
+        partners = arrays["steps"].T.copy().view("<i4").cumsum(dtype=np.int32)
+        return arrays["phrases"], arrays["openings"], starts, partners, arrays["codes"]
 
 
 def scores_by_key(index: PhraseIndex, keys: Ints) -> Floats:

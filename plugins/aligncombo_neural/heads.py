@@ -52,7 +52,7 @@ def windows(source: Floats32, target: Floats32) -> Iterator[tuple[slice, slice, 
         # The head reads relative positions, so the columns are lined up with the rows: at the
         # offset where most of the core's words have a like word close by.
         cosines = np.pad(source[core] @ target.T, ((0, 0), (WINDOW, WINDOW)))
-        near = sum(_highest_near(cosines, reach) for reach in (0, 3, 12)) / 3
+        near = np.mean([_highest_near(cosines, reach) for reach in (0, 3, 12)], 0)
         firsts = np.arange(-WINDOW + 1, m)
         places = WINDOW + firsts + np.arange(core.start - top, core.stop - top)[:, None]
         likeness = np.take_along_axis(near, places.clip(0, m + 2 * WINDOW - 1), 1).mean(0)
