@@ -8,7 +8,7 @@ from aligncombo.evaluation.gold import gold_records
 from aligncombo.formats.reading import Reading, read_records
 from aligncombo_em.hmm import BACK, BAND, hmm, model1
 from aligncombo_em.symmetrise import METHODS, symmetrise
-from aligncombo_em.table import entries, table_of
+from aligncombo_em.table import entries, may_hold, sieve_of, table_of
 from conftest import alone, fails
 
 
@@ -63,6 +63,14 @@ def test_the_hash_table_agrees_with_bincount():
     keys = np.random.default_rng(0).integers(1, 300, 2000)
     found = dict(zip(*entries(table_of(keys << 32, np.ones(2000, "f4"))), strict=True))
     assert found == {k << 32: count for k, count in enumerate(np.bincount(keys)) if count}
+
+
+@pytest.mark.parametrize("size", [0, 1, 7, 3000])
+def test_the_sieve_passes_every_key_and_few_others(size):
+    keys, others = np.split(np.random.default_rng(0).integers(1, 1 << 50, size + 1000), [size])
+    sieve = sieve_of(table_of(keys, np.ones(size, "f4")))
+    assert all(may_hold(sieve, key) for key in keys)
+    assert sum(may_hold(sieve, key) for key in others) < 200
 
 
 def test_symmetrisations():

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from aligncombo.sdk import Floats, kernel
 from aligncombo_em.hmm import hmm, model1
-from aligncombo_em.table import Table, add, key_of, slot_of
+from aligncombo_em.table import Sieve, Table, add, key_of, may_hold, slot_of
 
 Ids = NDArray[np.int32]
 WORD, PREFIX = 0, 1
@@ -39,18 +39,25 @@ def _describe(sentence: Ids, stats: Floats, tokens: float, settings: Floats) -> 
 
 
 @kernel
-def _look_up(source: Ids, target: Ids, table: Table, identical: float, counts: Floats) -> None:
+def _look_up(source: Ids, target: Ids, table: Table, sieve: Sieve, identical: float) -> Floats:
     """Each cell's count at both levels. Unknown words have negative ids, and so no slot."""
-    for i in range(len(source)):
-        word, prefix = source[i, WORD], source[i, PREFIX]
-        for j in range(len(target)):
-            count = table[slot_of(table, key_of(prefix, target[j, PREFIX]))]["count"]
-            counts[PREFIX, i, j] = count + identical * (prefix == target[j, PREFIX])
-        for j in range(len(target)):
-            # Words that were linked have prefixes that were, which spares most look-ups.
-            if counts[PREFIX, i, j] > 0:
-                count = table[slot_of(table, key_of(word, target[j, WORD]))]["count"]
-                counts[WORD, i, j] = count + identical * (word == target[j, WORD])
+    n, m = len(source), len(target)
+    cells, found = np.empty((n * m, 2), np.int32), 0
+    for i in range(n):
+        for j in range(m):
+            a, b = source[i, PREFIX], target[j, PREFIX]
+            cells[found, 0], cells[found, 1] = i, j
+            found += may_hold(sieve, key_of(a, b)) | (a == b)
+    counts = np.zeros((2, n, m))
+    for level in (PREFIX, WORD):
+        for k in range(found):
+            i, j = cells[k, 0], cells[k, 1]
+            # Words that were linked have prefixes that were.
+            if level == PREFIX or counts[PREFIX, i, j] > 0:
+                a, b = source[i, level], target[j, level]
+                count = table[slot_of(table, key_of(a, b))]["count"]
+                counts[level, i, j] = count + identical * (a == b)
+    return counts
 
 
 @kernel(fastmath=True, error_model="numpy")
@@ -58,6 +65,7 @@ def posteriors(
     source: Ids,
     target: Ids,
     table: Table,
+    sieve: Sieve,
     stats: Floats,
     tokens: Floats,
     settings: Floats,
@@ -71,8 +79,7 @@ def posteriors(
     a = _describe(source, stats[0], tokens[0], settings)
     b = _describe(target, stats[1], tokens[1], settings)
     n, m = len(source), len(target)
-    counts = np.zeros((2, n, m))
-    _look_up(source, target, table, settings[IDENTICAL], counts)
+    counts = _look_up(source, target, table, sieve, settings[IDENTICAL])
     forward, reverse = np.empty((m, n)), np.empty((n, m))
     smoothing, backoff = settings[SMOOTHING], settings[BACKOFF]
     for i in range(n):
@@ -91,7 +98,7 @@ def expect(
     ids: Ids,
     bounds: NDArray[np.int64],
     first: int,
-    model: tuple[Table, Floats, Floats, Floats, Floats],
+    model: tuple[Table, Sieve, Floats, Floats, Floats, Floats],
     counts: Table,
     room: int,
     stats: Floats,
@@ -101,7 +108,7 @@ def expect(
 
     Returns the next pair and the room that is left.
     """
-    table, old_stats, tokens, settings, jumps = model
+    table, sieve, old_stats, tokens, settings, jumps = model
     least = 1e-3 if len(jumps) else 2e-5
     for pair in range(first, len(bounds) // 2):
         source = ids[bounds[2 * pair] : bounds[2 * pair + 1]]
@@ -109,7 +116,7 @@ def expect(
         if room < 2 * len(source) * len(target):
             return pair, room
         forward, reverse = posteriors(
-            source, target, table, old_stats, tokens, settings, jumps, used
+            source, target, table, sieve, old_stats, tokens, settings, jumps, used
         )
         # Model 1 learns prefixes only: its guesses are too flat to be worth a table of words.
         for level in range(WORD if len(jumps) else PREFIX, PREFIX + 1):

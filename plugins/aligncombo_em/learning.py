@@ -87,7 +87,7 @@ def _with_occurrences(prior: Lexicon, corpus: Corpus) -> Lexicon:
 def _one_pass(
     corpus: Corpus, old: Lexicon, base: Lexicon, settings: Floats, jumps: Floats
 ) -> Lexicon:
-    model = old.table, old.stats, old.tokens, settings, jumps
+    model = old.table, old.sieve, old.stats, old.tokens, settings, jumps
     counts, room = base.table, 0
     stats, used = base.stats.copy(), np.zeros_like(old.jumps)
     for ids, bounds in corpus:

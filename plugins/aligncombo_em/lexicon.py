@@ -13,7 +13,7 @@ import numpy as np
 from aligncombo.sdk import Floats, memo, pack_strings, unpack_strings
 from aligncombo_em.hmm import BACK, BAND
 from aligncombo_em.kernels import Ids, posteriors
-from aligncombo_em.table import Table, entries, table_of
+from aligncombo_em.table import Table, entries, sieve_of, table_of
 
 PREFIX_LENGTH = 4
 _NO_COUNTING = np.zeros((2, 0))
@@ -43,7 +43,7 @@ class Lexicon:
     jumps: Floats = field(default_factory=first_jumps)
 
     def __post_init__(self) -> None:
-        self._ids = memo(self._look_up)
+        self.sieve, self._ids = sieve_of(self.table), memo(self._look_up)
 
     def _look_up(self, word: str) -> bytes:
         return struct.pack("=ii", self._id(word), self._id(prefix_of(word)))
@@ -59,7 +59,7 @@ class Lexicon:
     def posteriors(
         self, source: Sequence[str], target: Sequence[str], settings: Floats
     ) -> tuple[Floats, Floats]:
-        model = self.table, self.stats, self.tokens, settings, self.jumps
+        model = self.table, self.sieve, self.stats, self.tokens, settings, self.jumps
         return posteriors(self.encode(source), self.encode(target), *model, _NO_COUNTING)
 
     def save(self, path: Path) -> None:

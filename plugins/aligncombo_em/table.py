@@ -8,6 +8,8 @@ from aligncombo.sdk import kernel
 # A key and its count sit side by side, so a look-up touches one cache line.
 SLOT = np.dtype([("key", np.int64), ("count", np.float32)])
 Table = NDArray[np.void]
+Sieve = NDArray[np.uint8]
+"""A bit for each hash of a table's keys. Unlike the table, it fits in the processor's cache."""
 
 
 @kernel
@@ -17,13 +19,35 @@ def key_of(source: int, target: int) -> int:
 
 
 @kernel
+def _hash(key: int) -> int:
+    mixed = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)
+    return np.int64(mixed >> np.uint64(33))  # type: ignore[return-value]
+
+
+@kernel
 def slot_of(table: Table, key: int) -> int:
     """Where the key is, or the free slot where it belongs. A free slot's count is 0."""
     mask = len(table) - 1
-    at = np.int64((np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(33)) & mask
+    at = _hash(key) & mask
     while table[at]["key"] != key and table[at]["key"] != 0:
         at = (at + 1) & mask
-    return at  # type: ignore[return-value]
+    return at
+
+
+@kernel
+def sieve_of(table: Table) -> Sieve:
+    sieve = np.zeros(len(table) // 2, np.uint8)
+    for at in range(len(table)):
+        code = _hash(table[at]["key"])
+        sieve[code >> 3 & len(sieve) - 1] |= (table[at]["key"] != 0) << (code & 7)
+    return sieve
+
+
+@kernel
+def may_hold(sieve: Sieve, key: int) -> int:
+    """1 for each key of the table, and 0 for most others."""
+    code = _hash(key)
+    return np.int64(sieve[code >> 3 & len(sieve) - 1]) >> (code & 7) & 1
 
 
 @kernel
