@@ -10,7 +10,7 @@ from aligncombo.formats.files import Input
 from aligncombo.formats.objects import Objects
 
 _EXAMPLE = 'write it as {"source": "She gave up.", "target": "She quit."}'
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
+encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
 _UNSAFE = re.compile("[\u2028\u2029\x85\ud800-\udfff]")
 
 
@@ -32,8 +32,11 @@ def read(source: Input, how: Objects) -> Iterator[Record]:
 
 
 def line_of(item: dict[str, Any]) -> str:
-    """One line, also for readers that take U+2028, U+2029 or U+0085 as a line's end."""
-    line = _encode(item)
+    return one_line(encode(item))
+
+
+def one_line(line: str) -> str:
+    """JSON as one line, also for readers that take U+2028, U+2029 or U+0085 as a line's end."""
     if not (line.isascii() or line.isprintable()):
         line = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
     return line + "\n"

@@ -8,6 +8,7 @@ from aligncombo.core.records import Record
 from aligncombo.core.results import Result, as_record
 from aligncombo.formats import bars, giza, jacana, multimwa, naacl, pharaoh, yawat
 from aligncombo.formats.common import both_lines, format_links
+from aligncombo.formats.result_json import result_line
 from aligncombo.formats.result_rows import PAIR_KEYS, json_line, own_keys, sheet_row, write_answers
 from aligncombo.formats.sheet_writing import (
     SHEET_FORMATS,
@@ -52,6 +53,9 @@ def write_results(results: Iterable[Result], path: PathLike | None, name: str) -
     """JSON Lines and sheets hold a result's phrases and score; the others take its links."""
     if name in ("csv", "tsv"):
         write_sheet((_linked_row(result, name) for result in results), path, name)
+    elif name == "jsonl":
+        with open_output(path) as out:
+            out.writelines(map(result_line, results))
     elif name in RESULT_FORMATS:
         write_answers(results, path, name)
     else:
