@@ -61,9 +61,9 @@ def text(lang: str) -> list[Record]:
 def wider_text() -> list[Record]:
     """More English, mostly of other kinds than the gold: a student learns `text` by heart."""
     rng, wordings = random.Random(0), defaultdict(list)
-    for judged in corpora.parabank():
-        wordings[judged.record.source].append(judged.record.target)
     others = [judged.record for judged in corpora.parabank()]
+    for record in others:
+        wordings[record.source].append(record.target)
     others += [Record("", a, b) for own in wordings.values() for a, b in pairwise(own)]
     others += corpora.tatoeba_paraphrases("en")
     verses = filter(_much_reworded, unlabelled.tokenised(corpora.bibles("en"), "en"))

@@ -37,6 +37,6 @@ def line_of(item: dict[str, Any]) -> str:
 
 def one_line(line: str) -> str:
     """JSON as one line, also for readers that take U+2028, U+2029 or U+0085 as a line's end."""
-    if not (line.isascii() or line.isprintable()):
+    if not (line.isascii() or line.isprintable()):  # both are quicker than the search
         line = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
     return line + "\n"

@@ -28,7 +28,6 @@ Matches = tuple[Ints, Floats]
 class PhraseIndex:
     """Pairs of phrases with a score each way. A phrase is its words or stems, split by spaces."""
 
-    layer: str
     _phrases: NDArray[np.uint8]
     """The layer's name, and then the phrases in the order of their ids, as packed strings."""
     _openings: NDArray[np.uint8]
@@ -61,7 +60,7 @@ class PhraseIndex:
         openings = {" ".join(words[:k]) for words in split for k in range(1, len(words))}
         partners = (keys & 0xFFFFFFFF).astype(np.int32)
         packed = pack_strings([layer, *phrases]), pack_strings(sorted(openings))
-        return cls(layer, *packed, starts, partners, codes)
+        return cls(*packed, starts, partners, codes)
 
     def __len__(self) -> int:
         return len(self._partners)
@@ -82,23 +81,23 @@ class PhraseIndex:
     def load(cls, path: Path) -> "PhraseIndex":
         packed = Path(path).read_bytes()
         if len(packed) < _WORTH_KEEPING:
-            return cls._of(*_unpacked(packed))
+            return cls(*_unpacked(packed))
 
         def write(fresh: Path) -> None:
             parts = _unpacked(packed)
             with fresh.open("wb") as file:
-                np.savez(file, *parts, *cls._of(*parts)._directory)
+                np.savez(file, *parts, *cls(*parts)._directory)
 
         name = f"lexicons/{search.VERSION}-{hashlib.sha256(packed).hexdigest()[:32]}.npz"
         with np.load(cached_file(name, write)) as arrays:
             *parts, rows, firsts = arrays.values()
-        index = cls._of(*parts)
+        index = cls(*parts)
         index._directory = rows, firsts
         return index
 
-    @classmethod
-    def _of(cls, phrases: NDArray[np.uint8], *others: NDArray[Any]) -> "PhraseIndex":
-        return cls(phrases.tobytes().split(b'"', 2)[1].decode(), phrases, *others)
+    @cached_property
+    def layer(self) -> str:
+        return self._phrases.tobytes().split(b'"', 2)[1].decode()
 
     @cached_property
     def _ids(self) -> dict[str, int]:

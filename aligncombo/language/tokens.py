@@ -52,7 +52,7 @@ def normal_form(token: str) -> str:
 
 @memo
 def _normal_form(token: str) -> str:
-    if token.isascii() and token.isalnum():
+    if token.isascii() and token.isalnum():  # only for speed
         return token.lower()
     word = (visible(token) or token).lower()
     return _TREEBANK.get(word) or unicodedata.normalize("NFC", word).translate(_QUOTES)

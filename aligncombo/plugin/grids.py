@@ -37,7 +37,7 @@ def _close(i: int, rows: Ints, columns: Ints) -> tuple[int, int, int, int]:
 @kernel
 def _atoms(grid: NDArray[np.float32], thresholds: Floats) -> tuple[Ints, Floats, Ints]:
     n, m = grid.shape
-    cells = np.nonzero(grid.ravel() >= thresholds.min())[0]
+    cells = np.nonzero(grid.ravel() >= thresholds.min())[0]  # numba is slower in two dimensions
     sources, targets = cells // m, cells % m
     boxes = np.empty((n * len(thresholds), 4), np.int64)
     sums, sizes = np.zeros(len(boxes)), np.zeros(len(boxes))
