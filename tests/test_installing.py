@@ -18,7 +18,10 @@ import pytest
 
 from aligncombo.language import tagger_models
 from aligncombo.language.stems import stemmer
-from conftest import ROOT, cli, command, fails, program
+from aligncombo.sdk import Checkpoint
+from aligncombo_neural import ENCODER as MULTILINGUAL
+from aligncombo_neural import REVISION
+from conftest import ROOT, alone, cli, command, fails, program, texts
 
 DEMO = ROOT / "gold/aligncombo_gold/demo.tsv"
 ENCODER = {"config.json": b'{"size": 3}', "tokenizer.json": b"{}", "model.safetensors": b"0"}
@@ -155,6 +158,37 @@ def busy_hub():
 def test_an_encoder_is_fetched_from_a_busy_hub_without_a_home(busy_hub, homeless):
     code = "from aligncombo.sdk import *; print(Checkpoint('some/model', 'a' * 40).config['size'])"
     assert python(code, busy_hub | homeless) == ["3"]
+
+
+def test_the_hubs_own_time_limit_is_obeyed(monkeypatch, tmp_path):
+    import huggingface_hub as hub
+
+    def metadata(url, token, timeout):
+        limits.append(timeout)
+        raise TimeoutError
+
+    limits = []
+    monkeypatch.setattr(hub.constants, "HF_HUB_ETAG_TIMEOUT", 77)
+    monkeypatch.setattr(hub, "get_hf_file_metadata", metadata)
+    with fails("cannot be fetched"):
+        Checkpoint("some/model", "main")
+    assert limits == [77]
+
+
+def test_another_encoder_is_not_asked_for_at_the_default_ones_revision(tmp_path, monkeypatch):
+    import huggingface_hub as hub
+
+    default = Checkpoint(MULTILINGUAL, REVISION).folder
+    fork = tmp_path / "models--me--fork"
+    (fork / "snapshots").mkdir(parents=True)
+    (fork / "snapshots" / ("b" * 40)).symlink_to(default)
+    (fork / "refs").mkdir()
+    (fork / "refs" / "main").write_text("b" * 40)
+    monkeypatch.setattr(hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(hub.constants, "HF_HUB_OFFLINE", True)
+    pipeline = alone("neural", encoder="me/fork")
+    assert texts(pipeline.align("a big car", "a large car")) == {("big", "large")}
+    assert f"neural.revision:{'b' * 40}" in pipeline.signature
 
 
 def test_a_tagger_model_is_checked_unpacked_and_fetched_only_once(tmp_path, monkeypatch):

@@ -62,16 +62,18 @@ def test_a_missing_gpu_and_an_unknown_device_are_refused(pairs, monkeypatch):
 def test_a_gpu_gets_the_float_graphs(pairs, monkeypatch):
     """The processor stands in for the GPU, so this says nothing of CUDA's own kernels."""
     expected = cli("align", pairs, "--set", "neural.int8=false").rows
-    cuda, operators = devices.PROVIDERS["cuda"], set()
+    cuda, operators, preloaded = devices.PROVIDERS["cuda"], set(), []
 
     class Session(onnxruntime.InferenceSession):
         def __init__(self, path, options, providers, **more):
-            assert providers == [cuda]
+            assert providers == [cuda] and preloaded
+            print("*** EP Error ***")  # as onnxruntime does when it falls back
             operators.update(node.op_type for node in onnx.load(path).graph.node)
             super().__init__(path, options, ["CPUExecutionProvider"], **more)
 
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [cuda])
     monkeypatch.setattr(onnxruntime, "InferenceSession", Session)
+    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: preloaded.append(True))
     with fails("cannot use a GPU"):  # as when CUDA's libraries are missing
         cli("align", pairs, "--device", "cuda")
     monkeypatch.setattr(Session, "get_providers", lambda self: [cuda])

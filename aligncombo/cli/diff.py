@@ -65,6 +65,6 @@ def diff(
     revisions = revise(
         Path(old), Path(new), lang, preset, split, encoding, on_error.value, workers, progress
     )
-    write_diff(revisions, (old, new), lang, output, layout)
+    write_diff(revisions, (old, new), output, layout)
     if exit_code and any(d.changes_meaning for own in revisions for d in own.differences):
         raise Exit(1)

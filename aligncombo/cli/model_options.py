@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Self
 
 from typer import Option
 
@@ -41,6 +41,17 @@ class Choice(Group):
         if self.preset and self.model:
             raise AligncomboError("give --preset or --model, not both")
         return self.model or (self.preset and self.preset.lower())
+
+    def told(
+        self, pairs: Iterable[Record], translations: bool = True
+    ) -> tuple[Self, Iterable[Record]]:
+        """These options with the pairs' language, unless one was named; and all the pairs."""
+        from aligncombo.language.telling import language_of_pairs
+
+        if self.model:
+            return self, pairs
+        lang, pairs = language_of_pairs(pairs, self.lang, translations)
+        return replace(self, lang=lang), pairs
 
     def extras(self, inputs: Sequence[Sequence[Record]], encoding: str | None) -> "list[Extra]":
         """The plugins that are not installed. External links belong to the `inputs`."""
@@ -85,10 +96,10 @@ class Aligning(Choice):
         from aligncombo.storage.spool import Spool
 
         whole = list(pairs) if self.external else []
-        pairs = whole or pairs
+        told, pairs = self.told(whole or pairs)
         model = load_model(
             self.start,
-            self.lang,
+            told.lang,
             o.names(self.aligners),
             not self.no_validate,
             self.threshold,

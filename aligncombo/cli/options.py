@@ -50,7 +50,7 @@ Output = Annotated[Path | None, text("OUT", "Write to this file.", "-o", "--outp
 ModelFolder = Annotated[
     Path | None, text("DIR", "A model that `train` made.", "--model"), paths.MODEL
 ]
-_LANG = "The language: en (default), fr or another code."
+_LANG = "The language: en, fr or another code. By default, the text's or the model's."
 Lang = Annotated[str | None, Option(metavar="L", help=_LANG, callback=_checked_lang)]
 Langs = Annotated[
     str | None,

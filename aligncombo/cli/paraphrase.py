@@ -1,6 +1,6 @@
 """`aligncombo paraphrase` and `aligncombo rank`"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -13,6 +13,7 @@ from aligncombo.cli.file_options import Files
 from aligncombo.cli.groups import Group
 from aligncombo.cli.running import Running
 from aligncombo.core.errors import AligncomboError
+from aligncombo.core.records import Record
 
 if TYPE_CHECKING:
     from aligncombo.generation.paraphraser import Paraphraser
@@ -38,13 +39,20 @@ class Ranking(Group):
     model: o.ModelFolder = None
     lang: o.Lang = None
 
-    def paraphraser(self, encoding: str | None, keep_terms: Path | None = None) -> "Paraphraser":
+    def paraphraser(
+        self, records: Iterable[Record], encoding: str | None, keep_terms: Path | None = None
+    ) -> "tuple[Paraphraser, Iterable[Record]]":
+        """One for the records' language, and all the records."""
         from aligncombo.generation.paraphraser import load_paraphraser
+        from aligncombo.language.telling import language_of_pairs
 
         if self.method and self.method.lower() == "bleu":
             self.refuse("with --method bleu", "method", "lang")
-        return load_paraphraser(
-            self.lang,
+        lang, records = (
+            (self.lang, records) if self.model else language_of_pairs(records, self.lang)
+        )
+        paraphraser = load_paraphraser(
+            lang,
             table=self.table,
             weights=self.weights or "low-div",
             method=self.method,
@@ -52,6 +60,7 @@ class Ranking(Group):
             encoding=encoding if self.table else None,
             keep_terms=keep_terms or (),
         )
+        return paraphraser, records
 
 
 def paraphrase(
@@ -75,10 +84,9 @@ def paraphrase(
     from aligncombo.formats.sentences import read_sentences
     from aligncombo.report.lines import show_paraphrases, write_lines
 
-    sentences = read_sentences(inputs, files.reading())
-    found = ranking.paraphraser(files.encoding, keep_terms).paraphrase_all(
-        sentences, top=top, on_error=on_error.value, **vars(running)
-    )
+    given = read_sentences(inputs, files.reading())
+    paraphraser, sentences = ranking.paraphraser(given, files.encoding, keep_terms)
+    found = paraphraser.paraphrase_all(sentences, top=top, on_error=on_error.value, **vars(running))
     write_lines(found, show_paraphrases, output, output_format, "Paraphrasing", "sentences")
 
 
@@ -110,9 +118,8 @@ def rank(
         )
     records = list(files.records(inputs))
     groups = list(by_source(records))
-    found: Iterator[Any] = ranked_groups(
-        ranking.paraphraser(files.encoding), groups, top, running.workers
-    )
+    paraphraser, _ = ranking.paraphraser(records, files.encoding)
+    found: Iterator[Any] = ranked_groups(paraphraser, groups, top, running.workers)
     if (output_format or sheet_format(output)) in SHEET_FORMATS:
         found = ranked_rows(records, groups, found)
     write_lines(found, show_paraphrases, output, output_format, "Ranking", "sources")

@@ -1,11 +1,13 @@
 """`aligncombo recognize`"""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from aligncombo.cli import options as o
 from aligncombo.cli.file_options import Files
 from aligncombo.cli.running import Device, Running
 from aligncombo.cli.task_options import Classes, Encoder
+from aligncombo.core.records import Record
 
 
 def recognize(
@@ -31,10 +33,13 @@ def recognize(
     device: Device = None,
 ) -> None:
     """Say whether each pair is a paraphrase, or whether its first sentence entails the second."""
+    from aligncombo.language.telling import language_of_pairs
     from aligncombo.recognition.recognizer import load_recognizer
     from aligncombo.report.lines import show_verdict, write_lines
 
-    pairs = files.records(inputs, tokenized)
+    pairs: Iterable[Record] = files.records(inputs, tokenized)
+    if not model:
+        lang, pairs = language_of_pairs(pairs, lang)
     recognizer = load_recognizer(
         task and task.lower(),
         method,

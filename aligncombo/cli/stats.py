@@ -21,7 +21,7 @@ def stats(
     from aligncombo.report.progress import progress
 
     pairs = progress(files.records(inputs, tokenized), "Counting")
-    values = stats(pairs, lang or "en", **vars(running))
+    values = stats(pairs, lang, **vars(running))
     if as_json:
         print(json.dumps(values, indent=2))
     else:

@@ -13,6 +13,7 @@ from aligncombo.evaluation.gold import Gold
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import function_words, is_punctuation, language
 from aligncombo.language.sides import Sides, sides
+from aligncombo.language.telling import language_of_pairs
 from aligncombo.runtime.batches import Notes
 from aligncombo.runtime.workers import Workers
 
@@ -81,7 +82,7 @@ def _content_lemmas(sentence: Sentence, lang: str, layer: str) -> list[str]:
 
 def stats(
     pairs: Gold,
-    lang: str = "en",
+    lang: str | None = None,
     *,
     tokenized: bool = False,
     jobs: int = 1,
@@ -90,7 +91,8 @@ def stats(
     """How alike the pairs are. `aligned_tokens` needs links. The target is the reference."""
     from sacrebleu.metrics.bleu import BLEU
 
-    records = (r.checked() if r.alignment else r for r in given_records(pairs, tokenized))
+    checked = (r.checked() if r.alignment else r for r in given_records(pairs, tokenized))
+    lang, records = language_of_pairs(checked, lang, translations=True)
     count = partial(_count, sides(lang))
     sums, vocabulary = Counter[str](), set[str]()
     for own_sums, words in Workers(jobs, scheduler).run(count, records):

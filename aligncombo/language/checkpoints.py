@@ -31,12 +31,18 @@ class Checkpoint:
     The name `shipped` is a compact copy of the multilingual MiniLM, for English and French.
     """
 
+    commit: str | None = None
+    """The commit that `revision` led to, if the files are from the hub."""
+
     def __init__(self, name: str, revision: str, advice: str = "") -> None:
         self._compact = compact.Weights(compact.FOLDER) if name == SHIPPED else None
         if self._compact:
             self.folder = compact.FOLDER
             return
-        self.folder = Path(name) if Path(name).is_dir() else _fetched(name, revision, advice)
+        self.folder = Path(name)
+        if not self.folder.is_dir():
+            self.folder = _fetched(name, revision, advice)
+            self.commit = self.folder.name
         for file in (file for file in _FILES if not (self.folder / file).is_file()):
             raise AligncomboError(f"{name} has no {file}; an encoder needs {', '.join(_FILES)}")
 
@@ -163,7 +169,10 @@ def _download(name: str, revision: str, cache: Path) -> Path:
     if not can_write(Path(hub.constants.HF_XET_CACHE)):
         hub.constants.HF_HUB_DISABLE_XET = True  # plain HTTP needs no folder of its own
     url = hub.hf_hub_url(name, _FILES[-1], revision=revision)
-    size = _patiently(partial(hub.get_hf_file_metadata, url, token=token, timeout=10)).size or 0
+    timeout = hub.constants.HF_HUB_ETAG_TIMEOUT
+    size = (
+        _patiently(partial(hub.get_hf_file_metadata, url, token=token, timeout=timeout)).size or 0
+    )
     print(f"Fetching the encoder {name} ({size / 1e6:.0f} MB), once", file=sys.stderr)
     fetch = partial(hub.hf_hub_download, name, revision=revision, cache_dir=cache, token=token)
     paths = [_patiently(partial(fetch, file)) for file in _FILES]

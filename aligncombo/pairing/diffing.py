@@ -2,18 +2,20 @@
 
 import os
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from aligncombo.alignment.pipeline import load
+from aligncombo.alignment.pipeline import Pipeline, load
 from aligncombo.core.edits import Edit
 from aligncombo.core.errors import AligncomboError, AligncomboWarning, unknown, warn
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Row
 from aligncombo.formats.documents import read_prose
-from aligncombo.language.languages import DEFAULT, language
+from aligncombo.language.languages import language
+from aligncombo.language.telling import one_language_of
 from aligncombo.pairing.diff_order import Places, reading_order
 from aligncombo.pairing.differences import Difference, Revision, changes_meaning
 from aligncombo.pairing.documents import Comparison, Settings, Version, compare_versions
@@ -24,7 +26,6 @@ from aligncombo.runtime.batches import OnError, skips
 from aligncombo.runtime.workers import Workers
 
 _PRESETS = ("best", "fast")
-_NOTHING = Document("", ())
 
 
 def diff(
@@ -60,7 +61,7 @@ def revise(
     workers: Workers,
     progress: Progress = silently,
 ) -> list[Revision]:
-    lang, preset, skip = language(lang or DEFAULT).code, (preset or "best").lower(), skips(on_error)
+    lang, preset, skip = lang and language(lang).code, (preset or "best").lower(), skips(on_error)
     if preset not in _PRESETS:
         raise unknown("preset for a diff", preset, _PRESETS)
     if split not in (None, *SPLITS):
@@ -70,12 +71,16 @@ def revise(
     if isinstance(old, str | os.PathLike) and isinstance(new, str | os.PathLike):
         comparisons += _without_partner(Path(old), Path(new), settings, skip)
     ids = map(str, count(1))
-    revisions, records = [], []
+    revisions, records = [], defaultdict[str, list[Record]](list)
     for name, both in sorted(comparisons, key=lambda named: named[0]):
         listed = [_difference(next(ids), name, both, places) for places in reading_order(both)]
         revisions.append(Revision(name, both.old, both.new, listed))
-        records += [_record(own) for own in listed if own.status == "changed"]
-    edits = _edits_by_id(records, settings, skip, workers, progress)
+        for own in listed:
+            if own.status == "changed":
+                records[both.old.lang].append(_record(own))
+    edits: dict[str, list[Edit]] = {}
+    for code, changed in records.items():
+        edits |= _edits_by_id(changed, load(preset, code), skip, workers, progress)
     return [
         revision._replace(
             differences=[_judged(own, edits.get(own.id)) for own in revision.differences]
@@ -103,8 +108,9 @@ def _without_partner(
                     raise AligncomboError(f"{error}; or pass --on-error skip") from None
                 warn(f"{error}; skipped")
                 continue
-            document = split_document(prose, settings.split, settings.lang)
-            sides = (document, _NOTHING) if folder is old else (_NOTHING, document)
+            lang = settings.lang or one_language_of([prose.text])
+            document, nothing = split_document(prose, settings.split, lang), Document("", (), lang)
+            sides = (document, nothing) if folder is old else (nothing, document)
             yield name, Comparison(*sides, ())
 
 
@@ -137,12 +143,10 @@ def _record(difference: Difference) -> Record:
 
 
 def _edits_by_id(
-    records: list[Record], settings: Settings, skip: bool, workers: Workers, progress: Progress
+    records: list[Record], pipeline: Pipeline, skip: bool, workers: Workers, progress: Progress
 ) -> dict[str, list[Edit]]:
     """Without the pairs that were skipped."""
-    if not records:  # then no model need load
-        return {}
-    results = load(settings.preset, settings.lang).align_all(
+    results = pipeline.align_all(
         records,
         workers.jobs,
         scheduler=workers.scheduler,

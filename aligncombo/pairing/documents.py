@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from aligncombo.core.arrays import Floats32
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.formats.documents import Prose, from_plain, read_prose
 from aligncombo.formats.files import name_of
+from aligncombo.language.telling import announced, one_language_of
 from aligncombo.pairing.folders import partners
 from aligncombo.pairing.judging import shipped_judge
 from aligncombo.pairing.matching import THRESHOLD, Match, match_sentences
@@ -34,7 +36,8 @@ _FILE_NAME = re.compile(r"[\w./\\:~-]*(\.[a-z]{2,8}|/)|-")
 
 @dataclass(frozen=True)
 class Settings:
-    lang: str = "en"
+    lang: str | None = None
+    """None leaves it to be told from each document."""
     preset: str = "best"
     split: str = "sentences"
     threshold: float = THRESHOLD
@@ -102,8 +105,16 @@ def compare_versions(
         raise AligncomboError(f"only {folders[0]} is a folder; give two folders or two documents")
     if str(ours) == str(theirs) == "-":
         raise AligncomboError("standard input can be only one of the two documents")
+    announce = cache(announced)
+
+    def read(first: Version, second: Version) -> tuple[Document, Document]:
+        versions = _read(first, settings), _read(second, settings)
+        texts = ([version.prose.text] for version in versions)
+        lang = settings.lang or announce(one_language_of(*texts))
+        return _split(versions[0], lang), _split(versions[1], lang)
+
     if not folders:
-        both = _read(old, settings), _read(new, settings)
+        both = read(old, new)
         yield name_of(ours.name) if ours else "", _compare(*both, settings, workers, progress)
         return
     files = partners(*folders)
@@ -111,7 +122,7 @@ def compare_versions(
     def readable() -> Iterator[tuple[str, Document, Document]]:
         for name, first, second in progress(files, "Pairing", len(files), "documents"):
             try:
-                yield name, _read(first, settings), _read(second, settings)
+                yield name, *read(first, second)
             except AligncomboError as error:
                 if not skip:
                     raise AligncomboError(f"{error}; or pass --on-error skip") from None
@@ -127,7 +138,13 @@ def _path(version: Version) -> Path | None:
     return Path(version) if isinstance(version, os.PathLike) else None
 
 
-def _read(version: Version, settings: Settings) -> Document:
+class _Unsplit(NamedTuple):
+    name: str
+    prose: Prose
+    split: str
+
+
+def _read(version: Version, settings: Settings) -> _Unsplit:
     path, split = _path(version), settings.split
     if path:
         prose = read_prose(path, settings.encoding)
@@ -138,8 +155,12 @@ def _read(version: Version, settings: Settings) -> Document:
         if not all(isinstance(line, str) for line in lines):
             raise AligncomboError(f"expected a path, a text or sentences, found {version!r:.100}")
         prose, split = Prose("\n".join(str(line).replace("\n", " ") for line in lines), []), "lines"
-    name = name_of(path) if path else "the text"
-    document = split_document(prose, split, settings.lang)
+    return _Unsplit(name_of(path) if path else "the text", prose, split)
+
+
+def _split(version: _Unsplit, lang: str) -> Document:
+    name, prose, split = version
+    document = split_document(prose, split, lang)
     if not prose.text.strip():
         warn(f"{name} has no text")
     for sentence in document.sentences:
@@ -164,7 +185,7 @@ def _compare(
 ) -> Comparison:
     def encode(texts: Sequence[str]) -> Floats32:
         batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
-        found = workers.map(partial(_vectors, settings.lang), batches)
+        found = workers.map(partial(_vectors, old.lang), batches)
         return np.concatenate(list(progress(found, "Reading", len(batches), "batches")))
 
     rows, columns = _filled(old), _filled(new)

@@ -12,7 +12,7 @@ from aligncombo.formats.frames import frame_rows, is_frame
 from aligncombo.formats.objects import each_of
 from aligncombo.formats.reading import Reading
 from aligncombo.formats.sentences import read_sentences
-from aligncombo.language.languages import DEFAULT, language
+from aligncombo.language.languages import language
 from aligncombo.pairing.documents import Settings, Version, pair_documents
 from aligncombo.pairing.matching import THRESHOLD
 from aligncombo.pairing.pairs import Pair
@@ -60,7 +60,7 @@ def find_pairs(
     workers: Workers,
     progress: Progress = silently,
 ) -> Iterator[Pair]:
-    lang, preset, skip = language(lang or DEFAULT).code, (preset or "best").lower(), skips(on_error)
+    lang, preset, skip = lang and language(lang).code, (preset or "best").lower(), skips(on_error)
     if preset not in _PRESETS:
         raise unknown("preset for pairing", preset, _PRESETS)
     if split not in (None, *SPLITS):

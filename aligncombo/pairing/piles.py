@@ -10,7 +10,8 @@ from aligncombo.core.arrays import Floats32
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, as_line
 from aligncombo.core.rows import UNNAMED, Row
-from aligncombo.language.languages import DEFAULT, language
+from aligncombo.language.languages import language
+from aligncombo.language.telling import language_of_pairs
 from aligncombo.language.vectors import encoder
 from aligncombo.pairing.pairs import Pair
 from aligncombo.pairing.pile_check import Scored, scored_pairs
@@ -28,15 +29,15 @@ _HERE = Workers()
 def pair_pile(
     rows: Iterable[str | Record],
     *,
-    lang: str = DEFAULT,
+    lang: str | None = None,
     preset: str = "best",
     threshold: float | None = None,
     workers: Workers = _HERE,
     progress: Progress = silently,
 ) -> Iterator[Pair]:
     """Best first. A repeat is paired with the first row that has its words, and with no other."""
-    lang = language(lang).code
     records = [_record(place, row) for place, row in enumerate(rows)]
+    lang = language(language_of_pairs(records, lang)[0]).code
     places: dict[str, list[int]] = {}
     for place, record in enumerate(records):
         if words := words_of(as_line(record.source), lang):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from aligncombo.formats.documents import Chars, Prose, line_spans
+from aligncombo.language.languages import DEFAULT
 
 SPLITS = ("sentences", "lines")
 # The splitter never cuts within quotation marks, where a speech may run for pages.
@@ -29,6 +30,7 @@ class Document:
 
     text: str
     sentences: Sequence[Sentence]
+    lang: str = DEFAULT
 
     def chars(self, places: range) -> Chars:
         return self.sentences[places[0]].chars[0], self.sentences[places[-1]].chars[1]
@@ -45,7 +47,7 @@ def split_document(prose: Prose, split: str, lang: str) -> Document:
             start += len(own) - len(own.lstrip())
             chars = start, start + len(own.strip())
             sentences.append(Sentence(" ".join(own.split()), chars, number))
-    return Document(text, sentences)
+    return Document(text, sentences, lang)
 
 
 def _is_sentence(aside: re.Match[str]) -> bool:

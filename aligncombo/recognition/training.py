@@ -14,7 +14,8 @@ from aligncombo.core.records import Record, checksum, fingerprint
 from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.labelled import labelled_records
-from aligncombo.language.languages import DEFAULT, language
+from aligncombo.language.languages import language
+from aligncombo.language.telling import language_of_pairs
 from aligncombo.recognition import fitting, selection
 from aligncombo.recognition.classifier import Classifier, Classifiers
 from aligncombo.recognition.fitting import Fit
@@ -59,7 +60,7 @@ def train_recognizer(
     gold: Gold,
     task: str = "paraphrase",
     method: str = "best",
-    lang: str = DEFAULT,
+    lang: str | None = None,
     *,
     classes: int | None = None,
     select: Direction | None = None,
@@ -77,7 +78,7 @@ def train_recognizer(
     accuracy and a learning curve, measured on `dev` or else across the folds.
     """
     labels_of(task, classes or 2)
-    method, lang = method_of(method), language(lang).code
+    method = method_of(method)
     if select not in (None, "forward", "backward"):
         raise unknown("direction", select, ("forward", "backward"))
     if (select and method.startswith("base")) or (beam != 1 and not select):
@@ -85,6 +86,7 @@ def train_recognizer(
     if folds < 2 or seed < 0 or beam < 1:
         raise AligncomboError("--folds must be at least 2, --seed at least 0, --beam at least 1")
     records = labelled_records(gold, task, classes, tokenized)
+    lang = language(language_of_pairs(records, lang)[0]).code
     classes = classes or 2 + any(r.label in ("neutral", "contradiction") for r in records)
     held = None if dev is None else labelled_records(dev, task, classes, tokenized)
     measure = measurer(method, task, lang, encoder)

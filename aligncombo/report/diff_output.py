@@ -8,7 +8,7 @@ from aligncombo.core.rows import Row
 from aligncombo.formats.jsonl import line_of
 from aligncombo.formats.result_rows import sheet_row
 from aligncombo.formats.sheet_writing import check_sheet_output, sheet_format, write_sheet
-from aligncombo.language.languages import DEFAULT, language
+from aligncombo.language.languages import DEFAULT
 from aligncombo.pairing.differences import KEYS, Revision
 from aligncombo.storage.files import open_output, suffix_of
 
@@ -26,7 +26,6 @@ def diff_format(path: Path | None, chosen: str | None) -> str:
 def write_diff(
     revisions: Sequence[Revision],
     paths: tuple[str, str],
-    lang: str | None,
     path: Path | None,
     name: str,
 ) -> None:
@@ -42,6 +41,7 @@ def write_diff(
         elif name == "html":
             from aligncombo.report.diff_page import diff_page
 
-            out.write(diff_page(revisions, paths, language(lang or DEFAULT).code))
+            lang = revisions[0].new.lang if revisions else DEFAULT
+            out.write(diff_page(revisions, paths, lang))
         else:
             out.writelines(map(line_of, records))

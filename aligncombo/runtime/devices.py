@@ -1,6 +1,9 @@
 """Where the networks run. The choice is kept in the environment, which workers inherit."""
 
 import os
+import sys
+from contextlib import redirect_stdout
+from typing import Any
 
 from aligncombo.core.errors import AligncomboError, unknown
 
@@ -19,6 +22,22 @@ def choose(name: str | None) -> None:
 
 def chosen() -> str:
     return _checked(os.environ.get(VARIABLE) or "cpu")
+
+
+def session(device: str, *arguments: Any, **options: Any) -> Any:
+    """An `onnxruntime.InferenceSession` that runs on this device or not at all."""
+    import onnxruntime
+
+    provider = PROVIDERS[device]
+    with redirect_stdout(sys.stderr):  # onnxruntime prints its troubles where our results go
+        if device == "cuda":
+            onnxruntime.preload_dlls()  # finds the CUDA libraries that pip installed
+        made = onnxruntime.InferenceSession(*arguments, providers=[provider], **options)
+    # Where CUDA's libraries fail to load, onnxruntime goes on with the processor.
+    if provider not in made.get_providers():
+        raise AligncomboError(NO_GPU)
+    made.disable_fallback()
+    return made
 
 
 def _checked(name: str) -> str:

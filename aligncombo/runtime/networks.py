@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aligncombo.core.arrays import Floats32
-from aligncombo.core.errors import AligncomboError
 from aligncombo.runtime import devices
 from aligncombo.storage.cache import cached_file
 
@@ -119,12 +118,7 @@ class Network:
         options.log_severity_level = 3
         path = cached_file(f"networks/{name}-{device}-{code:08x}.onnx", write)
         slower = ["SkipLayerNormFusion"]  # the fused kernel is not vectorised
-        self._session = onnxruntime.InferenceSession(
-            path, options, [devices.PROVIDERS[device]], disabled_optimizers=slower
-        )
-        # Where CUDA's libraries fail to load, onnxruntime goes on with the processor.
-        if devices.PROVIDERS[device] not in self._session.get_providers():
-            raise AligncomboError(devices.NO_GPU)
+        self._session = devices.session(device, path, options, disabled_optimizers=slower)
 
     def __call__(self, **inputs: NDArray[Any]) -> Floats32:
         result: Floats32 = self._session.run(None, inputs)[0]

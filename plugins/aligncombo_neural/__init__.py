@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 SHIPPED = Path(__file__).parent / "data" / "weights.npz"
 STUDENT = SHIPPED.with_name("student.npz")
 _ADVICE = "Pass it as --set neural.encoder=FOLDER; or use --preset fast, which needs no download"
@@ -26,8 +28,8 @@ class Neural(Aligner):
     pretrained = True
     slow_to_fit = True
     options = {
-        "encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-        "revision": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        "encoder": ENCODER,
+        "revision": REVISION,
         "student": False,
         "int8": True,
         "threshold": 0.45,
@@ -50,7 +52,11 @@ class Neural(Aligner):
             raise AligncomboError("neural.refit must be head or encoder, and neural.epochs above 0")
         if not 0 < self.options["threshold"] <= 1:
             raise AligncomboError("neural.threshold must be above 0, and at most 1")
-        self._files = sdk.Checkpoint(self.options["encoder"], self.options["revision"], _ADVICE)
+        name, revision = self.options["encoder"], self.options["revision"]
+        is_borrowed = revision == REVISION and name != ENCODER  # a commit belongs to one encoder
+        self._files = sdk.Checkpoint(name, "main" if is_borrowed else revision, _ADVICE)
+        if self._files.commit:  # so that a saved model fetches the same files
+            self.options = {**self.options, "revision": self._files.commit}
         self._state = State.load(self._path or (STUDENT if self.options["student"] else SHIPPED))
         if self._state.encoder != (checksum := self._files.checksum(CHECKSUM_ARRAY)):
             if not self.supervised:
