@@ -14,6 +14,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHan
 from importlib import import_module
 from pathlib import Path
 
+import huggingface_hub as hub
+import huggingface_hub.constants  # noqa: F401
 import pytest
 
 from aligncombo.language import tagger_models
@@ -161,8 +163,6 @@ def test_an_encoder_is_fetched_from_a_busy_hub_without_a_home(busy_hub, homeless
 
 
 def test_the_hubs_own_time_limit_is_obeyed(monkeypatch, tmp_path):
-    import huggingface_hub as hub
-
     def metadata(url, token, timeout):
         limits.append(timeout)
         raise TimeoutError
@@ -176,8 +176,6 @@ def test_the_hubs_own_time_limit_is_obeyed(monkeypatch, tmp_path):
 
 
 def test_another_encoder_is_not_asked_for_at_the_default_ones_revision(tmp_path, monkeypatch):
-    import huggingface_hub as hub
-
     default = Checkpoint(MULTILINGUAL, REVISION).folder
     fork = tmp_path / "models--me--fork"
     (fork / "snapshots").mkdir(parents=True)
@@ -250,5 +248,6 @@ def test_a_table_is_built_from_end_to_end(file):
 
 
 def test_the_libraries_that_are_imported_late_can_be_imported():
-    late = "chardet filelock jellyfish nltk openpyxl pooch psutil rapidfuzz sacrebleu sklearn spacy"
+    late = "chardet filelock jellyfish openpyxl pooch psutil rapidfuzz sacrebleu sklearn spacy"
+    late += " py3langid"
     assert python(f"import {', '.join(late.split())}; print('imported')", {}) == ["imported"]
