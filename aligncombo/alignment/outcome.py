@@ -34,9 +34,10 @@ def results_of(
         _scores(batch, kept, confidence, lang, target_lang),
         _phrases(batch, kept, probabilities),
     )
+    languages = target_lang and f"{lang},{target_lang}"
     return [
-        Result(pair.id, pair.source.tokens, pair.target.tokens, links, score, phrases)
-        for pair, links, score, phrases in zip(batch.pairs, *parts, strict=True)
+        Result(p.id, p.source.tokens, p.target.tokens, links, score, phrases, languages=languages)
+        for p, links, score, phrases in zip(batch.pairs, *parts, strict=True)
     ]
 
 

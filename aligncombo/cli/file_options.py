@@ -22,7 +22,11 @@ class Files(Group):
     input_format: o.InputFormat = None
     columns: Annotated[
         str | None,
-        o.text("A,B", "The sentences' columns, by name or from 1; then the links' or the label's."),
+        o.text(
+            "A,B",
+            "The sentences' columns, by name or from 1; then the links' or the label's. "
+            "For groups, the id's and the wording's.",
+        ),
     ] = None
     no_header: Annotated[
         bool, Option("--no-header", help="The first row is a pair, whatever it looks like.")

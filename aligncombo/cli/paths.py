@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from typer.models import ArgumentInfo
+
 from aligncombo.storage.files import PathLike, suffix_of
-from aligncombo.storage.outputs import check_outputs, same_file
+from aligncombo.storage.outputs import check_outputs, refuse_empty, same_file
 
 Given = Mapping[str, Any]
 """The values of all the command's options."""
@@ -32,15 +34,19 @@ class Mark:
 
 def check_paths(annotations: Mapping[str, Any], given: Given) -> None:
     inputs, outputs, folders = list[PathLike](), list[PathLike](), list[PathLike]()
+    arguments = list[PathLike]()
     for name, annotation in annotations.items():
-        for mark in getattr(annotation, "__metadata__", ()):
+        marks = getattr(annotation, "__metadata__", ())
+        for mark in marks:
             if isinstance(mark, Mark) and (value := given[name]):
                 inputs += mark.reads(value, given)
                 outputs += mark.writes(value, given)
                 folders += mark.replaces_folders(value, given)
+                arguments += _named(value, given) if isinstance(marks[0], ArgumentInfo) else []
     if "output" in given and given["output"] is None:
         outputs.append("-")
     check_outputs(outputs, inputs, folders)
+    refuse_empty(arguments, outputs)
 
 
 def _named(value: Any, given: Given) -> list[PathLike]:
@@ -66,7 +72,18 @@ def corpus_files(value: Any, given: Given) -> list[PathLike]:
 
 
 def output_files(path: PathLike, given: Given) -> list[PathLike]:
-    return _yawat_halves(path, given.get("output_format")) or [path]
+    return _replaced(_yawat_halves(path, given.get("output_format")) or [path], given)
+
+
+def _replaced(value: Any, given: Given) -> list[PathLike]:
+    """Files that are written afresh. Only the sheet of --review may hold a person's work."""
+    found = _named(value, given)
+    for path in filter(os.path.isfile, found):
+        from aligncombo.tables.handwork import refuse_handwork
+
+        if path is not given.get("review"):
+            refuse_handwork(path)
+    return found
 
 
 def _yawat_halves(path: PathLike, chosen_format: str | None) -> list[PathLike]:
@@ -103,6 +120,6 @@ READ = Mark(reads=_named)
 CORPUS = Mark(reads=corpus_files)
 ASSIGNED = Mark(reads=_assigned)
 MODEL = Mark(reads=_model_read)
-WRITTEN = Mark(writes=_named)
+WRITTEN = Mark(writes=_replaced)
 OUTPUT = Mark(writes=output_files)
 NEW_MODEL = Mark(replaces_folders=_model_written)

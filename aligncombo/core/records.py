@@ -54,6 +54,8 @@ class Record:
     alignment: Alignment | None = None
     group: str | None = None
     label: str | None = None
+    languages: str | None = None
+    """Those of a result that is a translation. A file's row has them in its columns."""
 
     @property
     def place(self) -> str:

@@ -30,7 +30,7 @@ class Phrase(NamedTuple):
 class Result:
     """An aligned pair. `score` says how far it is a paraphrase, from 0 to 1.
 
-    `edits` is None unless they were asked for.
+    `edits` is None unless they were asked for. `languages` is like `en,es` for a translation.
     """
 
     id: str
@@ -41,6 +41,7 @@ class Result:
     phrases: list[Phrase]
     row: Row = field(default_factory=Row, repr=False, compare=False)
     edits: list[Edit] | None = field(default=None, repr=False)
+    languages: str | None = field(default=None, repr=False)
 
     def _repr_html_(self) -> str:
         return draw(self)
@@ -59,6 +60,8 @@ class Result:
             "score": self.score,
             "phrases": [phrase._asdict() for phrase in self.phrases],
         }
+        if self.languages:
+            keys["languages"] = self.languages
         if self.edits is None:
             return keys
         return keys | {"edits": [edit.to_dict() for edit in self.edits]}
@@ -80,4 +83,6 @@ def as_record(result: Result) -> Record:
         for phrase in result.phrases
     )
     alignment = Alignment(frozenset(result.links), phrases=phrases, score=result.score)
-    return Record(result.id, result.source, result.target, result.row, alignment)
+    return Record(
+        result.id, result.source, result.target, result.row, alignment, languages=result.languages
+    )

@@ -4,6 +4,9 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+GOLD_KEY = "aligncombo_gold"
+"""Marks a row that the editor saved, and holds the format's version."""
+
 
 @dataclass(frozen=True, slots=True)
 class Header:
@@ -37,9 +40,13 @@ class Row:
         return self.columns.get(self.header.roles.get(role, role))
 
     def others(self, *roles: str) -> dict[str, Any]:
-        """The columns, but for those that both have one of the roles and bear its name."""
+        """The columns, but for those that both have one of the roles and bear its name.
+
+        The editor's mark is left out too, as what is made from gold is not the editor's file.
+        """
         names = self.header.roles
         read = {names[role] for role in roles if str(names.get(role)).lower() == role}
+        read.add(GOLD_KEY)
         return {name: cell for name, cell in self.columns.items() if name not in read}
 
 

@@ -1,7 +1,6 @@
 """A pair in each row of a sheet, with an id and links if there are any."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from aligncombo.core.errors import excerpt, warn
 from aligncombo.core.records import Record, Text, split_tokens
@@ -11,6 +10,7 @@ from aligncombo.formats.common import parse_two_fields
 from aligncombo.formats.layout import Layout
 
 _OPTIONAL = ("possible", "label")
+_PADDING = " \u00a0"
 
 
 def rows_of(layout: Layout) -> Iterator[Row]:
@@ -42,11 +42,14 @@ def _problem(cells: list[str], needed: int, layout: Layout) -> str:
 
 
 def text_in(row: Row, role: str) -> str:
-    return typed_text(row.cell(role)).strip(" ") if role in row.header.roles else ""
+    return typed_text(row.cell(role)).strip(_PADDING) if role in row.header.roles else ""
 
 
-def _sentence(cell: Any) -> Text:
-    return tuple(cell) if is_tokens(cell) else cell_text(cell).strip(" ")
+def _sentence(row: Row, side: str) -> Text:
+    """Beside links, a no-break space may be a token that they count."""
+    cell = row.cell(side)
+    padding = " " if "links" in row.header.roles else _PADDING
+    return tuple(cell) if is_tokens(cell) else cell_text(cell).strip(padding)
 
 
 def read(layout: Layout, base: int) -> Iterator[Record]:
@@ -55,7 +58,7 @@ def read(layout: Layout, base: int) -> Iterator[Record]:
         if row.problem:
             yield Record("", "", "", row)
             continue
-        source, target = _sentence(row.cell("source")), _sentence(row.cell("target"))
+        source, target = _sentence(row, "source"), _sentence(row, "target")
         record = Record(text_in(row, "id"), source, target, row)
         record.label = text_in(row, "label") if "label" in roles else None
         if "links" in roles:

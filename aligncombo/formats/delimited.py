@@ -12,6 +12,7 @@ from aligncombo.formats.sheets import Cells, Sheet
 from aligncombo.storage.files import suffix_of
 
 SEPARATORS = "\t;,|"
+_PAD = "[ \u00a0]*"
 _QUOTED = r'"(?:[^"]|"")*+"'
 _BACKSLASHED = r'"(?:[^"\\]|\\.)*+"'
 
@@ -20,7 +21,7 @@ _BACKSLASHED = r'"(?:[^"\\]|\\.)*+"'
 def _well_quoted(separator: str, quoted: str = _QUOTED) -> re.Pattern[str]:
     """A whole row as a spreadsheet writes it, or one whose last cell goes on in the next line."""
     mark = re.escape(separator)
-    cell = rf'(?: *{quoted} *|[^"{mark}]*+)'
+    cell = rf'(?:{_PAD}{quoted}{_PAD}|[^"{mark}]*+)'
     return re.compile(rf'(?:{cell}{mark})*+(?:{cell}|(?P<open>"(?:[^"]|"")*+))')
 
 
@@ -28,7 +29,7 @@ def _well_quoted(separator: str, quoted: str = _QUOTED) -> re.Pattern[str]:
 def _cell(separator: str, quoted: str) -> re.Pattern[str]:
     """A quoted cell or else a bare one, in which a stray quote is text."""
     mark = re.escape(separator)
-    return re.compile(rf" *(?P<quoted>{quoted}) *{mark}|(?P<bare>[^{mark}]*){mark}")
+    return re.compile(rf"{_PAD}(?P<quoted>{quoted}){_PAD}{mark}|(?P<bare>[^{mark}]*){mark}")
 
 
 def _is_whole(text: str, separator: str, quoted: str = _QUOTED) -> bool:
@@ -145,7 +146,7 @@ def guess_separator(source: Input) -> str | None:
             continue
         share = count / widths.total()
         # In prose a space follows each comma.
-        bare = re.sub(_QUOTED, '""', "\n".join(source.sample))
+        bare = re.sub(_QUOTED, '""', "\n".join(source.sample)).replace("\u00a0", " ")
         prose = 2 * bare.count(separator + " ") > bare.count(separator)
         if prose and suffix_of(source.path) != ".csv" and (separator == "," or share < 1):
             continue

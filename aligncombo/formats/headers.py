@@ -35,6 +35,19 @@ _USUAL_NAMES = re.compile(
     r"|\w+ (text|texte|sentence|phrase|title|version|wording) \w+ \2"
     r"|(?:original|source) \w+(?:ed|en|ée?|ion)"
 )
+# What people call the two columns of a list or a corpus.
+_COLUMN_WORDS = re.compile(
+    r"\b(?:abbreviation|abbr|abbrev|acronym|meaning|definition|expansion|term|word|phrase|keyword"
+    r"|synonym|paraphrase|variant|alias|alternative|equivalent|replacement|canonical|preferred"
+    r"|(?:short|long|full) ?(?:form|name)|stands for|expression|translation|sentence|text|query"
+    r"|question|utterance|original|rewrite|rewritten|reworded|revised|simplified|old|new"
+    r"|abréviation|sigle|acronyme|signification|définition|sens|terme|mot|synonyme|variante"
+    r"|équivalent|traduction|texte|reformulation|gauche|droite)s?\b"
+)
+_CLASS_NAMES = re.compile(
+    r"(?:category|catégorie|intent|intention|label|étiquette|class|classe|topic|tag|sentiment)"
+    r"(?:s|name|text|id)?"
+)
 _NAME = re.compile(r"[\w#][\w#()/.'’ -]*(?<![.])")
 _SPEECH = re.compile(r"(?i)\b(?:the|i|you|he|she|it|we|they|is|are|je|tu|il|elle|nous|vous|est)\b")
 
@@ -104,22 +117,61 @@ def holds_labels(body: Sequence[Texts], column: int) -> bool:
     return mean_words(body, column) == 1 and (few or all(map(looks_like_label, cells)))
 
 
+def classifies(header: Texts, body: Sequence[Texts], column: int, texts: int) -> bool:
+    """Whether a column sorts the texts of another into classes, and does not reword them."""
+    if header and _CLASS_NAMES.fullmatch(plain_name(header[column])):
+        return True
+    cells = [row[column].strip() for row in body]
+    is_repeated = len(cells) > 3 and 2 * len(set(cells)) <= len(cells)
+    are_codes = 2 * sum("_" in cell and " " not in cell for cell in cells) > len(cells)
+    own, other = mean_words(body, column), mean_words(body, texts)
+    return (is_repeated or are_codes) and 0 < own <= 3 <= other and 2 * own <= other
+
+
 def looks_like_header(first: Texts, body: Sequence[Texts]) -> bool:
-    """Whether a row of unknown names is a header: it is short, and unlike all the rows below."""
+    """Whether a row of unknown names is a header: by its words, or by the rows below it.
+
+    That it is shorter than they are is not enough, since `sofa,couch` may stand above phrases.
+    """
     names = [cell.strip() for cell in first if cell.strip()]
     if len(set(names)) < max(2, len(names)) or not all(map(_is_name, names)):
         return False
-    if _USUAL_NAMES.fullmatch(" ".join(names).lower().replace("_", " ")):
+    words = [name.lower().replace("_", " ") for name in names]
+    usual = [bool(_COLUMN_WORDS.fullmatch(w) or _CLASS_NAMES.fullmatch(w)) for w in words]
+    if all(usual) or _USUAL_NAMES.fullmatch(" ".join(words)):
         return True
     body = [row for row in body if len(row) == len(first) and list(row) != list(first)]
     columns = [[cell.strip() for cell in column] for column in zip(*body, strict=True)]
     if any(map(_names_values, first, columns)):
         return True
-    if not body or any(all(_is_like(cell, first) for cell in row) for row in body):
+    is_titled = all(name[0].isupper() for name in names)
+    has_usual_word = any(usual) or all(map(_COLUMN_WORDS.search, words))
+    if has_usual_word and is_titled and any(_is_lower_case(column) for column in columns):
+        return True
+    if not stands_out(first, body):
         return False
-    shared = set.intersection(*(set(name.lower().split()) for name in names))
-    titled = all(" " not in name or name[0].isupper() for name in names)
-    return bool(shared or titled) and any(map(_names_sentences, first, columns))
+    shared = set.intersection(*(set(name.split()) for name in words))
+    is_styled = bool(is_titled or shared or any("_" in name for name in names))
+    return any(usual) or (is_styled and any(map(_are_sentences, columns)))
+
+
+def stands_out(first: Texts, body: Sequence[Texts]) -> bool:
+    """Whether a row of short names is unlike all the longer rows below it."""
+    if not body or not all(_is_name(cell.strip()) for cell in first if cell.strip()):
+        return False
+    if any(all(_is_like(cell, first) for cell in row) for row in body):
+        return False
+    columns = [[cell.strip() for cell in column] for column in zip(*body, strict=False)]
+    return any(map(_names_sentences, first, columns))
+
+
+def _is_lower_case(column: Texts) -> bool:
+    return 2 * sum(cell[:1].islower() for cell in column) > len(column)
+
+
+def _are_sentences(column: Texts) -> bool:
+    ended = sum(cell.endswith((".", "?", "!")) for cell in column)
+    return 2 * ended >= len(column) or median(len(cell.split()) for cell in column) >= 5
 
 
 def _is_name(cell: str) -> bool:

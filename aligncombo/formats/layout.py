@@ -1,5 +1,6 @@
 """Which column of a sheet holds what: from its header, or else from its cells."""
 
+import shlex
 from collections import Counter
 from dataclasses import dataclass
 from itertools import takewhile
@@ -9,6 +10,7 @@ from aligncombo.core.labels import looks_like_label
 from aligncombo.formats.common import looks_like_links
 from aligncombo.formats.delimited import SEPARATORS
 from aligncombo.formats.headers import (
+    classifies,
     holds_labels,
     holds_results,
     is_code,
@@ -17,6 +19,7 @@ from aligncombo.formats.headers import (
     mean_words,
     named_roles,
     plain_name,
+    stands_out,
 )
 from aligncombo.formats.opening import Opened, likeliest_sheet, possible_sheets
 from aligncombo.formats.sheets import Cells, Sheet
@@ -92,6 +95,8 @@ def _unnamed(sheet: Sheet, chosen: dict[str, str], no_header: bool) -> Layout | 
         titles, header = _above_the_pairs(rows)
     skip, names = header or (max(titles, default=0), [])
     body = [row for row in rows if row[0] > skip and len(row[1]) == width and row[1] != names]
+    if width == 2 and not chosen and not named_roles(names, []).keys() & {"source", "target"}:
+        _refuse_classes(sheet, names, body)
     if names and "source" not in chosen and all(map(is_known_name, names)):
         raise sheet.error(
             skip,
@@ -100,10 +105,44 @@ def _unnamed(sheet: Sheet, chosen: dict[str, str], no_header: bool) -> Layout | 
         )
     if names and not sheet.types:
         warn(f"{sheet.at(skip)}: taken as a header; if it is a pair, pass --no-header")
+    elif not names and not no_header and body and _may_be_header(body):
+        warn(
+            f"{sheet.at(body[0][0])}: taken as a pair; if it is a header, name its columns, "
+            f"as in --columns {shlex.quote(','.join(body[0][1][:2]))}"
+        )
     if (given := chosen_columns(chosen, names)) is None:
         raise no_such_columns(sheet, [chosen["id"]])
     roles = given if "source" in given else _from_cells(body or rows[-1:], sheet) | given
+    if width > 2 and not chosen and roles.keys() >= {"source", "target"}:
+        _refuse_classes(sheet, names, body, (roles["source"], roles["target"]))
     return Layout(sheet, roles, width, skip, tuple(titles), tuple(names))
+
+
+def _may_be_header(rows: list[Cells]) -> bool:
+    first, *body = (cells for _, cells in rows)
+    is_words = all(len(cell.split()) == 1 for cell in first)
+    return is_words and mean_words(body, 0) >= 4 and stands_out(first, body)
+
+
+def _refuse_classes(
+    sheet: Sheet, names: list[str], rows: list[Cells], sides: tuple[int, int] = (0, 1)
+) -> None:
+    """A text and its class are no pair. A class that comes first may be a group's id."""
+    body = [cells for _, cells in rows]
+    if not body or _are_wordings(*([row[k].strip() for row in body] for k in sides)):
+        return
+    header = names if len(names) > max(sides) else []
+    for classes, texts in (sides[::-1], sides):
+        if classifies(header, body, classes, texts):
+            both = [(header and header[k].strip()) or str(k + 1) for k in (classes, texts)]
+            raise sheet.error(
+                rows[0][0],
+                f"the column {excerpt(both[0])} holds labels, such as {excerpt(body[0][classes])}, "
+                "and not paraphrases; if the texts under one label mean the same, pass "
+                f"--input-format groups --columns {shlex.quote(','.join(both))}; or run "
+                "`aligncombo pair` on the texts; or, if each row is a pair, pass "
+                f"--columns {sides[0] + 1},{sides[1] + 1}",
+            )
 
 
 def _above_the_pairs(rows: list[Cells]) -> tuple[list[int], Cells | None]:

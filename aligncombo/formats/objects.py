@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from aligncombo.core.alignments import Alignment, StoredPhrase
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.core.records import Record, Text, split_tokens, unreadable
-from aligncombo.core.rows import Header, Row
+from aligncombo.core.rows import GOLD_KEY, Header, Row
 from aligncombo.formats.cells import cell_text, is_link, is_missing, is_tokens
 from aligncombo.formats.common import SURROGATE, format_links, parse_two_fields
 from aligncombo.formats.frames import frame_rows, is_frame
@@ -89,7 +89,7 @@ class Objects:
     def _pair(self, name: str, row: Row) -> Record:
         source, target = _text(row.cell("source")), _text(row.cell("target"))
         roles, keys = row.header.roles, row.columns
-        if keys.get("aligncombo_gold", GOLD_VERSION) != GOLD_VERSION:
+        if keys.get(GOLD_KEY, GOLD_VERSION) != GOLD_VERSION:
             raise ValueError("a later release's editor wrote this; upgrade aligncombo")
         # `align` names a group's pairs GROUP:1-2, which keeps the group for `table` and `train`.
         member = re.fullmatch(r"(.+):\d+-\d+", name) if "phrases" in roles else None

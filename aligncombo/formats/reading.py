@@ -1,5 +1,6 @@
 """Tells an input's format from its content, and hands it to that format's reader."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -20,7 +21,7 @@ from aligncombo.formats import (
     yawat,
 )
 from aligncombo.formats.editor_rows import is_draft
-from aligncombo.formats.files import Input
+from aligncombo.formats.files import Input, name_of
 from aligncombo.formats.layout import Layout, find_layout
 from aligncombo.formats.objects import Objects
 from aligncombo.formats.opening import Opened, open_input, possible_sheets
@@ -80,8 +81,8 @@ class Reading:
 
 
 def read_records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[Record]:
-    """The pairs of all the files. One that has no id gets its number, from 1."""
-    left_out = []
+    """The pairs of all the files. One that has no id gets its number, from 1. None is an error."""
+    left_out, number = [], 0
     for number, record in enumerate(map(naacl.untagged, _records(paths, how)), 1):
         record.id = record.id or str(number)
         if is_draft(record) and not how.drafts:
@@ -90,6 +91,15 @@ def read_records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[R
             yield record.spaced() if how.tokenized else record
     if left_out:
         warn(f"{left_out[0]}: pairs that are not reviewed are left out ({len(left_out):,} in all)")
+    if number == len(left_out):
+        raise nothing_in(paths, "reviewed pairs" if left_out else "pairs")
+
+
+def nothing_in(inputs: Sequence[PathLike | Opened], what: str) -> AligncomboError:
+    names = ", ".join(p.name if isinstance(p, Opened) else name_of(p) for p in inputs)
+    return AligncomboError(
+        f"no {what} in {names}, so nothing is written; check the input, or the command that made it"
+    )
 
 
 def _records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[Record]:
@@ -125,7 +135,10 @@ def _records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[Recor
         elif layout:
             yield from columns.read(layout, int(how.one_based))
         elif kind == "empty":
-            warn(f"{source.name} is empty")
+            if not os.path.isfile(source.path):  # a pipe, whose first command has failed
+                raise nothing_in([source], "pairs")
+            if len(sources) > 1:
+                warn(f"{source.name} is empty")
         elif isinstance(source, Input):
             yield from _read_text(source, kind, how)
 
@@ -156,15 +169,31 @@ def _identify(source: Opened, how: Reading) -> tuple[str, Layout | None]:
 
 def _columns_of(source: Opened, kind: str | None, how: Reading) -> tuple[str, Layout | None]:
     if kind == "groups":
-        layout = find_layout(source, {}, None, how.no_header)
-        layout = layout or Layout(possible_sheets(source, "\t")[0], {}, 2)
-        return kind, replace(layout, roles={"id": 0, "text": 1})
+        return kind, _groups_layout(source, how)
     layout = find_layout(source, how.chosen, "\t" if kind == "tsv" else None, how.no_header)
     if not layout and kind == "csv":
         layout = find_layout(source, how.chosen, ",", how.no_header)
     if not layout and isinstance(source, Sheet):
         raise AligncomboError(f"{source.name}: found one column; a row needs two sentences")
     return "lines" if not layout else "columns" if "target" in layout.roles else "groups", layout
+
+
+def _groups_layout(source: Opened, how: Reading) -> Layout:
+    """--columns names the id's column, and then the wording's."""
+    if how.columns and (how.id_column or how.columns.count(",") != 1):
+        raise AligncomboError(
+            "for groups, --columns takes the id and then the wording, as in --columns category,text"
+        )
+    chosen = {"source": "1", "target": "2"} | how.chosen
+    layout = find_layout(source, chosen, None, how.no_header)
+    found = layout.roles if layout else {}
+    if how.columns and layout:
+        roles = {"id": found["source"], "text": found["target"]}
+    else:
+        key = found.get("id", 0)
+        text = found.get("text", key)
+        roles = {"id": key, "text": text if text != key else 0 if key else 1}
+    return replace(layout or Layout(possible_sheets(source, "\t")[0], {}, 2), roles=roles)
 
 
 def _read_text(source: Input, kind: str, how: Reading) -> Iterator[Record]:

@@ -15,7 +15,9 @@ _array: Callable[[tuple[Any, ...]], str] = memo(encode)
 
 
 def result_line(result: Result) -> str:
-    rest = {} if result.edits is None else {"edits": [edit.to_dict() for edit in result.edits]}
+    rest: dict[str, Any] = {"languages": result.languages} if result.languages else {}
+    if result.edits is not None:
+        rest["edits"] = [edit.to_dict() for edit in result.edits]
     rest |= renamed(result.row.others(*PAIR_KEYS), [*_KEYS, *rest])
     return one_line(
         f'{{"id": {quoted(result.id)}, '

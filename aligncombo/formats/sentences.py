@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from aligncombo.core.errors import AligncomboError, excerpt
-from aligncombo.core.records import Record
+from aligncombo.core.records import Record, as_line
 from aligncombo.core.rows import UNNAMED, Row
 from aligncombo.formats.columns import rows_of, text_in
 from aligncombo.formats.files import Input
 from aligncombo.formats.headers import is_known_name, mean_words, named_roles, plain_name
 from aligncombo.formats.layout import Layout, chosen_columns, no_such_columns
 from aligncombo.formats.opening import Opened, likeliest_sheet, open_input, possible_sheets
-from aligncombo.formats.reading import Reading
+from aligncombo.formats.reading import Reading, nothing_in
 from aligncombo.formats.sheet_writing import sheet_format
 from aligncombo.storage.files import PathLike
 
@@ -23,7 +23,17 @@ def read_sentences(paths: Sequence[PathLike], how: Reading) -> Iterator[Record]:
     sources = [open_input(path, how.encoding, how.sheet) for path in paths]
     layouts = [_layout(source, how) for source in sources]  # so that a mistake shows at once
     rows = (row for both in zip(sources, layouts, strict=True) for row in _rows(*both))
-    return (_record(number, row) for number, row in enumerate(rows, 1))
+    return _records(rows, sources)
+
+
+def _records(rows: Iterator[Row], sources: Sequence[Opened]) -> Iterator[Record]:
+    is_empty = True
+    for number, row in enumerate(rows, 1):
+        record = _record(number, row)
+        is_empty = is_empty and not row.problem and not as_line(record.source).strip()
+        yield record
+    if is_empty:
+        raise nothing_in(sources, "sentences")
 
 
 def _record(number: int, row: Row) -> Record:

@@ -5,13 +5,13 @@ import io
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
 from aligncombo.core.errors import AligncomboError
+from aligncombo.storage.scratch import scratch_folder
 
 PathLike = str | os.PathLike[str]
 
@@ -26,7 +26,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
     target = Path(path).resolve()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".aligncombo-") as scratch:
+        with scratch_folder(target.parent) as scratch:
             fresh = Path(scratch, "new", target.name)
             fresh.parent.mkdir()
             yield fresh

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from typing import Any
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.storage.files import PathLike, replacing
+from aligncombo.storage.scratch import clear_abandoned, scratch_folder
 
 FORMAT_VERSION = 2
 """The newest that is read. A model is written as version 1 unless that would be misread."""
@@ -24,6 +24,7 @@ _STATES = {"aligners": "aligners", "feature_groups": "features"}
 
 def check_replaceable(folder: PathLike) -> None:
     path = Path(folder)
+    clear_abandoned(path)  # or a killed run would leave an empty folder unusable
     if path.exists() and not is_model(path) and (not path.is_dir() or any(path.iterdir())):
         raise AligncomboError(f"{folder} exists and is not a model; choose a new or empty folder")
 
@@ -86,7 +87,7 @@ def _replacing_model(folder: Path) -> Iterator[Path]:
             yield fresh
         return
     try:
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".aligncombo-") as scratch:
+        with scratch_folder(folder) as scratch:
             yield Path(scratch, "new")
             _exchange(folder, Path(scratch, "new"), Path(scratch, "old"))
     except OSError as error:

@@ -1,5 +1,6 @@
 """The check, before any work, that each output can be written and replaces nothing it must not."""
 
+import codecs
 import os
 import stat
 import sys
@@ -12,6 +13,7 @@ from typing import TextIO
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.storage.files import PathLike
+from aligncombo.storage.scratch import PREFIX
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,26 @@ def check_outputs(
             raise AligncomboError(f"{path} is a folder; give the name of a file to write")
     for path in [*named, *folders]:
         _check_writable(path)
+
+
+def refuse_empty(inputs: Iterable[PathLike], outputs: Iterable[PathLike]) -> None:
+    """Refuse to replace an older output if an input is empty, as a failed command leaves it."""
+    older = [p for p in outputs if str(p) != "-" and os.path.isfile(p) and not _is_empty(p)]
+    for path in filter(_is_empty, inputs) if older else ():
+        name = "standard input" if str(path) == "-" else path
+        raise AligncomboError(
+            f"{name} is empty, so {older[0]} is left as it is; check the command that made the "
+            "input or, if it is meant to be empty, give the output another name"
+        )
+
+
+def _is_empty(path: PathLike) -> bool:
+    if str(path) == "-":
+        peek = getattr(getattr(sys.stdin, "buffer", None), "peek", None)
+        return peek is not None and not sys.stdin.isatty() and not peek(1)
+    if not os.path.isfile(path) or os.path.getsize(path) > 100 or not os.access(path, os.R_OK):
+        return False
+    return not Path(path).read_bytes().removeprefix(codecs.BOM_UTF8).strip()
 
 
 def same_file(first: PathLike, second: PathLike) -> bool:
@@ -116,6 +138,6 @@ def _check_writable(path: PathLike) -> None:
                 return
         # An output is made beside its place. Only a trial tells whether that can be done.
         folder = next(p for p in Path(os.path.realpath(path)).parents if p.exists())
-        os.rmdir(tempfile.mkdtemp(dir=folder, prefix=".aligncombo-"))
+        os.rmdir(tempfile.mkdtemp(dir=folder, prefix=PREFIX))
     except OSError as error:
         raise AligncomboError(f"{path}: cannot be written: {error.strerror}") from None

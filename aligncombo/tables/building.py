@@ -1,6 +1,7 @@
 """Builds a table from a corpus, shard by shard."""
 
 import json
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -19,6 +20,7 @@ from aligncombo.tables.store import Store
 from aligncombo.tables.work import WorkFolder
 
 Watch = Callable[[Iterable[None], int], Iterable[None]]
+_TWO_LANGUAGES = re.compile("([a-z]{2,3}),([a-z]{2,3})")
 
 
 def table_from_corpus(
@@ -29,6 +31,7 @@ def table_from_corpus(
     watch: Watch = lambda shards, total: shards,
 ) -> Store:
     """With no pipeline, the records' own links are counted."""
+    records = map(_in_one_language, records)
     shards = work.cut(records if job.pipeline else _linked(records), job)
     waiting = [shard for shard in shards if not shard.out.exists()]
     if len(waiting) < len(shards):
@@ -52,6 +55,18 @@ def _were_encoded(folders: list[Path]) -> bool:
     """Whoever aligned without the encoder, as with `fast`, does not want to wait for it now."""
     summaries = (json.loads((folder / "summary.json").read_text()) for folder in folders)
     return any("neural" in names.split("+") for own in summaries for names in own["aligners"])
+
+
+def _in_one_language(record: Record) -> Record:
+    """`align` writes the `languages` of a translation."""
+    languages = record.languages or str(record.row.columns.get("languages"))
+    if (both := _TWO_LANGUAGES.fullmatch(languages)) and both[1] != both[2]:
+        raise AligncomboError(
+            f"{record.place}: this pair is a translation ({languages}), and a table holds "
+            "paraphrases in one language; to find them through translations, run "
+            f"`aligncombo pivot` with --lang {both[1]} --pivot-lang {both[2]}"
+        )
+    return record
 
 
 def _linked(records: Iterable[Record]) -> Iterator[Record]:
