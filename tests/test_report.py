@@ -71,15 +71,15 @@ def test_it_opens_with_the_answer_and_what_was_scored(real, visit):
 
 
 def test_a_small_gap_is_called_not_significant_and_filters_are_named(file):
-    gold = file("gold.tsv", "".join("\t".join(row[1:]) + "\n" for row in GOLD))
-    systems = ["--system", file("a", "\n".join(OLD)), "--system", file("b", "\n".join(NEW))]
-    cli("evaluate", gold, *systems, "--ids", "[12]", "--sure-only", "--report", "r.html")
+    gold = file("gold.tsv", "".join("\t".join(row[1:]) + "\n" for row in GOLD * 3))
+    a, b = file("a", "\n".join(OLD * 3)), file("b", "\n".join(NEW * 3))
+    systems = "--system", a, "--system", b
+    cli("evaluate", gold, *systems, "--ids", "^([12569]|10)$", "--sure-only", "--report", "r.html")
     text = " ".join(re.sub("<[^>]*>", "", Path("r.html").read_text("utf-8")).split())
-    # Of 5 gold phrases each finds 3, and gives 4.
+    # Of every 5 gold phrases each finds 3, and gives 4.
     assert "The gap between a and b, 0.0 points of phrase F, is not significant." in text
-    assert (
-        "2 of 4 sentence pairs, those whose id matches [12], against the gold’s sure links" in text
-    )
+    assert "6 of 12 sentence pairs, those whose id matches ^([12569]|10)$, against" in text
+    assert "against the gold’s sure links" in text
 
 
 def test_the_interval_of_a_gap_is_paired():
@@ -240,6 +240,26 @@ LONG = "experiment-of-the-first-of-may-lr{}-final-output"
 def test_files_get_short_distinct_names(paths, names):
     systems = {str(k): Scored([], np.zeros(0), "", path) for k, path in enumerate(paths)}
     assert short_names(systems) == names
+
+
+@pytest.mark.parametrize("path, name", [("fast.txt", "fast.txt"), ("fast", "fast (file)")])
+def test_a_model_keeps_its_name_beside_a_file_of_that_name(path, name, file):
+    gold = file("gold.tsv", "a b\ta c\t0-0 1-1\n")
+    cli("evaluate", gold, "--preset", "fast", "--system", file(path, "0-0"), "--report", "r.html")
+    page = Path("r.html").read_text("utf-8")
+    assert re.findall("<dt>(fast.*?)</dt>", page) == [name, "fast"]
+
+
+def test_n_and_p_step_through_pairs_and_leave_the_menus_alone(file, visit):
+    gold = [("two cats", "2 cat", [(0, 0), (1, 1)]), ("ten dogs", "10 dog", [(0, 0), (1, 1)])]
+    aligncombo.compare(gold, {"new": gold, "past": gold}, report="r.html")
+    page = visit("r.html")
+    for menu in ("kind", "system"):
+        page.focus(f"[name={menu}]")
+        page.keyboard.press("n")
+        assert state(page) == ["2 pairs", "Pair 2 2 of 2"]
+        page.keyboard.press("p")
+        assert state(page) == ["2 pairs", "Pair 1 1 of 2"]
 
 
 def test_models_are_told_apart_by_their_settings(file, fast):

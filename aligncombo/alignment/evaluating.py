@@ -9,9 +9,11 @@ from typing import Any
 
 from aligncombo.alignment.inspection import Inspected, as_stored, inspect_gold
 from aligncombo.alignment.pipeline import Pipeline
-from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.alignment.seen import were_seen
+from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.records import Record
 from aligncombo.core.results import as_record
+from aligncombo.evaluation.cautions import trained_on
 from aligncombo.evaluation.given import given_gold, given_records
 from aligncombo.evaluation.gold import Gold, matched, system_records
 from aligncombo.evaluation.measures import Counts, Judge, Unit
@@ -30,7 +32,8 @@ class Scored:
     """A system's pairs, one for each of the gold's, and the counts of those that are scored.
 
     `path` is the file or model that it is named after. Only a pipeline that `ran` here is known
-    to have proposed no more than its pairs hold, and only a validator has a `threshold`.
+    to have proposed no more than its pairs hold, and only a validator has a `threshold`. It was
+    trained on `seen` of the pairs that are scored.
     """
 
     pairs: list[Inspected]
@@ -39,6 +42,7 @@ class Scored:
     path: str = ""
     ran: bool = False
     threshold: float | None = None
+    seen: int = 0
 
 
 @dataclass
@@ -98,7 +102,11 @@ class Evaluation:
         scored = self._scored(watch(found), pipeline.signature + "|adapt:yes" * adapted)
         threshold = pipeline._model.threshold if pipeline._model.validator else None
         path = "" if name else pipeline.name
-        self._add(name or path, replace(scored, path=path, ran=True, threshold=threshold))
+        seen = sum(were_seen(pipeline._model, [self.gold[k] for k in self.rows]))
+        if seen:
+            warn(trained_on(name or path, seen, len(self.rows)))
+        scored = replace(scored, path=path, ran=True, threshold=threshold, seen=seen)
+        self._add(name or path, scored)
 
     def _scored(self, found: Iterable[Inspected], settings: str = "") -> Scored:
         pairs = list(found)
@@ -131,7 +139,7 @@ class Evaluation:
         return "|".join(filter(None, parts))
 
     def scores(self) -> list[Score]:
-        return compare({name: (s.signature, s.counts) for name, s in self.systems.items()})
+        return compare({name: (s.signature, s.counts, s.seen) for name, s in self.systems.items()})
 
 
 def evaluate(

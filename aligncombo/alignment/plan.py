@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from aligncombo.alignment import store
+from aligncombo.alignment.external import External
 from aligncombo.alignment.model import Model
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.language.languages import DEFAULT, NEUTRAL, listed
@@ -32,6 +33,8 @@ class Plan:
     aligners: list[Recipe[Aligner]]
     groups: list[Recipe[FeatureGroup]]
     extras: Sequence[Extra]
+    unused: Sequence[Extra] = ()
+    """The extras that gave none of the aligners and feature groups."""
 
     @property
     def lang(self) -> str:
@@ -87,7 +90,28 @@ def plan(
     used = [r.maker.name for r in made.aligners] + [r.maker.name for r in made.groups]
     for name in settings.keys() - used:
         raise unknown("plugin in --set:", name, used)
+    unused = [
+        extra
+        for extra, parts in registry.offers
+        if parts and not any(part.name in used for part in parts)
+    ]
+    made = replace(made, unused=unused)
+    if join:
+        check_unused(made)
     return made
+
+
+def check_unused(made: Plan) -> None:
+    """Stored links serve only as an aligner. Plugins may be passed to choose among, run by run."""
+    chosen = ",".join(recipe.maker.name for recipe in made.aligners)
+    for extra in made.unused:
+        if isinstance(extra, External) and not (made.base and extra.name in made.base.aligners):
+            raise AligncomboError(
+                f"--external {extra.name} is not among the aligners that run; pass --aligners "
+                f"{chosen},{extra.name}, or leave it out"
+            )
+        label = f"the plugin {extra}" if isinstance(extra, str | os.PathLike) else title(extra)
+        warn(f"{label} is not used: the chosen aligners ({chosen}) and features leave it out")
 
 
 def _find(model: PathLike, asked: Sides | None) -> store.Stored:
@@ -148,6 +172,12 @@ def _recipes(
     if isinstance(chosen, str):
         chosen = chosen.split(",")
     names = stored if chosen is None else [c if isinstance(c, str) else c.name for c in chosen]
+    for name in names:
+        if name in stored and stored[name].external and name not in catalogue.items:
+            raise AligncomboError(
+                f"the model was trained with another program's links as the aligner {name!r}; "
+                f"pass its links for these pairs with --external {name}=LINKS"
+            )
     recipes: dict[str, Recipe[C]] = {}
     for maker in map(catalogue.find, names):
         options = settings.get(maker.name, {})
@@ -181,6 +211,11 @@ def build(made: Plan, validate: bool, threshold: float | None = None) -> Model:
     model = Model(
         made.name, made.lang, aligners, extras=made.extras, target_lang=made.sides.target_lang
     )
+    # Without the validator, an aligner that was fitted on the gold still knows it.
+    if made.base and any(
+        a.supervised and r.state for a, r in zip(aligners, made.aligners, strict=True)
+    ):
+        model.seen = made.base.seen
     if base:
         model.groups = [recipe.build(made.sides.shared) for recipe in made.groups]
         model.validator, model.training, model.seen = base.validator, base.training, base.seen

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from aligncombo.alignment.external import External
 from aligncombo.alignment.model import Model
 from aligncombo.core.errors import AligncomboError
 from aligncombo.plugin.base import Component
@@ -24,6 +25,8 @@ class Part:
     options: dict[str, Any]
     state: Path | None
     state_version: int
+    external: bool = False
+    """Whether it was another program's stored links, which each run must be given."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,7 @@ def _save_part(part: Component, parent: Path, model: Model) -> dict[str, Any]:
         "version": part.version,
         "options": dict(part.options),
         "state_version": part.state_version if has_state else None,
+        **({"external": True} if isinstance(part, External) else {}),
     }
 
 
@@ -103,5 +107,12 @@ def _parts(entries: list[dict[str, Any]], parent: Path) -> dict[str, Part]:
     for entry in entries:
         name, state_version = entry["name"], entry["state_version"]
         state = None if state_version is None else parent / name
-        parts[name] = Part(name, entry["version"], entry["options"], state, state_version or 1)
+        parts[name] = Part(
+            name,
+            entry["version"],
+            entry["options"],
+            state,
+            state_version or 1,
+            entry.get("external", False),
+        )
     return parts

@@ -9,9 +9,11 @@ from aligncombo.alignment.held_out import examples_of, training_examples
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.pipeline import Pairs, Pipeline
 from aligncombo.alignment.plan import DEFAULT_PRESET, AlignerChoice, GroupChoice, Plan, build, plan
-from aligncombo.core.errors import AligncomboError, AligncomboWarning
+from aligncombo.alignment.seen import fingerprints, were_seen
+from aligncombo.core.errors import AligncomboError, AligncomboWarning, warn
 from aligncombo.core.records import Record, checksum, fingerprint
 from aligncombo.core.results import as_record
+from aligncombo.evaluation.cautions import cautions, too_few, trained_on
 from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.evaluation.measures import Counts, Judge, f1
 from aligncombo.evaluation.significance import p_values
@@ -83,8 +85,16 @@ def train(
     else:
         trained.threshold, counts = threshold, judged.counts(probabilities, [threshold])[0]
 
-    trained.seen = frozenset(fingerprint(r.source, r.target) for r in records)
-    trained.seen |= made.base.seen if prior else frozenset()
+    # A fold is held out from this training, but not from that of the validator which it adapts.
+    trained.seen = made.base.seen if prior else frozenset()
+    if dev_records:
+        trained.seen |= fingerprints(records)
+        seen = were_seen(trained, dev_records)
+    else:
+        seen = [fingerprint(r.source, r.target) in trained.seen for r in judged.gold]
+    if any(seen):
+        warn(trained_on("the model", sum(seen), len(seen)))
+    trained.seen |= fingerprints([*records, *(dev_records or ())])
     trained.training = {
         "gold": checksum(records),
         "dev": dev_records and checksum(dev_records),
@@ -96,7 +106,9 @@ def train(
         "seed": seed,
         "folds": None if dev_records else len(set(assigned.tolist())),
         "scores": _summary(counts),
-        "against_start": None if from_scratch else _against_start(made, judged.gold, counts),
+        "seen": sum(seen),
+        "warnings": cautions("the model", sum(seen), len(seen)),
+        "against_start": None if from_scratch else _against_start(made, judged.gold, counts, seen),
     }
     return Pipeline(trained)
 
@@ -127,10 +139,16 @@ def _usable_prior(made: Plan, model: Model) -> Validator | None:
     return made.base.validator if names >= {*made.base.aligners, *made.base.groups} else None
 
 
-def _against_start(made: Plan, gold: Sequence[Record], counts: Counts) -> dict[str, Any] | None:
-    """The new scores beside the starting model's, on the pairs that are new to that model."""
+def _against_start(
+    made: Plan, gold: Sequence[Record], counts: Counts, seen: Sequence[bool]
+) -> dict[str, Any] | None:
+    """The new scores beside the starting model's, on the pairs that are new to both."""
     assert made.base is not None
-    rows = [k for k, r in enumerate(gold) if fingerprint(r.source, r.target) not in made.base.seen]
+    rows = [
+        k
+        for k, r in enumerate(gold)
+        if not seen[k] and fingerprint(r.source, r.target) not in made.base.seen
+    ]
     if not rows or not made.base.validator:
         return None
     new = [gold[k] for k in rows]
@@ -143,6 +161,7 @@ def _against_start(made: Plan, gold: Sequence[Record], counts: Counts) -> dict[s
         "before": _summary(before),
         "after": _summary(counts[rows]),
         "p_value": p_values(before, counts[rows])["phrase"],
+        "warnings": [few] if (few := too_few(len(rows))) else [],
     }
 
 

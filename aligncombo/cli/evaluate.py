@@ -157,10 +157,13 @@ def _recognizers(
 def _rankers(
     gold: list[str], how: Scoring, method: Method, aligning: Aligning, files: LinkFiles, task: Task
 ) -> Outcome:
+    from aligncombo.core.records import fingerprint
+    from aligncombo.evaluation.cautions import cautions
     from aligncombo.formats.judgements import read_judgements
+    from aligncombo.generation.ranker import load_rankers
     from aligncombo.generation.training import evaluate_rankers
     from aligncombo.generation.weights import GRID
-    from aligncombo.report.scores import describe_rankers
+    from aligncombo.report.scores import describe_rankers, note_if_few
 
     reason = f"with --task {task}"
     how.refuse(reason)
@@ -169,5 +172,16 @@ def _rankers(
     files.refuse(reason, "encoding", "sheet")
     judged = read_judgements(gold, files.encoding, files.sheet)
     found = evaluate_rankers(judged, aligning.model, aligning.lang, o.names(method.method))
-    listed = [{"name": name, "weights": GRID, "rho_squared": own} for name, own in found.items()]
-    return listed, describe_rankers(found)
+    rankers, _ = load_rankers(aligning.model, aligning.lang)
+    seen = sum(fingerprint(j.record.source, j.record.target) in rankers.seen for j in judged)
+    listed = [
+        {
+            "name": name,
+            "weights": GRID,
+            "rho_squared": own,
+            "seen": seen,
+            "warnings": cautions(name, seen, len(judged)),
+        }
+        for name, own in found.items()
+    ]
+    return listed, "\n".join([describe_rankers(found), *note_if_few(len(judged))])

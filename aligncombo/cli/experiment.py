@@ -48,6 +48,7 @@ def experiment(
     from aligncombo.report.experiment import scores_table
     from aligncombo.report.grid import grid
     from aligncombo.report.progress import working
+    from aligncombo.report.scores import describe_pairs, note_if_few
 
     o.refuse(
         "with two gold sets; join each with its sentences by `convert`", sentences=files.sentences
@@ -71,5 +72,7 @@ def experiment(
         )
     replace(findings, title=f"{Path(train).name} → {Path(test).name}").save(output)
     header, *rows = scores_table(findings)
-    print(grid(header, rows))
+    amount = describe_pairs(findings.test_pairs, max(score.seen for score in findings.systems))
+    print(f"Tested on {amount}" + (f", those whose id matches {ids}" if ids else ""))
+    print(grid(header, rows), *note_if_few(findings.test_pairs), sep="\n")
     print(f"The report is {output / 'report.html'}")

@@ -92,7 +92,7 @@ def try_aligner(
 
     It is added to a model's aligners, or to --aligners, and cross-validated on the gold.
     """
-    from aligncombo.alignment.plan import DEFAULT_PRESET, plan
+    from aligncombo.alignment.plan import DEFAULT_PRESET, check_unused, plan
     from aligncombo.experiment.contribution import contribution
     from aligncombo.report.progress import working
     from aligncombo.report.scores import describe_contribution
@@ -103,6 +103,7 @@ def try_aligner(
         recipe.maker.name for recipe in plan(start, lang, plugins=extras).aligners
     ]
     made = plan(start, lang, [name, *others], o.names(features), extras, o.settings(choice.set))
+    check_unused(made)
     own = next(r.maker.name for r in made.aligners if r.maker.name.lower() == name.lower())
     with working("Cross-validating"):
         found = contribution(made, own, records, folds, seed)

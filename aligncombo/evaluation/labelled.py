@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.labels import label_of
 from aligncombo.core.records import Record
+from aligncombo.evaluation.cautions import cautions
 from aligncombo.evaluation.gold import Gold, gold_items
 from aligncombo.formats.objects import as_records
 from aligncombo.formats.reading import Reading, read_records
@@ -17,7 +18,10 @@ from aligncombo.formats.reading import Reading, read_records
 
 @dataclass(frozen=True)
 class Accuracy:
-    """In percent. `interval` is the 95% interval of `accuracy`; the rest is of pairs that hold."""
+    """In percent. `interval` is the 95% interval of `accuracy`; the rest is of pairs that hold.
+
+    `seen` and `warnings` are as in `Score`.
+    """
 
     name: str
     signature: str
@@ -27,6 +31,8 @@ class Accuracy:
     precision: float
     recall: float
     f1: float
+    seen: int = 0
+    warnings: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `aligncombo evaluate --json` prints."""
@@ -92,7 +98,12 @@ def _label(record: Record, task: str) -> str:
 
 
 def accuracy(
-    name: str, signature: str, gold: Sequence[object], answers: Sequence[object], holds: object
+    name: str,
+    signature: str,
+    gold: Sequence[object],
+    answers: Sequence[object],
+    holds: object,
+    seen: int = 0,
 ) -> Accuracy:
     from scipy.stats import binomtest
 
@@ -109,4 +120,6 @@ def accuracy(
         100 * both / max(1, proposed),
         100 * both / max(1, positives),
         200 * both / max(1, proposed + positives),
+        seen,
+        cautions(name, seen, len(gold)),
     )

@@ -15,6 +15,7 @@ class Findings:
 
     `best_single` is the aligner with the highest phrase F. `curves` gives, for each feature
     group that is removed, phrase F at each of the `sizes` of the training set, in pairs.
+    `ids` is the pattern that chose the test pairs, and `warnings` says why the figures may mislead.
     """
 
     train_pairs: int
@@ -27,6 +28,8 @@ class Findings:
     curves: dict[str, list[float]]
     curve_p_values: dict[str, float]
     title: str = field(default="", compare=False)
+    ids: str | None = None
+    warnings: list[str] = field(default_factory=list)
 
     def save(self, folder: PathLike) -> None:
         """Write the report: `report.html`, and JSON, CSV, LaTeX and SVG."""

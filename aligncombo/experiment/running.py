@@ -14,11 +14,13 @@ from aligncombo.alignment.held_out import fit_on_gold, propose_all, training_exa
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.plan import AlignerChoice, GroupChoice, Plan, plan
 from aligncombo.alignment.proposing import Proposed
+from aligncombo.alignment.seen import fingerprints, were_seen
 from aligncombo.alignment.training import learn_from_text, untrained_model
 from aligncombo.alignment.union import unite
-from aligncombo.core.errors import AligncomboError
-from aligncombo.core.records import Record, fingerprint, warn_if_seen
+from aligncombo.core.errors import AligncomboError, warn
+from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
+from aligncombo.evaluation.cautions import cautions, trained_on
 from aligncombo.evaluation.given import given_gold
 from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.measures import Counts, f1
@@ -26,6 +28,7 @@ from aligncombo.evaluation.scores import compare
 from aligncombo.evaluation.significance import p_values
 from aligncombo.experiment.findings import ALL_FEATURES, UNION, VALIDATION, Findings
 from aligncombo.experiment.spans import Spans
+from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.registry import Extra
 from aligncombo.storage.files import PathLike
 from aligncombo.validation.examples import Examples
@@ -70,8 +73,16 @@ def _name(gold: Gold, otherwise: str) -> str:
 def _run(
     made: Plan, train: list[Record], test: Evaluation, maxent: MaxEnt, folds: int, adapt: bool
 ) -> Findings:
-    warn_if_seen(test.gold, frozenset(fingerprint(r.source, r.target) for r in train))
     model = untrained_model(made)
+    trained, scored = fingerprints(train), [test.gold[k] for k in test.rows]
+
+    def seen_by(aligners: list[Aligner], validated: bool = False) -> int:
+        read_gold = validated or any(aligner.supervised for aligner in aligners)
+        system = replace(model, aligners=aligners, seen=trained if read_gold else frozenset())
+        return sum(were_seen(system, scored))
+
+    if seen := seen_by(model.aligners, validated=True):
+        warn(trained_on("the model", seen, len(scored)))
     learn_from_text(model, train, None, adapt)
     examples, assigned = training_examples(made, model, train, folds, maxent.seed)
     threshold, _ = examples.best_threshold(examples.out_of_fold(maxent, assigned))
@@ -81,10 +92,11 @@ def _run(
     spans = Spans(test, pairs, made.lang)
     singles = _singles(made, model, train, pairs, proposed)
     systems = {
-        name: (test.signature("spans"), spans.counts({name: own})) for name, own in singles.items()
+        name: (test.signature("spans"), spans.counts({name: own}), seen_by([aligner]))
+        for name, (aligner, own) in singles.items()
     }
     best = max(systems, key=lambda name: f1(systems[name][1]))
-    systems[UNION] = test.signature("spans"), spans.counts(proposed)
+    systems[UNION] = test.signature("spans"), spans.counts(proposed), seen_by(model.aligners)
 
     tested = Examples(test.gold, unite(pairs, proposed), model.groups)
     order = np.random.default_rng(maxent.seed).permutation(len(examples.gold))
@@ -97,7 +109,7 @@ def _run(
         for group in [None, *(group.name for group in model.groups)]
     }
     whole = curves[ALL_FEATURES][-1]
-    systems[VALIDATION] = test.signature("links", f"threshold:{threshold:g}"), whole
+    systems[VALIDATION] = test.signature("links", f"threshold:{threshold:g}"), whole, seen
     return Findings(
         len(train),
         len(test.rows),
@@ -108,23 +120,25 @@ def _run(
         sizes,
         {name: [f1(counts) for counts in curve] for name, curve in curves.items()},
         {name: p_values(whole, curve[-1])["phrase"] for name, curve in curves.items()},
+        ids=test.ids,
+        warnings=cautions("the model", seen, len(scored)),
     )
 
 
 def _singles(
     made: Plan, model: Model, train: list[Record], pairs: list[Pair], proposed: dict[str, Proposed]
-) -> dict[str, Proposed]:
-    """Each aligner's candidates, and those of each variant that it asks to be tried in."""
+) -> dict[str, tuple[Aligner, Proposed]]:
+    """Each aligner with its candidates, and so each variant that it asks to be tried in."""
     singles = {}
     for recipe, aligner in zip(made.aligners, model.aligners, strict=True):
-        singles[aligner.name] = proposed[aligner.name]
+        singles[aligner.name] = aligner, proposed[aligner.name]
         for label, options in aligner.variants.items():
             variant = replace(recipe, options={**recipe.options, **options}).build(made.lang)
             if variant.supervised:
                 annotator = Model("", made.lang, [variant]).annotator
                 fit_on_gold(variant, annotator.annotate(train)[0], train)
             own = [replace(pair, grids={}, memo={}) for pair in pairs]
-            singles[f"{aligner.name} {label}"] = propose_all(variant, own)
+            singles[f"{aligner.name} {label}"] = variant, propose_all(variant, own)
     return singles
 
 

@@ -59,6 +59,8 @@ class Catalogue(Generic[C]):
             if known in self.items:
                 return self.items[known]
         hint = "; install its package, or pass its file with --plugin"
+        if self.base is Aligner:
+            hint += f", or a program's links with --external {name}=LINKS"
         failures = "".join(f"\nplugin {who} is broken: {why}" for who, why in self.broken.items())
         raise AligncomboError(f"{unknown(self.kind, name, self.items)}{hint}{failures}")
 
@@ -90,14 +92,21 @@ class Registry:
                 self.broken[owner] = f"{type(error).__name__}: {error}"
         installed = {*self.aligners.items, *self.groups.items}
         replaceable = {name for name, item in self.aligners.items.items() if _gives_way(item)}
+        self.offers: list[tuple[Extra, list[Component | type[Component]]]] = []
+        """Each extra, with the components that it brought."""
         for extra in extras:
+            before = set(map(id, self._components()))
             self._add_extra(extra)
+            self.offers.append((extra, [c for c in self._components() if id(c) not in before]))
         for catalogue in (self.aligners, self.groups):
             catalogue.given = [
                 name
                 for name, item in catalogue.items.items()
                 if name not in installed or name in replaceable and not _gives_way(item)
             ]
+
+    def _components(self) -> list[Component | type[Component]]:
+        return [*self.aligners.items.values(), *self.groups.items.values()]
 
     def _register(self, module: ModuleType, owner: str) -> bool:
         """Add what the module's hooks return, and say whether it has a hook."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from aligncombo.core.drawing import COLOURS
 from aligncombo.report.pages import render
+from aligncombo.report.shortening import cut
 
 Point = tuple[float, float]
 Limits = tuple[float | None, float | None]
@@ -144,17 +145,21 @@ def _svg(
     height: int,
 ) -> str:
     """The drawing has that width and height, and the legend goes below it, in columns."""
-    entry = _KEY_WIDTH + _LETTER_WIDTH * max((len(one.name) for one in series), default=0)
+    # A longer name would widen the chart, and so shrink all its text on a phone.
+    room = int((width - _LEFT - _KEY_WIDTH) / _LETTER_WIDTH)
+    names = [cut(one.name, room) for one in series]
+    entry = _KEY_WIDTH + _LETTER_WIDTH * max(map(len, names), default=0)
     columns = max(1, int((width - _LEFT) // entry))
     places = (divmod(k, columns) for k in range(len(series)))
     return render(
         "chart.svg",
         series=list(zip(series, COLOURS * len(series), strict=False)),
+        names=names,
         grid=grid,
         labels=labels,
         legend=[
             (_LEFT + column * entry, height + (row + 0.5) * _LINE_HEIGHT) for row, column in places
         ],
-        width=max(width, round(_LEFT + entry)),
+        width=width,
         height=height + math.ceil(len(series) / columns) * _LINE_HEIGHT + 6,
     )

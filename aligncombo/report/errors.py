@@ -35,7 +35,7 @@ class Tally(NamedTuple):
 
 def write_report(evaluation: Evaluation, title: str, lang: str, path: PathLike) -> None:
     systems = dict(zip(short_names(evaluation.systems), evaluation.systems.values(), strict=True))
-    scores = compare({name: (own.signature, own.counts) for name, own in systems.items()})
+    scores = compare({name: (own.signature, own.counts, own.seen) for name, own in systems.items()})
     best, *others = sorted(scores, key=lambda score: -score.phrase.f1)
     pairs = marked_pairs(evaluation, lang)
     phrases = [phrase for pair in pairs for phrase in pair.phrases]
@@ -49,6 +49,7 @@ def write_report(evaluation: Evaluation, title: str, lang: str, path: PathLike) 
         systems=systems,
         scores=scores,
         best=best,
+        warnings=dict.fromkeys(warning for score in scores for warning in score.warnings),
         leads=[_lead(best, other, systems) for other in others],
         count=lambda *key, **more: tallies[Tally(*key, **more)],
         causes=[own for own in CAUSES if any(tallies[Tally(name, own)] for name in systems)],

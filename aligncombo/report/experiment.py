@@ -101,12 +101,17 @@ def write_findings(findings: Findings, folder: Path) -> None:
     # With the full headings, the curves' table would be wider than a page.
     narrow = [["training pairs", *map(str, findings.sizes), "p"], *tables["figure2"][1:]]
     results = {key: value for key, value in asdict(findings).items() if key != "title"}
+    notes = [f"only the test pairs whose id matches {findings.ids}"] if findings.ids else []
+    notes += findings.warnings
     files = {
         "report.html": _page(findings, figure),
         _RESULTS: json.dumps({"format_version": 1, **results}, indent=2) + "\n",
         "figure2.svg": figure,
         **{f"{name}.csv": _csv(grid) for name, grid in tables.items()},
-        **{f"{name}.tex": _latex(grid) for name, grid in (tables | {"figure2": narrow}).items()},
+        **{
+            f"{name}.tex": _latex(grid, notes)
+            for name, grid in (tables | {"figure2": narrow}).items()
+        },
     }
     for path in report_files(folder):
         with open_output(path) as out:
@@ -135,14 +140,15 @@ def _csv(grid: Grid) -> str:
     return out.getvalue()
 
 
-def _latex(grid: Grid) -> str:
+def _latex(grid: Grid, notes: Sequence[str]) -> str:
     def line(cells: Sequence[str]) -> str:
         return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
 
     header, *rows = map(line, grid)
     opening = rf"\begin{{tabular}}{{l{'r' * (len(grid[0]) - 1)}}}"
+    comments = [f"% {' '.join(note.split())}" for note in notes]
     return "\n".join(
-        [opening, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""]
+        [*comments, opening, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""]
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
+from aligncombo.evaluation.cautions import TESTABLE_PAIRS, too_few
 from aligncombo.evaluation.labelled import Accuracy
 from aligncombo.evaluation.measures import MEASURES
 from aligncombo.evaluation.scores import Score
@@ -17,9 +18,8 @@ if TYPE_CHECKING:
 def describe_scores(scores: Sequence[Score]) -> str:
     parts = []
     for score in scores:
-        parts.append(
-            f"{score.name}: {score.pairs:,} pairs, AER {score.aer:.2f}\n{score.signature}\n"
-        )
+        amount = describe_pairs(score.pairs, score.seen)
+        parts.append(f"{score.name}: {amount}, AER {score.aer:.2f}\n{score.signature}\n")
         measures = [(name, getattr(score, name)) for name in MEASURES]
         rows = [
             (name, *(f"{x:6.2f}" for x in (m.precision, m.recall, m.f1)), _range(*m.interval))
@@ -29,7 +29,16 @@ def describe_scores(scores: Sequence[Score]) -> str:
     for a, b in combinations(scores, 2):
         gap, p = b.phrase.f1 - a.phrase.f1, a.p_values[b.name]["phrase"]
         parts.append(f"{b.name} against {a.name}: phrase F {gap:+.2f}, p = {p:.4f}")
-    return "\n".join(parts).rstrip()
+    return "\n".join([*parts, *note_if_few(scores[0].pairs)]).rstrip()
+
+
+def describe_pairs(pairs: int, seen: int = 0) -> str:
+    amount = "1 pair" if pairs == 1 else f"{pairs:,} pairs"
+    return f"{amount} ({seen:,} seen in training)" if seen else amount
+
+
+def note_if_few(pairs: int) -> list[str]:
+    return [f"{few}."] if (few := too_few(pairs)) else []
 
 
 def score_row(score: Mapping[str, Any], prefix: str = "") -> SheetRow:
@@ -38,6 +47,8 @@ def score_row(score: Mapping[str, Any], prefix: str = "") -> SheetRow:
     for key, value in score.items():
         if key == "interval":
             value = dict(zip(("low", "high"), value, strict=True))
+        elif key == "warnings":
+            value = ". ".join(value)
         elif key == "rho_squared":
             weights = (f"g{g:g}_m{m:g}_d{d:g}" for g, m, d in score["weights"])
             value = dict(zip(weights, value, strict=True))
@@ -59,9 +70,10 @@ def describe_accuracies(scores: Sequence[Accuracy]) -> str:
         for s in scores
     ]
     table = grid(("method", "accuracy", "95% interval", "P", "R", "F"), rows)
-    return "\n".join(
-        [f"{scores[0].pairs:,} pairs", *(s.signature for s in scores), "", table.rstrip()]
-    )
+    pairs = scores[0].pairs
+    amount = describe_pairs(pairs, max(s.seen for s in scores))
+    signatures = [s.signature for s in scores]
+    return "\n".join([amount, *signatures, "", table.rstrip(), *note_if_few(pairs)])
 
 
 def describe_rankers(rho_squared: Mapping[str, Sequence[float]]) -> str:
@@ -98,18 +110,26 @@ def _range(low: float, high: float) -> str:
 def describe_training(training: Mapping[str, Any]) -> str:
     scores, folds = training["scores"], training["folds"]
     lines = [
-        f"{_measured(folds)}, {scores['pairs']:,} pairs: "
+        f"{_measured(folds)}, {describe_pairs(scores['pairs'], training['seen'])}: "
         f"phrase F {scores['phrase']:.2f}, link_macro F {scores['link_macro']:.2f}."
     ]
     if against := training["against_start"]:
-        before, after = against["before"]["phrase"], against["after"]["phrase"]
-        lines.append(
-            f"Against {against['model']}, on the {against['before']['pairs']:,} pairs that it was "
-            f"not trained on: phrase F {before:.2f} before, {after:.2f} after, a "
-            f"{'gain' if after >= before else 'loss'} of {abs(after - before):.2f} "
-            f"(p = {against['p_value']:.3f})."
-        )
-    return "\n".join(lines)
+        lines.append(_describe_change(against))
+    fewest = against["before"]["pairs"] if against else scores["pairs"]
+    return "\n".join([*lines, *note_if_few(fewest)])
+
+
+def _describe_change(against: Mapping[str, Any]) -> str:
+    """Only a significant change is called a gain or a loss."""
+    pairs, p_value = against["before"]["pairs"], against["p_value"]
+    before, after = against["before"]["phrase"], against["after"]["phrase"]
+    opening = f"Against {against['model']}, on the {describe_pairs(pairs)} new to both"
+    if pairs < TESTABLE_PAIRS:
+        return f"{opening}: no comparison is possible."
+    change = f"a {'gain' if after >= before else 'loss'} of {abs(after - before):.2f}"
+    verdict = change if p_value < 0.05 else "no significant change"
+    figures = f"phrase F {before:.2f} before, {after:.2f} after"
+    return f"{opening}: {figures}, {verdict} (p = {p_value:.3f})."
 
 
 def describe_contribution(found: "Contribution") -> str:
@@ -117,7 +137,8 @@ def describe_contribution(found: "Contribution") -> str:
     gains = ", ".join(f"{other} {gain:+.2f}" for other, gain in found.complementarity.items())
     verdict = "helps" if found.gain > 0 else "hurts"
     verdict = verdict if found.p_value < 0.05 else "makes no significant difference"
-    return (
+    verdict = verdict if found.alone.pairs >= TESTABLE_PAIRS else "cannot be judged"
+    described = (
         f"Alone, as spans, on {found.alone.pairs:,} pairs: "
         f"P {alone.precision:.2f}, R {alone.recall:.2f}, F {alone.f1:.2f}\n"
         f"Complementarity, in recall: {gains}\n"
@@ -125,3 +146,4 @@ def describe_contribution(found: "Contribution") -> str:
         f"{found.including.phrase.f1:.2f} with it ({found.gain:+.2f}, p = {found.p_value:.4f})\n"
         f"{name} {verdict} on this gold."
     )
+    return "\n".join([described, *note_if_few(found.alone.pairs)])

@@ -7,13 +7,15 @@ from os.path import commonprefix
 from pathlib import PurePath
 
 from aligncombo.alignment.evaluating import Scored
+from aligncombo.report.shortening import cut
 
 _LONGEST = 24
 
 
 def short_names(systems: Mapping[str, Scored]) -> list[str]:
     """A file or a model goes by the last part of its path. A name that was given is kept."""
-    bases = [_base(system) or name for name, system in systems.items()]
+    models = {PurePath(system.path).name for system in systems.values() if system.ran}
+    bases = [_base(system, models) or name for name, system in systems.items()]
     traits = [_traits(system) for system in systems.values()]
     names = []
     for base, short, own in zip(bases, _shortened(bases), traits, strict=True):
@@ -24,9 +26,14 @@ def short_names(systems: Mapping[str, Scored]) -> list[str]:
     return _numbered([own or name for own, name in zip(given, names, strict=True)])
 
 
-def _base(system: Scored) -> str:
+def _base(system: Scored, models: set[str]) -> str:
+    """A file drops its suffix, unless that is what tells it from a model."""
     path = PurePath(system.path)
-    return path.name if system.ran else path.stem
+    if system.ran or not system.path:
+        return path.name
+    if path.name in models:
+        return f"{path.name} (file)"
+    return path.name if path.stem in models else path.stem
 
 
 def _traits(system: Scored) -> list[str]:
@@ -51,8 +58,7 @@ def _shortened(names: Sequence[str]) -> list[str]:
 
 
 def _cut(text: str) -> str:
-    half = _LONGEST // 2
-    return text if len(text) <= _LONGEST else f"{text[:half]}…{text[1 - half :]}"
+    return cut(text, _LONGEST)
 
 
 def _numbered(names: Sequence[str]) -> list[str]:

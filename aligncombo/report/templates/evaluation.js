@@ -96,7 +96,9 @@ addEventListener("click", (event) => {
 });
 addEventListener("keydown", (event) => {
   const by = { n: 1, p: -1 }[event.key];
-  if (by && !event.ctrlKey && !event.metaKey && !event.altKey && !event.target.matches("input, select")) step(by);
+  if (!by || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
+  event.preventDefault(); // or a menu that was just used would jump to a choice with that letter
+  step(by);
 });
 addEventListener("hashchange", () => location.hash === drawn || draw());
 draw();
