@@ -61,7 +61,7 @@ def test_an_empty_input_replaces_nothing(line, content, file):
 )
 @pytest.mark.parametrize("line", [line for line in FOR_ROWS if not line.startswith("view")])
 def test_nor_does_one_without_pairs(line, content, file):
-    with fails("no (reviewed )?pairs in in, so nothing is written"):
+    with fails("no pairs (in in|that are reviewed), so nothing is written"):
         run(line, file("in", content), file("out", OLDER))
     assert Path("out").read_text() == OLDER
 

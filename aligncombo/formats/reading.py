@@ -81,7 +81,10 @@ class Reading:
 
 
 def read_records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[Record]:
-    """The pairs of all the files. One that has no id gets its number, from 1. None is an error."""
+    """The pairs of all the files. One that has no id gets its number, from 1.
+
+    Files with no pair at all are an error, so that no empty output replaces a good one.
+    """
     left_out, number = [], 0
     for number, record in enumerate(map(naacl.untagged, _records(paths, how)), 1):
         record.id = record.id or str(number)
@@ -91,8 +94,13 @@ def read_records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[R
             yield record.spaced() if how.tokenized else record
     if left_out:
         warn(f"{left_out[0]}: pairs that are not reviewed are left out ({len(left_out):,} in all)")
+    if not number:
+        raise nothing_in(paths, "pairs")
     if number == len(left_out):
-        raise nothing_in(paths, "reviewed pairs" if left_out else "pairs")
+        raise AligncomboError(
+            f"{left_out[0]}: the gold has no pairs that are reviewed, so nothing is written; "
+            "review some with `aligncombo annotate`"
+        )
 
 
 def nothing_in(inputs: Sequence[PathLike | Opened], what: str) -> AligncomboError:
