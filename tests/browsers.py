@@ -3,6 +3,7 @@
 import functools
 import shutil
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 
@@ -84,12 +85,13 @@ def visit(browser):
 
     def open_page(place, page=None):
         name, mark, fragment = str(place).partition("#")
-        own.append(name if name.startswith("http:") else Path(name).resolve().as_uri())
+        address = name if name.startswith("http:") else Path(name).resolve().as_uri()
+        own.append(urljoin(address, "/") if name.startswith("http:") else address)
         if page:
             page.goto("about:blank")  # or else the same address would only be reloaded
         else:
             used.append(page := spare.pop(0) if spare else browser.new_page())
-        page.goto(own[-1] + mark + fragment)
+        page.goto(address + mark + fragment)
         page.bring_to_front()
         return page
 

@@ -3,16 +3,14 @@
 import json
 import random
 import shutil
-import subprocess
-from contextlib import contextmanager
 from pathlib import Path
 
 from aligncombo.core.atoms import atoms
 from aligncombo.editor.gold_file import GoldFile
 from aligncombo.evaluation.gold import gold_records
-from browsers import only_chromium
-from conftest import ROOT, cli, command, fails
+from conftest import ROOT, cli, fails
 from editing import CELL, click_cell, drawn, export, gold_row, phrases, press, rows, start, until
+from serving import annotating, own_state  # noqa: F401
 
 PAIRS = "she gave up\tshe quit\t0-0\nthe cat slept\tthe cat dozed\t0-0 1-1 2-2\n"
 TEN = "".join(gold_row(f"n{k}", f"car {k}", f"auto {k}", [[1, 1]], note=k) for k in range(10))
@@ -175,7 +173,6 @@ def test_the_grid_holds_still_and_all_of_it_can_be_reached(file, visit):
     assert down["x"] + down["width"] <= cursor["x"] <= 400 - cursor["width"]
 
 
-@only_chromium
 def test_disagreements_are_settled(file, visit):
     ann = file("ann.tsv", "she gave up\tshe quit\t0-0 1-1 2-1\na b\tx y\t0-0\n")
     bob = file("bob.tsv", "a b\tx y\t0-0\nshe gave up\tshe quit\t0-0 1-1\nonly\tBob\t0-0\n")
@@ -191,7 +188,6 @@ def test_disagreements_are_settled(file, visit):
     assert [len(row["links"]) for row in export(page, "gold.jsonl")] == [3, 1, 1]
 
 
-@only_chromium
 def test_a_browser_that_cannot_store_says_so(file, visit):
     page = start(visit(page_of(file("a.tsv", PAIRS))))
     page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
@@ -199,18 +195,6 @@ def test_a_browser_that_cannot_store_says_so(file, visit):
     press(page, "Enter")
     assert "cannot store" in page.inner_text("#trouble")
     assert export(page, "gold.jsonl")[0]["links"] == [[0, 0], [1, 1]]
-
-
-@contextmanager
-def annotating(*arguments):
-    """Gives the address, and in the end kills the program with no warning."""
-    with subprocess.Popen(
-        command("annotate", *arguments), stdout=subprocess.PIPE, text=True
-    ) as run:
-        try:
-            yield run.stdout.readline().strip()
-        finally:
-            run.kill()
 
 
 def test_annotate_saves_each_edit(file, visit):
@@ -230,3 +214,23 @@ def test_annotate_saves_each_edit(file, visit):
     assert "not being saved" in page.locator("#trouble:visible").inner_text()
     with GoldFile(Path("gold.jsonl")).locked():  # the killed program has let go of it
         assert len(rows("gold.jsonl")) == 2
+
+
+def test_a_double_click_acts_once(file, visit):
+    page = start(visit(page_of(file("a.tsv", "a b\tx y\t0-0 1-1\n" * 3))))
+    page.dblclick("#accept")
+    assert page.inner_text("#progress") == "1 of 3 reviewed"
+    page.dblclick("#phrases button >> nth=0")
+    assert drawn(page) == "1-1"
+
+
+def test_selecting_and_unlinking_by_keyboard(file, visit):
+    page = start(visit(page_of(file("a.tsv", "a b c d\tw x y z\t0-0 1-3\n"))))
+    press(page, "x")
+    assert drawn(page) == "1-3"
+    press(page, "ArrowDown", "ArrowRight", "Shift+ArrowDown", "Space")
+    assert drawn(page) == "1-1 2-1"
+    press(page, "ArrowDown", "s", "ArrowLeft", "t", *["ArrowRight"] * 3, "t", "p")
+    assert drawn(page) == "1-1 2-1 3p0 3p3"
+    press(page, "s", "Delete")
+    assert drawn(page) == "1-1 2-1"

@@ -2,52 +2,18 @@
 
 import json
 import random
-import re
 import socket
 from pathlib import Path
 
 import pytest
 
 import aligncombo
-from aligncombo.editor import server
 from aligncombo.evaluation.gold import gold_records
 from conftest import cli, fails
 from editing import gold_row, rows
+from serving import HOME, annotate_here, own_state  # noqa: F401
 
 PAIRS = "she gave up\tshe quit\t0-0\nthe cat slept\tthe cat dozed\t0-0 1-1 2-2\n"
-HOME = "http://127.0.0.1:8000"
-
-
-class Tab:
-    """Speaks to the server's application as the page does, through no socket."""
-
-    def __init__(self, annotation):
-        self.client = server.application(annotation, 8000, "token").test_client()
-
-    def ask(self, path, method="GET", **more):
-        return self.client.open(path, method=method, base_url=HOME, **more)
-
-    def edit(self, pair, marks, **more):
-        edits = [{"pair": pair, "marks": marks, **more}]
-        return self.ask("/token/edits", "POST", json={"edits": edits, "seen": 0})
-
-    @property
-    def pairs(self):
-        return json.loads(re.search('json">(.*?)</script>', self.ask("/token/").text)[1])["pairs"]
-
-
-@pytest.fixture
-def annotate(file, monkeypatch):
-    def run(*arguments):
-        tabs = []
-        monkeypatch.setattr(
-            server.Server, "run", lambda _, annotation: tabs.append(Tab(annotation))
-        )
-        address = cli("annotate", *arguments, "-o", "gold.jsonl").out
-        assert re.fullmatch(r"http://127\.0\.0\.1:\d+/[\w-]{32}/\n", address)
-        return tabs[0]
-
-    return run
 
 
 def test_only_its_own_page_is_answered(file, annotate):

@@ -75,3 +75,15 @@ def test_notebooks(fast, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with fails("pip install pandas"):
         result.to_dataframe()
+
+
+@only_chromium
+def test_the_page_lists_the_rewordings_that_align_does(file, visit):
+    source, target = (
+        "Do n't `` quit -LRB- café soft\u00adware",
+        "do n’t “ stop ( cafe\u0301 software",
+    )
+    links = " ".join(f"{k}-{k}" for k in range(7))
+    cli("view", file("a.tsv", f"{source}\t{target}\t{links}\n"), "-o", "a.html")
+    page = visit("a.html")
+    assert phrases(page) == ["quit = stop"]

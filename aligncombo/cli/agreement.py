@@ -53,16 +53,18 @@ def _write_disputes(by_name: dict[str, list[Record]], path: Path) -> None:
     from aligncombo.alignment.inspection import as_stored
     from aligncombo.evaluation.agreement import merged
     from aligncombo.formats.editor_rows import is_draft
+    from aligncombo.formats.ids import with_own_ids
     from aligncombo.formats.jsonl import line_of
     from aligncombo.report.viewer import editor_page
 
-    records = merged(by_name)
+    records = with_own_ids(merged(by_name))
     with open_output(path) as out:
         if suffix_of(path) == ".html":
-            out.write(editor_page(list(map(as_stored, records)), " and ".join(sorted(by_name))))
+            pairs = list(map(as_stored, records))
+            out.write(editor_page(pairs, " and ".join(sorted(by_name)), is_settling=True))
             how = "open it in a browser"
         else:
-            out.writelines(line_of(dict(record.row.columns)) for record in records)
+            out.writelines(line_of({**record.row.columns, "id": record.id}) for record in records)
             how = "give it to `aligncombo annotate`"
     disputed = sum(map(is_draft, records))
     print(f"Wrote {path}, with {disputed:,} of its pairs to settle; {how}.", file=sys.stderr)

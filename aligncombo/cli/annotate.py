@@ -12,7 +12,7 @@ from aligncombo.cli import paths
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.model_options import Aligning
 from aligncombo.cli.running import Running
-from aligncombo.cli.showing import annotated, inspected, read_pairs
+from aligncombo.cli.showing import inspected, read_pairs
 from aligncombo.storage.outputs import same_file
 
 
@@ -33,7 +33,13 @@ def annotate(
     running: Running,
     port: Annotated[
         int,
-        Option(metavar="N", min=0, max=65535, show_default=False, help="By default, a free one."),
+        Option(
+            metavar="N",
+            min=0,
+            max=65535,
+            show_default=False,
+            help="By default, the last or a free one.",
+        ),
     ] = 0,
     on_error: o.OnError = o.Errors.fail,
 ) -> None:
@@ -42,17 +48,25 @@ def annotate(
     The editor is served to this machine alone, until you press Ctrl-C. Run it again to resume.
     """
     from aligncombo.editor.annotation import Annotation
+    from aligncombo.editor.gathering import gathered
     from aligncombo.editor.gold_file import GoldFile
     from aligncombo.editor.server import Server
-    from aligncombo.evaluation.matching import characters, matches
 
     gold = GoldFile(output)
-    with gold.locked(), closing(Server(port)) as server:
-        records, saved = read_pairs(inputs, files, aligning), gold.read()
-        resumed = {k: saved[place] for k, place in matches(records, saved, characters).items()}
-        kept = annotated(records) | resumed
+    others = [path for path in inputs if not same_file(output, path)]
+    with gold.locked(), closing(Server(port, output)) as server:
+        listed = gathered(read_pairs(others, files, aligning), gold.read())
+        records = [pair.given for pair in listed]
+        kept = {k: pair.kept for k, pair in enumerate(listed) if pair.kept}
+        brought = {k: pair.brought for k, pair in enumerate(listed) if pair.brought}
         pairs = inspected(records, kept, aligning, files, running, on_error == "skip")
-        annotation = Annotation(gold, pairs)
+        annotation = Annotation(gold, pairs, brought)
+        if count := len(annotation.undecided):
+            print(
+                f"The input's links differ from those in {output} for {count:,} of the pairs; "
+                "the page shows both, for you to choose.",
+                file=sys.stderr,
+            )
         print(f"Saving into {output}. Open this address; Ctrl-C stops.", file=sys.stderr)
         print(server.address, flush=True)
         server.run(annotation)

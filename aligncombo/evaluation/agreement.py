@@ -11,7 +11,7 @@ from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.matching import matches
 from aligncombo.evaluation.measures import FOUND, MEASURES, PROPOSED, RIGHT, WANTED, Counts, Judge
 from aligncombo.evaluation.scores import Measure, Score, score
-from aligncombo.formats.editor_rows import Work, with_work, work_on
+from aligncombo.formats.editor_rows import Work, as_annotators, with_work, work_on
 
 FULL = Measure(100.0, 100.0, 100.0, (100.0, 100.0))
 
@@ -88,8 +88,5 @@ def _joined(versions: Mapping[str, Record]) -> Record:
     links = first.links & second.links
     possible = links & (first.possible | second.possible)
     draft = Work(links=sorted(links), possible=sorted(possible), reviewed=False)
-    each = {
-        name: {"links": sorted(record.links), "possible": sorted(record.possible)}
-        for name, record in versions.items()
-    }
+    each = as_annotators({name: work_on(record) for name, record in versions.items()})
     return with_work(first, draft, annotators=each)

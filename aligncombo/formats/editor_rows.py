@@ -1,5 +1,7 @@
 """The rows that the editor writes. A row whose `reviewed` is false is a draft, and not gold."""
 
+import hashlib
+import json
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
@@ -9,6 +11,7 @@ from aligncombo.core.spans import Link
 from aligncombo.formats.objects import GOLD_VERSION, Objects
 
 VERSION_KEY = "aligncombo_gold"
+REPLACES_KEY = "aligncombo_replaces"
 _OWN_KEYS = "id", "source", "target", "links", "possible", "reviewed", VERSION_KEY
 
 
@@ -40,6 +43,25 @@ def other_keys(record: Record) -> dict[str, Any]:
     return {"group": record.group} if record.group else {}
 
 
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+def revision(record: Record) -> str:
+    """Names one state of a row's work, so that a later row can say that it replaces that one."""
+    return digest([work_on(record), replaced(record)])
+
+
+def replaced(record: Record) -> list[str]:
+    """The revisions, in other files, that this row was made from or chosen over."""
+    given = other_keys(record).get(REPLACES_KEY)
+    return list(map(str, given)) if isinstance(given, list) else []
+
+
+def file_of(record: Record) -> str:
+    return record.place.rpartition(", ")[0]
+
+
 def with_work(record: Record, work: Work, **more: Any) -> Record:
     """The pair as the editor would save it: its `row.columns` are the line to write."""
     pair = {"id": record.id, "source": list(record.source), "target": list(record.target)}
@@ -59,6 +81,18 @@ def annotators(record: Record) -> dict[str, Work]:
         return {}
     pair = {"source": record.source, "target": record.target}
     return {name: work_on(_linked(record, own | pair)) for name, own in given.items()}
+
+
+def is_open_dispute(record: Record) -> bool:
+    return is_draft(record) and bool(annotators(record))
+
+
+def as_annotators(by_name: Mapping[str, Work]) -> dict[str, Any]:
+    """The cell that `annotators` reads."""
+    return {
+        name: {"links": work["links"], "possible": work["possible"]}
+        for name, work in by_name.items()
+    }
 
 
 def _linked(record: Record, row: Mapping[str, Any]) -> Record:

@@ -1,4 +1,5 @@
-// Shows where two annotators differ, in pairs from `agreement --settle`. They go by A and B.
+// Shows where two annotators differ, in pairs from `agreement --settle`, or an export and the gold.
+// They go by A and B.
 const isDisputed = (pair) => Object.keys(pair.annotators).length > 0;
 
 // Each annotator, with the links that another lacks or has as the other kind.
@@ -26,6 +27,7 @@ whenOpened.push((pair) => {
   $("dispute").hidden = !isDisputed(pair);
   $("dispute").replaceChildren();
   const parties = partiesOf(pair);
+  add($("dispute"), "p", "These versions differ. Take one, or correct the links, and mark the pair as reviewed.", "note screen-only");
   for (const party of parties) {
     const row = add($("dispute"), "div");
     const text = add(row, "span");
@@ -36,10 +38,10 @@ whenOpened.push((pair) => {
 });
 
 whenDrawn.push((pair) => {
-  partiesOf(pair).forEach(({ own, letter }, k) => {
+  partiesOf(pair).forEach(({ own, letter }, k, parties) => {
     for (const [y, x] of own) {
       shape("rect", { class: "disputed", x, y, width: 1, height: 1 }, $("underlay"));
-      shape("text", { x: x + 0.06 + 0.6 * k, y: y + 0.38 }).textContent = letter;
+      shape("text", { x: x + 0.06 + 0.6 * k / Math.max(1, parties.length - 1), y: y + 0.38 }).textContent = letter;
     }
   });
 });

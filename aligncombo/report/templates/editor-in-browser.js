@@ -1,12 +1,14 @@
 // The store under `view --edit`: the browser's own, with an entry for each annotator and pair.
-// An entry is { work, from }, where `from` is the digest of the file's work that it began from.
+// An entry is { work, from, version }, where `from` is the digest of the file's work that it began from.
 const store = (() => {
   const PREFIX = "aligncombo:2:";
   const FIRST_RELEASE = "aligncombo:1:";
+  const VERSION = 3;
   const unsaved = new Set();  // pairs that the browser refused to store
   let annotator;
 
-  const keyFor = (index) => `${PREFIX}${data.keys[index]}:${annotator.toLowerCase()}`;
+  const keyFor = (index, keys = data.keys) => `${PREFIX}${keys[index]}:${annotator.toLowerCase()}`;
+  const isSettling = (index) => data.keys[index] !== data.plainKeys[index];
   const canonical = (work) => JSON.stringify(edited(work, {}));
   const differs = (index) => works.has(index) && canonical(works.get(index)) !== canonical(data.pairs[index].work);
 
@@ -38,7 +40,7 @@ const store = (() => {
 
   function keep(index, work, from = data.pairs[index].digest) {
     works.set(index, work);
-    if (write(keyFor(index), { work, from })) unsaved.delete(index);
+    if (write(keyFor(index), { work, from, version: VERSION })) unsaved.delete(index);
     else unsaved.add(index);
     tellTrouble(unsaved.size ? "This browser cannot store your work. Export it before you leave." : "");
   }
@@ -90,7 +92,7 @@ const store = (() => {
   }
 
   async function carryOver(entries) {
-    const free = entries.filter(({ index }) => index !== undefined && !works.has(index));
+    const free = entries.filter(({ index }) => index !== undefined && !isSettling(index) && !works.has(index));
     const pairs = count(new Set(free.map(({ index }) => index)).size, "pair");
     const text = `An earlier version of the editor stored work on ${pairs} of this page, under no name.`;
     if (!free.length || !await agrees("Is this your work?", text, "Yes, carry it over", "No, start afresh")) return;
@@ -100,6 +102,21 @@ const store = (() => {
       keep(index, edited({ links: [], possible: [] }, old), work.reviewed ? null : digest);
       if (!unsaved.has(index)) write(key, { ...old, carriedOver: true });
     }
+  }
+
+  // Version 2 stored settling under the key of the person's own work, so only they can tell which
+  // an entry is. It is copied, and their own page still finds it.
+  async function carryOverSettling() {
+    const oldEntry = (index) => read(keyFor(index, data.plainKeys));
+    const candidates = [...data.pairs.keys()].filter((index) => {
+      const old = isSettling(index) && !works.has(index) && oldEntry(index);
+      const { work, digest } = data.pairs[index];
+      return old && !old.version && old.from === digest && canonical(old.work) !== canonical(work);
+    });
+    const text = `An earlier version of the editor stored work by ${annotator} on ${count(candidates.length, "pair")} of this page. ` +
+      "It did not keep settling apart from your own annotation.";
+    if (!candidates.length || !await agrees("Had you begun to settle these?", text, "Yes, go on with that", "No, start afresh")) return;
+    for (const index of candidates) keep(index, oldEntry(index).work);
   }
 
   // Work that began from this very file simply goes on, except over gold that the file holds:
@@ -144,6 +161,7 @@ const store = (() => {
       $("annotator").hidden = false;
       for (const index of data.pairs.keys()) load(index);
       if (isNewVisit) await carryOver(old);
+      if (isNewVisit) await carryOverSettling();
       await settleDifferences(isNewVisit);
       history.replaceState({ annotator }, "");
       addEventListener("storage", followOtherTabs);
@@ -155,6 +173,7 @@ const store = (() => {
       }
     },
     hasUnsaved: () => unsaved.size > 0,
+    replacedBy: () => undefined,
     exportName: () => `gold-${annotator.replace(/[^\p{L}\p{N}]+/gu, "-")}.jsonl`,
   };
 })();

@@ -1,17 +1,20 @@
 // Linking by selecting words in the two sentences, which is quicker than the grid for long ones.
 let drag;  // while the button is down: the word it went down on, and what was selected before
+let corner;  // while Shift and the arrows select: the cell where they began
 
 const selectedOn = (side) => wordsOf(side).flatMap((word, place) => (word.classList.contains("selected") ? [place] : []));
 const hasSelection = () => document.querySelector(".word.selected") !== null;
 
 function select(side, isSelected) {
-  wordsOf(side).forEach((word, place) => word.classList.toggle("selected", isSelected(place)));
+  for (const words of [wordsOf(side), [...$(["down", "across"][side]).children]]) {
+    words.forEach((word, place) => word.classList.toggle("selected", isSelected(place)));
+  }
   $("link").disabled = $("maybe").disabled = !selectedOn(0).length || !selectedOn(1).length;
   $("unlink").disabled = !hasSelection();
 }
 
 function clearSelection() {
-  drag = undefined;
+  drag = corner = undefined;
   for (const side of SIDES.keys()) select(side, () => false);
 }
 
@@ -20,6 +23,19 @@ function dragTo(word) {
   const [first, last] = [drag.start, Number(word.dataset.place)].sort((a, b) => a - b);
   const isAdding = !drag.before.has(drag.start);
   select(drag.side, (place) => (first <= place && place <= last ? isAdding : drag.before.has(place)));
+}
+
+// Selects the words of all the rows and columns from the corner to the cursor.
+function selectToCursor() {
+  for (const side of SIDES.keys()) {
+    const [first, last] = [corner[side], cursor[side]].sort((a, b) => a - b);
+    select(side, (place) => first <= place && place <= last);
+  }
+}
+
+function toggleWordAtCursor(side) {
+  const before = new Set(selectedOn(side));
+  select(side, (place) => before.has(place) !== (place === cursor[side]));
 }
 
 // Gives the selected words these links in place of the ones that they have.
@@ -36,9 +52,7 @@ function linkSelection(kind) {
   if (links.length) relinkSelection(allAs(links, kind));
 }
 
-function unlinkSelection() {
-  if (hasSelection()) relinkSelection({});
-}
+const unlinkSelection = () => relinkSelection({});
 
 $("sentences").addEventListener("mousedown", (event) => {
   const word = event.target.closest(".word");

@@ -46,8 +46,15 @@ function link(kind) {
   else toggleCell(kind);
 }
 
-function move(down, across) {
+function unlink() {
+  if (hasSelection()) unlinkSelection();
+  else if (marksOf(workOn(current))[keyOf(cursor)]) change({ [keyOf(cursor)]: null });
+}
+
+function move(down, across, { shiftKey }) {
+  corner = shiftKey ? corner ?? cursor : undefined;
   cursor = withinGrid(data.pairs[current], [cursor[0] + down, cursor[1] + across]);
+  if (corner) selectToCursor();
   drawCursor(data.pairs[current], marksOf(workOn(current)));
   revealCursor();
 }
@@ -59,12 +66,14 @@ function accept() {
 
 const reviewedPairs = () => [...data.pairs.keys()].filter((index) => workOn(index).reviewed);
 
-// Only reviewed pairs are exported, so no other can pass as gold.
+// Reviewed pairs, and any other whose edits would else be lost. Its row says that it is a draft.
+const exportedPairs = () => [...data.pairs.keys()].filter((index) => workOn(index).reviewed || store.replacedBy(index));
+
 function exportGold() {
-  const lines = reviewedPairs().map((index) => {
+  const lines = exportedPairs().map((index) => {
     const { id, source, target, otherKeys } = data.pairs[index];
-    const { links, possible } = workOn(index);
-    const row = JSON.stringify({ id, source, target, links, possible, reviewed: true, aligncombo_gold: data.version });
+    const { links, possible, reviewed } = workOn(index);
+    const row = JSON.stringify({ id, source, target, links, possible, reviewed, aligncombo_gold: data.version, aligncombo_replaces: store.replacedBy(index) });
     return otherKeys ? `${row.slice(0, -1)},${otherKeys}}\n` : `${row}\n`;
   });
   const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
@@ -75,7 +84,7 @@ function exportGold() {
 function drawProgress() {
   const done = reviewedPairs().length;
   $("progress").textContent = `${done.toLocaleString("en")} of ${data.pairs.length.toLocaleString("en")} reviewed`;
-  $("export").disabled = !done;
+  $("export").disabled = !done && !exportedPairs().length;
   $("undo").disabled = !steps.length;
 }
 
@@ -115,15 +124,18 @@ if (!data.pairs.some(isDisputed)) $("filter").querySelector("[value=disputed]").
 Object.assign(keys, {
   " ": () => link("sure"),
   p: () => link("possible"),
-  x: unlinkSelection,
-  delete: unlinkSelection,
+  x: unlink,
+  delete: unlink,
+  backspace: unlink,
+  s: () => toggleWordAtCursor(0),
+  t: () => toggleWordAtCursor(1),
   escape: clearSelection,
   u: undo,
   enter: accept,
-  arrowup: () => move(-1, 0),
-  arrowdown: () => move(1, 0),
-  arrowleft: () => move(0, -1),
-  arrowright: () => move(0, 1),
+  arrowup: (event) => move(-1, 0, event),
+  arrowdown: (event) => move(1, 0, event),
+  arrowleft: (event) => move(0, -1, event),
+  arrowright: (event) => move(0, 1, event),
 });
 
 // A key that is held must not review pairs unseen, nor flicker a link. This comes before the
@@ -135,6 +147,19 @@ addEventListener("keydown", (event) => {
     event.stopPropagation();
   }
 }, { capture: true });
+
+// These controls put something new under the pointer, which a double click must not hit unseen.
+let ignoresRepeats = false;
+for (const type of ["mousedown", "click"]) {
+  addEventListener(type, (event) => {
+    if (event.detail > 1 && ignoresRepeats) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else if (type === "click") {
+      ignoresRepeats = event.target.closest("#accept, #phrases button, dialog button") !== null;
+    }
+  }, { capture: true });
+}
 
 // After a click on a control, or Enter in a field, the keys go on working on the grid.
 addEventListener("click", (event) => {

@@ -3,6 +3,7 @@
 // in a form to look up: { "0-1": "sure", "2-2": "possible" }.
 const data = JSON.parse(document.getElementById("data").textContent);
 const works = new Map();  // by the pair's index: what has changed since the page was made
+const normalForms = new Map(data.normalForms);
 
 const workOn = (index) => works.get(index) ?? data.pairs[index].work;
 const keyOf = ([i, j]) => `${i}-${j}`;
@@ -40,10 +41,11 @@ function textsOf(pair, [s0, s1, t0, t1]) {
   return [pair.source.slice(s0, s1).join(" "), pair.target.slice(t0, t1).join(" ")];
 }
 
-// The sentences, the grid and the table are all drawn from these, so they cannot disagree.
-function phrasesOf(pair, work) {
-  return atomsOf(work.links).filter(({ box }) => {
-    const [source, target] = textsOf(pair, box);
-    return source.toLowerCase() !== target.toLowerCase();
-  });
+// Words that differ only in case, quotes or the like are the same, as they are for `align`.
+function isReworded(pair, [s0, s1, t0, t1]) {
+  const plain = (tokens) => tokens.map((token) => normalForms.get(token) ?? token).join(" ");
+  return plain(pair.source.slice(s0, s1)) !== plain(pair.target.slice(t0, t1));
 }
+
+// The sentences, the grid and the table are all drawn from these, so they cannot disagree.
+const phrasesOf = (pair, work) => atomsOf(work.links).filter(({ box }) => isReworded(pair, box));

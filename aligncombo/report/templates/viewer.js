@@ -88,7 +88,7 @@ addEventListener("keydown", (event) => {
   const action = keys[keyFor(event)];
   if (!action || current === undefined) return;
   event.preventDefault();
-  action();
+  action(event);
 });
 $("previous").onclick = keys.b;
 $("next").onclick = keys.n;
