@@ -8,6 +8,7 @@ from pathlib import Path
 from aligncombo.core.atoms import atoms
 from aligncombo.editor.gold_file import GoldFile
 from aligncombo.evaluation.gold import gold_records
+from browsers import only_chromium
 from conftest import ROOT, cli, fails
 from editing import CELL, click_cell, drawn, export, gold_row, phrases, press, rows, start, until
 from serving import annotating, own_state  # noqa: F401
@@ -216,6 +217,7 @@ def test_annotate_saves_each_edit(file, visit):
         assert len(rows("gold.jsonl")) == 2
 
 
+@only_chromium  # Playwright gives Firefox two single clicks, which only their timing joins
 def test_a_double_click_acts_once(file, visit):
     page = start(visit(page_of(file("a.tsv", "a b\tx y\t0-0 1-1\n" * 3))))
     page.dblclick("#accept")

@@ -47,7 +47,7 @@ def editor_page(pairs: Sequence[Inspected], title: str, is_settling: bool = Fals
     shown = [k for k in range(len(pairs)) if k not in twins]
     places = {k: place for place, k in enumerate(shown)}
     own = [records[k] for k in shown]
-    data = _page_data([pairs[k] for k in shown]) | {
+    data: dict[str, Any] = _page_data([pairs[k] for k in shown]) | {
         "keys": _storage_keys(own, is_settling or any(map(is_open_dispute, own))),
         "plainKeys": pair_keys(own),
         "firstRelease": {

@@ -149,14 +149,23 @@ addEventListener("keydown", (event) => {
 }, { capture: true });
 
 // These controls put something new under the pointer, which a double click must not hit unseen.
-let ignoresRepeats = false;
+// Some browsers do not count a double tap's clicks, so time and place tell too.
+const DOUBLE_TAP = { milliseconds: 300, pixels: 16 };
+let firstClick;
+
+function isRepeat({ detail, timeStamp, clientX, clientY }) {
+  if (!firstClick || !detail) return false;
+  const distance = Math.hypot(clientX - firstClick.clientX, clientY - firstClick.clientY);
+  return detail > 1 || (timeStamp - firstClick.timeStamp < DOUBLE_TAP.milliseconds && distance < DOUBLE_TAP.pixels);
+}
+
 for (const type of ["mousedown", "click"]) {
   addEventListener(type, (event) => {
-    if (event.detail > 1 && ignoresRepeats) {
+    if (isRepeat(event)) {
       event.preventDefault();
       event.stopPropagation();
     } else if (type === "click") {
-      ignoresRepeats = event.target.closest("#accept, #phrases button, dialog button") !== null;
+      firstClick = event.target.closest("#accept, #phrases button, dialog button") ? event : undefined;
     }
   }, { capture: true });
 }
