@@ -186,7 +186,7 @@ def test_merging_loses_no_id(file):
     text = '{"items": [{"id": "mine", "synonyms": ["a", "b"]}]}'
     path = file("x.typesense.json", text)
     with fails("would lose its rules' own ids"):
-        cli("convert", path, file("more.solr", "sofa, couch\n"), path)
+        cli("convert", path, file("more.solr", "sofa, couch\n"), path, "--format", "solr")
     assert Path(path).read_text() == text
 
 

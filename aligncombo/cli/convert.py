@@ -57,13 +57,15 @@ def convert(
 ) -> None:
     """Convert alignments, or paraphrase tables, from any format to any. Several tables merge."""
     from aligncombo.formats import writing
+    from aligncombo.formats.tables.beside import Beside
     from aligncombo.formats.tables.writing import is_for_tables
     from aligncombo.tables.inputs import language_of, open_inputs
 
     *inputs, output = paths
     if not inputs:
         raise AligncomboError("give an input and an output, as in: convert gold.json gold.tsv")
-    entries, pairs = open_inputs(inputs, files.reading(), is_for_tables(output_format, output))
+    beside, tables_expected = Beside(), is_for_tables(output_format, output)
+    entries, pairs = open_inputs(inputs, files.reading(), tables_expected, beside)
     if entries is not None:
         from aligncombo.report.progress import progress
         from aligncombo.tables.replacing import Replaced
@@ -76,7 +78,7 @@ def convert(
             replaced = Replaced(output, files.reading().format, files.encoding)
         export = filtering.export(Path(output), output_format, replaced)
         entries = progress(entries, "Reading", unit="entries")
-        store = Store.of(entries, language_of(inputs, lang))
+        store = Store.of(entries, language_of(inputs, lang), beside)
         summary = export.run(store.merge(several=len(inputs) > 1))
         print(summary.describe(output), file=sys.stderr)
         return

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+ADDS, REPLACES, ACCEPTED = "adds", "replaces", "accepted"
+OWN_RULES = ADDS, REPLACES
+
 
 class Entry(NamedTuple):
     """`source` can be reworded as `target`. A field that the table does not hold is None.
@@ -9,7 +12,8 @@ class Entry(NamedTuple):
     `forward` is p(target | source) and `backward` p(source | target). `groups` counts the
     independent sentence groups behind `count`. `score` is the probability that the two are
     interchangeable out of context. `examples` are pairs of sentences. `evidence` has the facts
-    that the score was worked out from.
+    that the score was worked out from. `rule` says that a person stands behind the entry: in
+    their rule the target `adds` to the source or `replaces` it, or they `accepted` it in a review.
     """
 
     source: str
@@ -27,3 +31,4 @@ class Entry(NamedTuple):
     score: float | None = None
     examples: list[list[str]] | None = None
     evidence: dict[str, float] | None = None
+    rule: str | None = None

@@ -8,6 +8,7 @@ from pathlib import Path
 from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.database import Connection
 from aligncombo.formats.sheet_writing import check_sheet_output
+from aligncombo.formats.tables.marked import KEY_SQL
 from aligncombo.formats.tables.parquet import FIELDS
 from aligncombo.formats.tables.reading import TABLE_FORMATS
 from aligncombo.formats.tables.writing import table_format, write_table
@@ -18,7 +19,7 @@ from aligncombo.tables.filters import Filters
 from aligncombo.tables.interchange import Interchange
 from aligncombo.tables.refitting import refit_to_marks
 from aligncombo.tables.replacing import Replaced
-from aligncombo.tables.review import KEY_SQL, Review
+from aligncombo.tables.review import Review
 from aligncombo.tables.store import Store
 
 
@@ -62,24 +63,27 @@ class Export:
         self.review = Review(Path(review)) if review else None
 
     def run(self, store: Store) -> Summary:
-        """Other tools' entries get a kind and a score only if a filter or a review needs them."""
-        store = store.completed(self.filters.need_scores or bool(self.review))
+        """Other tools' entries get a kind and a score only if a filter needs them."""
+        store = store.completed(self.filters.need_scores)
         changes = _changes(store, self.review) if self.review else {}
         model = Interchange(store.lang, changes)
         store = store.rescored(model) if changes else store
         with store.opened() as db:
-            self._judge(db, model)
+            self._judge(db)
+            if self.review:
+                _write_review(store, self.review, model)
             kept = f"SELECT {FIELDS} FROM judged WHERE reason IS NULL"
+            rules = store.beside.rules
             if self.replaced:
-                unfit = self.replaced.write(db, kept, self.name, store.lang)
+                unfit = self.replaced.write(db, kept, self.name, store.lang, rules)
             else:
-                unfit = write_table(db, kept, self.path, self.name, store.lang, as_typed)
+                unfit = write_table(db, kept, self.path, self.name, store.lang, as_typed, rules)
             query = "SELECT 'entries ' || reason, count(*) FROM judged GROUP BY 1 ORDER BY 1"
             dropped = Counter(dict(db.sql(query).fetchall()))
         written = dropped.pop(None, 0) - unfit.total()
         return Summary(store.pairs, written, store.left_out + dropped + unfit)
 
-    def _judge(self, db: Connection, model: Interchange) -> None:
+    def _judge(self, db: Connection) -> None:
         """Make the view `judged`, which gives each entry its reason to go."""
         db.execute("DROP TABLE IF EXISTS lines")  # of an earlier export
         source = "entries"
@@ -90,8 +94,15 @@ class Export:
         db.execute(
             f"CREATE OR REPLACE VIEW judged AS SELECT {FIELDS}, {reason} AS reason FROM {source}"
         )
-        if self.review:
-            self.review.write(db, model)
+
+
+def _write_review(store: Store, review: Review, model: Interchange) -> None:
+    """Entries with no score get one for the sheet alone, so that it decides nothing."""
+    if store.db.sql("FROM entries WHERE kind IS NULL LIMIT 1").fetchall():
+        store = store.scored_copy("judged")
+        store.db.execute("CREATE VIEW judged AS FROM entries")
+    with store.opened() as db:
+        review.write(db, model)
 
 
 def _changes(store: Store, review: Review) -> dict[str, float]:

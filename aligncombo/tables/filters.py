@@ -4,11 +4,13 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from aligncombo.core.entries import ACCEPTED, OWN_RULES, REPLACES
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.edits.phrase_kinds import KINDS, PARENTS
 from aligncombo.formats.database import literal
 from aligncombo.formats.files import read_lines
 from aligncombo.formats.tables.engine_reading import ENGINES
+from aligncombo.formats.tables.writing import WITH_REPLACEMENTS
 from aligncombo.language.tokens import normal_form
 from aligncombo.storage.files import PathLike
 
@@ -26,6 +28,11 @@ _DEFAULTS = {
     "terp": (_FOR_METRICS, 0.0),
     "ppdb": (_FOR_METRICS, 0.0),
 }
+# Lucene joins the rules for a phrase, so one of ours would put back what the user's takes away.
+_REPLACED = f"""WHEN coalesce(rule, '') NOT IN {OWN_RULES}
+    AND lower(source) IN (
+        SELECT lower(source) FROM entries WHERE rule = '{REPLACES}'
+    ) THEN 'from a phrase that a rule of yours replaces'"""
 
 
 @dataclass(frozen=True)
@@ -73,18 +80,24 @@ class Filters:
         return bool(self.keep or self.drop or self.min_score)
 
     def reason(self, format_name: str = "", reviewed: bool = False) -> str:
-        """SQL for why an entry goes, or NULL. A review's `mark` overrules all but stop words."""
+        """SQL for why an entry goes, or NULL. A review's `mark` overrules all but stop words.
+
+        A user's own rule is held only to the kinds and the score that were asked for.
+        """
         kinds, score = _DEFAULTS.get(format_name, (_ALL, 0.0))
         if self.keep is not None:
             kinds, score = self.keep, 0.0
         if self.min_score is not None:
             score = self.min_score
         tests = ["WHEN mark = 'reject' THEN 'rejected in review'"] if reviewed else []
+        if format_name in WITH_REPLACEMENTS:
+            tests.append(_REPLACED)
         tests += ["WHEN mark = 'accept' THEN NULL"] if reviewed else []
-        kept = _sql_list(kinds - self.drop)
-        tests.append(f"WHEN NOT list_contains({kept}, kind) THEN 'of the kind ' || kind")
+        tests.append(f"WHEN rule = '{ACCEPTED}' THEN NULL")
+        asked = _tests((_ALL if self.keep is None else kinds) - self.drop, score=self.min_score)
+        tests.append(f"WHEN rule IN {OWN_RULES} THEN CASE {asked} END")
         least = {"count": self.min_count, "groups": self.min_groups, "score": score}
-        tests += [f"WHEN {k} < {n} THEN 'with {k} under {n:g}'" for k, n in least.items() if n]
+        tests.append(_tests(kinds - self.drop, **least))
         reason = f"CASE {' '.join(tests)} END"
         if not self.stopwords:
             return reason
@@ -93,6 +106,12 @@ class Filters:
         words = rf"split({both}, ' ') || regexp_split_to_array({both}, '[^\pL\pN]+')"
         stopped = f"list_has_any({words}, {_sql_list(self.stopwords)})"
         return f"coalesce({reason}, if({stopped}, 'with a stop word', NULL))"
+
+
+def _tests(kinds: frozenset[str], **least: float | None) -> str:
+    tests = [f"WHEN NOT list_contains({_sql_list(kinds)}, kind) THEN 'of the kind ' || kind"]
+    tests += [f"WHEN {k} < {n} THEN 'with {k} under {n:g}'" for k, n in least.items() if n]
+    return " ".join(tests)
 
 
 def _sql_list(texts: frozenset[str]) -> str:

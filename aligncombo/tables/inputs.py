@@ -11,6 +11,7 @@ from aligncombo.formats.database import database
 from aligncombo.formats.opening import open_input
 from aligncombo.formats.reading import INPUT_FORMATS, Reading, read_records
 from aligncombo.formats.tables import parquet
+from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.reading import TABLE_FORMATS, certain_format, read_table
 from aligncombo.language.languages import language
 from aligncombo.storage.files import PathLike
@@ -28,7 +29,10 @@ def language_of(paths: Sequence[PathLike], lang: str | None) -> str:
 
 
 def open_inputs(
-    paths: Sequence[PathLike], how: Reading, tables_expected: bool = False
+    paths: Sequence[PathLike],
+    how: Reading,
+    tables_expected: bool = False,
+    beside: Beside | None = None,
 ) -> tuple[Iterator[Entry] | None, Iterator[Record]]:
     """The entries if the inputs are tables; or else None, and their pairs."""
     sources = [open_input(locate(path), how.encoding, how.sheet) for path in paths]
@@ -42,5 +46,5 @@ def open_inputs(
                 f"{paths[told.index(True)]} is a table and {paths[told.index(False)]} seems not "
                 "to be; give one kind of input, or name its format with --input-format"
             )
-        return chain.from_iterable(read_table(s, how.format) for s in sources), iter(())
+        return chain.from_iterable(read_table(s, how.format, beside) for s in sources), iter(())
     return None, read_records(sources, how)

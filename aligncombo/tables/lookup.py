@@ -5,6 +5,7 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.common import SURROGATE
 from aligncombo.formats.opening import open_input
 from aligncombo.formats.tables import parquet
+from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.language.languages import language
 from aligncombo.language.tokens import normal_form, tokenize
@@ -24,8 +25,9 @@ def open_table(
 ) -> Store:
     """A copy in DuckDB answers ten times as fast as Parquet; to look up `once`, it does not pay."""
     if sheet or not parquet.detect(path):
-        entries = read_table(open_input(path, encoding, sheet), name)
-        store = Store.of(entries, language(lang or "en").code)
+        beside = Beside()
+        entries = read_table(open_input(path, encoding, sheet), name, beside)
+        store = Store.of(entries, language(lang or "en").code, beside)
         with store.opened() as db:  # sorted, so that a look-up reads few blocks
             db.execute("CREATE OR REPLACE TABLE entries AS FROM entries ORDER BY source, rowid")
         return store

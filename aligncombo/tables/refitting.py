@@ -12,10 +12,10 @@ import numpy as np
 
 from aligncombo.core.arrays import Floats, Mask
 from aligncombo.formats.database import Connection
+from aligncombo.formats.tables.marked import KEY_SQL
 from aligncombo.tables.features import Evidence
 from aligncombo.tables.filters import SEARCH_SCORE
 from aligncombo.tables.interchange import SHIFT, WEIGHED_KINDS, Interchange, log_odds, logits
-from aligncombo.tables.review import KEY_SQL
 
 LEAST_MARKS, LEAST_OF_A_SORT = 20, 5
 _FOLDS = 50

@@ -4,20 +4,23 @@ A spreadsheet program may turn `may 5` into a date, or lose letters in another e
 is known by its key, and the phrases are written afresh each time.
 """
 
+import sys
 from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from aligncombo.core.errors import AligncomboError, excerpt, warn
+from aligncombo.core.entries import ADDS, OWN_RULES, REPLACES
+from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.formats.database import Connection, load, stream
 from aligncombo.formats.review_sheet import Cell, read_sheet, write_sheet
+from aligncombo.formats.tables import marked
+from aligncombo.formats.tables.marked import KEY, KEY_SQL
 from aligncombo.tables.explaining import explain
 from aligncombo.tables.filters import SEARCH_SCORE
 from aligncombo.tables.interchange import WEIGHED_KINDS, Interchange
 
-KEY = "key v1"
-"""The key column's name holds the sheet's format version."""
 HEADER = (
     "mark",
     "source",
@@ -33,13 +36,15 @@ HEADER = (
     KEY,
 )
 MAX_ROWS = 50_000
-KEY_SQL = "'k' || md5(least(source, target) || chr(9) || greatest(source, target))[:16]"
 # Doubt is greatest at the score from which a synonyms file keeps an entry. A sure entry still
 # comes before a hopeless one, since it will be deployed.
 _ROWS = f"""
 WITH once AS (
-    SELECT *, {KEY_SQL} AS key FROM judged
-    QUALIFY row_number() OVER (PARTITION BY key ORDER BY kind = 'broader', source) = 1
+    SELECT *, {KEY_SQL} AS key, count(*) FILTER (rule = '{ADDS}') OVER (PARTITION BY key) AS ways
+    FROM judged
+    QUALIFY row_number() OVER (
+        PARTITION BY key ORDER BY rule IN {OWN_RULES} DESC NULLS LAST, kind = 'broader', source
+    ) = 1
 ), ranked AS (
     SELECT *, ln(1 + greatest(groups, 1)) AS frequency,
         CASE WHEN kind NOT IN {WEIGHED_KINDS} THEN 0.02
@@ -48,16 +53,14 @@ WITH once AS (
         kept * (1 - kept) + 0.02 * score AS doubt
     FROM once
 )
-SELECT source, target, kind, score, count, groups, coalesce('left out: ' || reason, 'kept'),
+SELECT source, target, kind, score, count, groups,
+    CASE WHEN reason IS NOT NULL THEN 'left out: ' || reason
+        WHEN rule = '{REPLACES}' THEN 'kept: {marked.OWN_REPLACEMENT}'
+        WHEN ways = 1 THEN 'kept: {marked.OWN_ONE_WAY}'
+        WHEN ways = 2 THEN 'kept: {marked.OWN_GROUP}' ELSE 'kept' END,
     examples[1][1], examples[1][2], evidence, key
 FROM ranked ORDER BY frequency * novelty * doubt DESC, count DESC, source, target
 """
-_MARKS = dict.fromkeys(
-    ("accept", "accepted", "a", "yes", "y", "oui", "ok", "keep", "true", "1"), "accept"
-)
-_MARKS |= dict.fromkeys(
-    ("reject", "rejected", "r", "no", "n", "non", "drop", "false", "0"), "reject"
-)
 
 
 Column = tuple[str, int]
@@ -117,16 +120,15 @@ class Review:
 
     def _keep(self, row: dict[Column, Cell], where: str) -> None:
         marks = [cell.text for (name, _), cell in row.items() if name == "mark" and cell.text]
-        for mark in marks:
-            if mark.lower() not in _MARKS:
-                raise AligncomboError(
-                    f"{where}: the mark {excerpt(mark)} is unclear; write accept or reject"
-                )
+        try:
+            meanings = list(map(marked.meaning, marks))
+        except ValueError as error:
+            raise AligncomboError(f"{where}: {error}") from None
         if not (key := row.get((KEY, 0), _EMPTY).text.lower()):
             raise AligncomboError(
                 f"{where}: the row has no key; only rows that were written here can be marked"
             )
-        for meaning in (_MARKS[mark.lower()] for mark in marks):
+        for meaning in meanings:
             if self._marks.setdefault(key, meaning) != meaning:
                 raise AligncomboError(
                     f"{where}: an earlier row or column gives this entry another mark; remove one"
@@ -152,6 +154,8 @@ class Review:
         head = [*self._above, list(self._header.values())]
         body = list(self._fresh_rows(db, model))
         write_sheet(self._path, head, body, ("accept", "reject"), self._check_unchanged)
+        if self._as_read is None:
+            _announce(self._path)
 
     def _check_unchanged(self) -> None:
         if self._stored() != self._as_read:
@@ -180,7 +184,7 @@ class Review:
                 fresh = dict(zip(HEADER[1:], (*fields, why, key), strict=True))
                 yield self._row(waiting.pop(key, {}), fresh)
         for row in waiting.values():
-            yield self._row(row, {"status": "no longer in the corpus"})
+            yield self._row(row, {"status": marked.GONE})
 
     def _shown(self, db: Connection) -> Iterator[tuple[Any, ...]]:
         size = 0
@@ -189,6 +193,15 @@ class Review:
                 yield row
         if size > MAX_ROWS:
             warn(f"{self._path} shows the first {MAX_ROWS:,} of {size:,} entries, and those marked")
+
+
+def _announce(path: Path) -> None:
+    """The name may be a slip, by which another sheet's marks go unheeded."""
+    print(f"{path} did not exist, so it is a new review sheet, with no marks.", file=sys.stderr)
+    sheets = (p for p in sorted(path.parent.glob("*")) if p.suffix in (".xlsx", ".csv", ".tsv"))
+    others = {sheet.stem: sheet for sheet in sheets if sheet != path}
+    for stem in get_close_matches(path.stem, others, n=1, cutoff=0.75):
+        print(f"If you meant {others[stem]}, run the command again with it.", file=sys.stderr)
 
 
 def _is_own(column: Column) -> bool:

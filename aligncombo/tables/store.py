@@ -12,10 +12,11 @@ from typing import Any
 import duckdb
 
 from aligncombo.core.entries import Entry
-from aligncombo.formats.database import Connection, database, literal, load, scan
-from aligncombo.formats.tables.parquet import COLUMNS
+from aligncombo.formats.database import Connection, database, literal, load
+from aligncombo.formats.tables.beside import Beside
+from aligncombo.formats.tables.parquet import COLUMNS, entries_in
 from aligncombo.tables.interchange import Interchange
-from aligncombo.tables.merging import has_repeats, merge_repeats
+from aligncombo.tables.merging import delete_rejected, has_repeats, merge_repeats
 from aligncombo.tables.scoring import score_entries
 
 
@@ -23,11 +24,12 @@ class Store:
     """The database's table `entries` is filled once, and then never changes. It pickles.
 
     `pairs` counts the sentence pairs behind it, and `left_out` what counting dropped, by reason.
+    `beside` has what else the files held from which it was read.
     """
 
     def __init__(self, lang: str, memory: str = "500MB") -> None:
         self.lang, self.pairs, self.left_out = lang, 0, Counter[str]()
-        self.may_repeat = False
+        self.may_repeat, self.beside = False, Beside()
         self._lock, self._stack = threading.RLock(), ExitStack()
         self.db = self._stack.enter_context(database(memory))
         weakref.finalize(self, self._stack.close)
@@ -43,11 +45,13 @@ class Store:
                     raise
 
     @classmethod
-    def of(cls, entries: Iterable[Entry], lang: str) -> "Store":
+    def of(cls, entries: Iterable[Entry], lang: str, beside: Beside | None = None) -> "Store":
         store = cls(lang)
-        store.may_repeat = True
+        store.may_repeat, store.beside = True, beside or Beside()
         with store.opened() as db:
             load(db, "entries", COLUMNS, entries)
+            if store.beside.rejected and (size := delete_rejected(db, store.beside.rejected)):
+                store.left_out["entries rejected in review"] = size
         return store
 
     def merge(self, several: bool) -> "Store":
@@ -78,30 +82,39 @@ class Store:
             score_entries(db, self.lang, "evidence IS NOT NULL", model)
         return copy
 
-    def _copy(self) -> "Store":
+    def scored_copy(self, view: str) -> "Store":
+        """The rows of a view of the entries, all with a kind and a score."""
+        copy = self._copy(view)
+        with copy.opened() as db:
+            score_entries(db, self.lang, "kind IS NULL")
+        return copy
+
+    def _copy(self, view: str = "entries") -> "Store":
         copy = Store(self.lang)
-        copy.pairs, copy.left_out = self.pairs, self.left_out
+        copy.pairs, copy.left_out, copy.beside = self.pairs, self.left_out, self.beside
         with _scratch_file() as path:
-            self._dump(path)
+            self._dump(path, view)
             copy._fill(path)
         return copy
 
-    def _dump(self, path: Path) -> None:
+    def _dump(self, path: Path, view: str = "entries") -> None:
         with self.opened() as db:
-            db.execute(f"COPY (FROM entries) TO {literal(str(path))} (FORMAT parquet)")
+            db.execute(f"COPY (FROM {view}) TO {literal(str(path))} (FORMAT parquet)")
 
     def _fill(self, path: Path) -> None:
         with self.opened() as db:
-            db.execute(f"CREATE TABLE entries AS FROM {scan(path)}")
+            db.execute(f"CREATE TABLE entries AS {entries_in(db, path)}")
 
     def __getstate__(self) -> tuple[Any, ...]:
         with _scratch_file() as path:
             self._dump(path)
-            return self.lang, path.read_bytes(), self.may_repeat, self.pairs, self.left_out
+            facts = self.may_repeat, self.pairs, self.left_out, self.beside
+            return self.lang, path.read_bytes(), *facts
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         Store.__init__(self, state[0])
-        _, content, self.may_repeat, self.pairs, self.left_out = state
+        _, content, self.may_repeat, self.pairs, self.left_out, *later = state
+        self.beside = later[0] if later else Beside()  # an older pickle has none
         with _scratch_file() as path:
             path.write_bytes(content)
             self._fill(path)

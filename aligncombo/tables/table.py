@@ -12,6 +12,7 @@ from aligncombo.evaluation.given import given_records, paths_or_items
 from aligncombo.evaluation.gold import Gold
 from aligncombo.formats.database import stream
 from aligncombo.formats.reading import Reading
+from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.parquet import FIELDS, entry_of
 from aligncombo.language.languages import language
 from aligncombo.runtime.batches import OnError, skips
@@ -75,7 +76,8 @@ class Table:
         table = Table(self._store.completed(asked.need_scores), self._filters.narrowed(asked))
         if predicate is None:
             return table
-        return Table(Store.of(filter(predicate, table), self.lang), table._filters)
+        store = Store.of(filter(predicate, table), self.lang, self._store.beside)
+        return Table(store, table._filters)
 
     def merge(self, *others: "Table", lang: str | None = None) -> "Table":
         """One table of them all, in which counts add up."""
@@ -84,7 +86,10 @@ class Table:
         langs = sorted({table.lang for table in (self, *others)})
         if len(langs) > 1 and not lang:
             raise AligncomboError(f"the tables are in {' and '.join(langs)}; to merge, pass lang")
-        store = Store.of(chain(self, *others), language(lang or self.lang).code)
+        beside = Beside()
+        for table in (self, *others):
+            beside.add(table._store.beside)
+        store = Store.of(chain(self, *others), language(lang or self.lang).code, beside)
         return Table(store.merge(several=bool(others)))
 
     def save(

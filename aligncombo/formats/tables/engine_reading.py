@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.formats.files import Input
 from aligncombo.formats.tables import solr
-from aligncombo.formats.tables.engine_writing import ID_PREFIX
+from aligncombo.formats.tables.beside import Beside, Rule
 from aligncombo.formats.tables.numbers import phrases
 from aligncombo.storage.files import PathLike
 
@@ -53,25 +52,21 @@ def may_be_meilisearch(source: Input) -> bool:
     return bool(starts) and not others and not re.search(r'"source"\s*:\s*"', first)
 
 
-def read(source: Input, name: str, dropped: Counter[str]) -> Iterator[Entry]:
+def read(source: Input, name: str, beside: Beside) -> Iterator[Entry]:
     for number, rule in enumerate(_rules(source, name), 1):
         try:
             if name == "elasticsearch-api":
-                yield from solr.parse(_text(rule.get("synonyms")), dropped)
+                found = solr.rule_in(_text(rule.get("synonyms")))
             else:
-                yield from _entries(rule, dropped)
+                found = _rule(rule)
         except ValueError as error:
             shown = excerpt(json.dumps(rule, ensure_ascii=False))
             raise _error(source, name, f"{error} in rule {number}, {shown}") from None
-
-
-def has_own_fields(source: Input, name: str) -> bool:
-    """Whether a rule has an id or a setting that writing it again would lose."""
-    return any(
-        not str(rule.get("id", ID_PREFIX)).startswith(ID_PREFIX)
-        or any(rule[field] for field in rule.keys() - {"id", "root", "synonyms"})
-        for rule in _rules(source, name)
-    )
+        if found is None:
+            beside.left_out["only one term"] += 1
+            continue
+        settings = {key: value for key, value in rule.items() if key not in ("root", "synonyms")}
+        yield from beside.keep(found._replace(engine=name, settings=settings))
 
 
 def _rules(source: Input, name: str) -> list[dict[str, Any]]:
@@ -106,16 +101,14 @@ def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(members)
 
 
-def _entries(rule: dict[str, Any], dropped: Counter[str]) -> list[Entry]:
+def _rule(rule: dict[str, Any]) -> Rule | None:
+    """None if it has one term."""
     if not isinstance(rule.get("synonyms"), list):
         raise ValueError("expected a list of synonyms")
-    targets = list(map(_text, rule["synonyms"]))
-    sources = [_text(rule["root"])] if rule.get("root") else targets
-    pairs = (phrases(*both) for both in product(sources, targets))
-    entries = [Entry(source, target) for source, target in pairs if source != target]
-    if not entries:
-        dropped["only one term"] += 1
-    return entries
+    root = [rule["root"]] if rule.get("root") else []
+    texts = map(_text, [*root, *rule["synonyms"]])
+    terms = tuple(dict.fromkeys(phrases(text, text)[0] for text in texts))
+    return Rule(terms[:1] if root else terms, terms) if len(terms) > 1 else None
 
 
 def _text(value: object) -> str:

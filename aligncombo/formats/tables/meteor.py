@@ -1,11 +1,11 @@
 """METEOR 1.5: gzip, with three lines an entry: a probability and the two phrases."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from aligncombo.core.entries import Entry
 from aligncombo.formats.files import Input
+from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.numbers import chances, number, phrases
 
 
@@ -13,7 +13,7 @@ def detect(line: str) -> bool:
     return bool(re.fullmatch(r"\s*\d*\.?\d+(?:[eE][-+]?\d+)?\s*", line))
 
 
-def read(source: Input, dropped: Counter[str]) -> Iterator[Entry]:
+def read(source: Input, beside: Beside) -> Iterator[Entry]:
     lines = iter(source)
     for at, chance in lines:
         if not chance.strip():

@@ -1,11 +1,11 @@
 """Moses: `s ||| t ||| p(s|t) lex(s|t) p(t|s) lex(t|s) ||| links ||| target source joint`."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from aligncombo.core.entries import Entry
 from aligncombo.formats.common import looks_like_links
+from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.numbers import chances, number, phrases, probability
 
 EXAMPLE = "gave up ||| quit ||| 0.25 0.1 0.5 0.2 ||| 0-0 1-0 ||| 8 4 2"
@@ -20,7 +20,7 @@ def detect(line: str) -> bool:
     return line.count("|||") > 1
 
 
-def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
+def parse(line: str, beside: Beside) -> Iterator[Entry]:
     source, target, scores, links, counts, *_ = [*line.split("|||"), "", "", "", ""]
     if len(values := scores.split()) < 4:
         raise ValueError(f"expected four scores in the third field, found {len(values)}")

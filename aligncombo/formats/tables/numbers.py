@@ -1,4 +1,4 @@
-"""Numbers in table rows."""
+"""Numbers and phrases in table rows."""
 
 import math
 import re
@@ -6,6 +6,8 @@ import re
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import excerpt
 from aligncombo.formats.common import SURROGATE
+
+_PASTED_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d)")
 
 
 def number(text: str) -> float:
@@ -36,8 +38,14 @@ def chances(entry: Entry) -> tuple[float, float]:
     return max(known[0], 1e-9), max(known[-1], 1e-9)
 
 
+def respaced(text: str) -> str:
+    """Typed text with plain spaces for the no-break ones of a web page, except inside a number."""
+    return _PASTED_SPACE.sub(" ", text).strip()
+
+
 def phrases(first: str, second: str) -> tuple[str, str]:
-    first, second = first.strip(" \t"), second.strip(" \t")
+    # In another tool's table, a no-break space may be a token.
+    first, second = (text.strip() or text.strip(" \t") for text in (first, second))
     if not first or not second:
         raise ValueError("a phrase is empty")
     if SURROGATE.search(first + second):

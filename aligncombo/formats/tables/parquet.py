@@ -12,23 +12,26 @@ from aligncombo.storage.files import PathLike, replacing
 if TYPE_CHECKING:
     from aligncombo.formats.database import Connection
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _TYPES = ["VARCHAR"] * 2 + ["DOUBLE"] * 4 + ["BIGINT"] * 4 + ["VARCHAR"] * 2
-COLUMNS = dict(zip(Entry._fields, [*_TYPES, "DOUBLE", "VARCHAR[][]", "VARCHAR"], strict=True))
+_TYPES += ["DOUBLE", "VARCHAR[][]", "VARCHAR", "VARCHAR"]
+COLUMNS = dict(zip(Entry._fields, _TYPES, strict=True))
 FIELDS = ", ".join(COLUMNS)
 
 
 def entry_of(row: Sequence[Any]) -> Entry:
     """From a row of `FIELDS`, in which the evidence is JSON."""
-    return Entry._make([*row[:-1], row[-1] and json.loads(row[-1])])
+    *fields, evidence, rule = row
+    return Entry._make([*fields, evidence and json.loads(evidence), rule])
 
 
 def entries_in(db: "Connection", path: PathLike) -> str:
-    """SQL for a table's entries. Version 1 has no evidence."""
+    """SQL for a table's entries. Version 1 has no `evidence`, and version 2 no `rule`."""
     from aligncombo.formats.database import scan
 
-    has_evidence = "evidence" in db.sql(f"FROM {scan(path)}").columns
-    return f"SELECT *{'' if has_evidence else ', NULL::VARCHAR AS evidence'} FROM {scan(path)}"
+    stored = db.sql(f"FROM {scan(path)}").columns
+    later = [f"NULL::VARCHAR AS {name}" for name in ("evidence", "rule") if name not in stored]
+    return f"SELECT {', '.join(['*', *later])} FROM {scan(path)}"
 
 
 def detect(path: PathLike) -> bool:

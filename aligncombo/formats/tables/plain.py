@@ -3,22 +3,23 @@
 import csv
 import io
 import json
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from aligncombo.core.entries import Entry
-from aligncombo.core.errors import warn
+from aligncombo.core.entries import ACCEPTED, ADDS, OWN_RULES, Entry
+from aligncombo.core.errors import excerpt
 from aligncombo.formats.cells import as_cell, cell_text
-from aligncombo.formats.headers import looks_like_header
 from aligncombo.formats.jsonl import line_of
 from aligncombo.formats.opening import Opened, likeliest_sheet, named_header, possible_sheets
-from aligncombo.formats.sheets import Sheet
+from aligncombo.formats.sheets import Sheet, plain_cell
+from aligncombo.formats.tables import marked, term_lists
+from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.numbers import count, phrases, probability
 
 EXAMPLE = '{"source": "gave up", "target": "quit", "forward": 0.5}'
 MEASURED = {"forward", "backward", "count", "kind", "probability"}
 """A header or an object with one of these is a table, and not a list of sentences."""
+_KNOWN = {*Entry._fields, "probability"}
 
 
 def _examples(value: Any) -> list[list[str]]:
@@ -30,6 +31,12 @@ def _evidence(value: Any) -> dict[str, float]:
     return {str(name): fact + 0 for name, fact in facts.items()}
 
 
+def _rule(value: Any) -> str:
+    if (rule := str(value).strip().lower()) not in (*OWN_RULES, ACCEPTED):
+        raise ValueError(f"the rule {excerpt(rule)} is not adds, replaces or accepted")
+    return rule
+
+
 _TYPES: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(Entry._fields[2:6], lambda value: probability(str(value))),
     **dict.fromkeys(Entry._fields[6:10], count),
@@ -37,6 +44,7 @@ _TYPES: dict[str, Callable[[Any], Any]] = {
     "score": lambda value: probability(str(value)),
     "examples": _examples,
     "evidence": _evidence,
+    "rule": _rule,
 }
 
 
@@ -52,12 +60,20 @@ def _entry(row: Mapping[str, Any]) -> Entry:
         raise ValueError(
             "examples must be pairs of sentences, and evidence named numbers"
         ) from None
-    return Entry(*phrases(row["source"], row["target"]), **given)
+    # Two phrases with nothing measured are somebody's own rule.
+    return Entry(*phrases(row["source"], row["target"]), **(given or {"rule": ADDS}))
 
 
-def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
+def parse(line: str, beside: Beside) -> Iterator[Entry]:
     row = json.loads(line)
     yield _entry(row if isinstance(row, dict) else {})
+    if not beside.unread:
+        _note_others(row, beside)
+
+
+def _note_others(names: Iterable[str], beside: Beside) -> None:
+    if others := set(names) - _KNOWN:
+        beside.unread.append(f"its column {min(others)!r}")
 
 
 def text(entry: Entry, mutual: bool) -> str | None:
@@ -68,18 +84,29 @@ def find_header(source: Opened) -> tuple[Sheet, int, list[str]] | None:
     return named_header(source, ("source", "target"))
 
 
-def _without_names(source: Opened) -> tuple[Sheet, int, list[str]]:
-    sheet, skip = likeliest_sheet(source) or possible_sheets(source, ",")[0], 0
-    head = sheet.head
-    if head and looks_like_header(head[0][1], [cells for _, cells in head[1:]]):
-        skip = head[0][0]
-        warn(f"{sheet.at(skip)}: taken as a header; if it is an entry, put source,target above")
-    return sheet, skip, list(Entry._fields[:3])
+def _likeliest_sheet(source: Opened) -> Sheet:
+    """Groups of terms differ in length, so no separator may split the rows alike."""
+
+    def split_rows(sheet: Sheet) -> int:
+        return sum(len(cells) > 1 for _, cells in sheet.head)
+
+    return likeliest_sheet(source) or max(possible_sheets(source, ",;\t"), key=split_rows)
 
 
-def read_columns(source: Opened) -> Iterator[Entry]:
-    """Without a header, the columns are source, target and, optionally, forward."""
-    sheet, skip, names = find_header(source) or _without_names(source)
+def read_columns(source: Opened, beside: Beside) -> Iterator[Entry]:
+    if isinstance(source, Sheet):
+        beside.unread.append("its other sheets and its formatting")
+    if not (header := find_header(source)):
+        if review := named_header(source, [plain_cell(marked.KEY)]):
+            raise review[0].error(review[1], "a review sheet needs its columns source and target")
+        return term_lists.read(_likeliest_sheet(source), beside)
+    return (marked.read if marked.is_review(header[2]) else _read_fields)(*header, beside)
+
+
+def _read_fields(sheet: Sheet, skip: int, names: Sequence[str], beside: Beside) -> Iterator[Entry]:
+    _note_others(names, beside)
+    if sheet.head[0][0] < skip:
+        beside.unread.append("the rows above its header")
     for at, values in sheet.body(skip, names):
         cells = list(map(cell_text, values))
         try:
@@ -102,4 +129,9 @@ def columns_text(entry: Entry, mutual: bool, separator: str) -> str | None:
 
 
 def cells_of(entry: Entry) -> list[Any]:
-    return [*entry[:-2], *(cell_text(nested) if nested else None for nested in entry[-2:])]
+    *flat, examples, evidence, rule = entry
+    return [
+        *flat,
+        *(cell_text(nested) if nested else None for nested in (examples, evidence)),
+        rule,
+    ]

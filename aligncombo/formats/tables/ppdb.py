@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from aligncombo.core.entries import Entry
+from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.numbers import chances, number, phrases
 
 EXAMPLE = "[VP] ||| gave up ||| quit ||| p(e|f)=0.69315 p(f|e)=1.38629 ||| 0-0 1-0"
@@ -24,15 +24,15 @@ def detect(line: str) -> bool:
     return bool(re.match(r"\[\S+\] \|\|\| .*=", line))
 
 
-def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
+def parse(line: str, beside: Beside) -> Iterator[Entry]:
     fields = line.split("|||")
     if len(fields) < 4:
         raise ValueError(f"expected at least four fields split by |||, found {len(fields)}")
     _, source, target, features, links, relation, *_ = [*fields, "", ""]
     if relation.strip() in ("Exclusion", "Independent"):
-        dropped["labelled Exclusion or Independent"] += 1
+        beside.left_out["labelled Exclusion or Independent"] += 1
     elif _SLOT.search(source) or _SLOT.search(target):
-        dropped["rules with slots"] += 1
+        beside.left_out["rules with slots"] += 1
     else:
         # The values are negative natural logarithms.
         logs = [match[1] if (match := way.search(features)) else "NA" for way in _WAYS]

@@ -1,14 +1,13 @@
 """Tells a table's format from its content, and hands it to that format's reader."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import excerpt, unknown, warn
-from aligncombo.formats.files import Input
+from aligncombo.formats.files import Input, Line
 from aligncombo.formats.opening import Opened, open_input
 from aligncombo.formats.sheets import Sheet
 from aligncombo.formats.tables import (
@@ -20,8 +19,10 @@ from aligncombo.formats.tables import (
     ppdb,
     rules,
     solr,
+    term_lists,
     terp,
 )
+from aligncombo.formats.tables.beside import Beside, is_remark
 from aligncombo.storage.files import PathLike, suffix_of
 
 _BY_LINE: dict[str, Any] = {
@@ -94,33 +95,60 @@ def _likely_format(source: Input) -> str:
     )
 
 
-def read_table(source: PathLike | Opened, name: str | None = None) -> Iterator[Entry]:
-    """The entries, with a warning for each kind of row that is no paraphrase."""
+def read_table(
+    source: PathLike | Opened, name: str | None = None, beside: Beside | None = None
+) -> Iterator[Entry]:
+    """The entries, with a warning for each kind of row that is no paraphrase.
+
+    After the last entry, `beside` also has what else the file holds.
+    """
     if name and name not in TABLE_FORMATS:
         raise unknown("table format", name, TABLE_FORMATS)
     path = source.path if isinstance(source, Input | Sheet) else source
     if name == "parquet" or parquet.detect(path):
         return parquet.read(path)
     source = source if isinstance(source, Input | Sheet) else open_input(path)
-    return plain.read_columns(source) if isinstance(source, Sheet) else _read_text(source, name)
+    return _read(source, name, beside or Beside())
 
 
-def _read_text(source: Input, name: str | None) -> Iterator[Entry]:
-    name = name or certain_format(source) or _likely_format(source)
-    dropped: Counter[str] = Counter()
-    if name == "meteor":
-        yield from meteor.read(source, dropped)
-    elif name in engine_reading.ENGINES:
-        yield from engine_reading.read(source, name, dropped)
-    elif name in ("tsv", "csv", "xlsx"):
-        yield from plain.read_columns(source)
+def _read(source: Opened, name: str | None, beside: Beside) -> Iterator[Entry]:
+    found = Beside()
+    if isinstance(source, Sheet):
+        yield from plain.read_columns(source, found)
     else:
-        for number, line in source.filled():
+        yield from _read_text(source, name, found)
+    for reason, count in found.left_out.items():
+        warn(f"{source.name}: {count:,} rows were left out: {reason}")
+    beside.add(found)
+
+
+def _read_text(source: Input, given: str | None, beside: Beside) -> Iterator[Entry]:
+    name = given or certain_format(source) or _likely_format(source)
+    if name == "meteor":
+        yield from meteor.read(source, beside)
+    elif name in engine_reading.ENGINES:
+        yield from engine_reading.read(source, name, beside)
+    elif name in ("tsv", "csv", "xlsx"):
+        yield from plain.read_columns(source, beside)
+    else:
+        lines = iter(source) if name in ("solr", "rules") else source.filled()
+        if name == "solr" and not given:
+            lines = _with_header_as_comment(source)
+        for number, line in lines:
             try:
-                yield from _BY_LINE[name].parse(line, dropped)
+                yield from _BY_LINE[name].parse(line, beside)
             except (ValueError, RecursionError) as error:
                 cause = "too deep a nesting" if isinstance(error, RecursionError) else error
                 fix = f"a {name} row looks like {_BY_LINE[name].EXAMPLE}"
                 raise source.error(number, f"{cause} in {excerpt(line)}; {fix}") from None
-    for reason, count in dropped.items():
-        warn(f"{source.name}: {count:,} rows were left out: {reason}")
+
+
+def _with_header_as_comment(source: Input) -> Iterator[Line]:
+    """A list that was saved from a sheet may begin with the names of its columns."""
+    first = next((number for number, line in source.head if not is_remark(line)), 0)
+    for number, line in source:
+        if number == first and "=>" not in line and term_lists.is_header(line.split(",")):
+            warn(f"{source.at(number)}: taken as a header; if it is a rule, name the format solr")
+            yield number, f"# {line}"
+        else:
+            yield number, line

@@ -2,24 +2,33 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import product
 
-from aligncombo.core.entries import Entry
-from aligncombo.formats.tables.numbers import phrases
+from aligncombo.core.entries import OWN_RULES, REPLACES, Entry
+from aligncombo.formats.tables.beside import Beside, Rule, is_remark
+from aligncombo.formats.tables.numbers import phrases, respaced
 
 EXAMPLE = "gave up, quit"
 _PART = re.compile(r"\\(.)|(=>|,)|(.)", re.S)
+# What a spreadsheet puts around a cell. To Lucene, the commas inside still divide terms.
+_QUOTED = re.compile(r'(^|(?<!\\),) *"([^"]+)" *(?=,|$)')
 
 
 def detect(line: str) -> bool:
     return "\t" not in line and "|||" not in line and " => " in line
 
 
-def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
-    if line.lstrip().startswith("#"):
-        return
+def parse(line: str, beside: Beside) -> Iterator[Entry]:
+    rule = Rule(text=line) if is_remark(line) else rule_in(line)
+    if rule is None:
+        beside.left_out["only one term"] += 1
+        return iter(())
+    return beside.keep(rule)
+
+
+def rule_in(line: str) -> Rule | None:
+    """None for a line with one term."""
+    line = _QUOTED.sub(r"\1\2", respaced(line))
     sides = [[""]]
     for escaped, mark, plain in _PART.findall(line):
         if mark == "=>":
@@ -32,10 +41,9 @@ def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
         raise ValueError("expected phrases split by commas, and at most one =>")
     sides = [[term for term in side if term.strip()] for side in sides]
     if sum(map(len, sides)) < 2 or not all(sides):
-        dropped["only one term"] += 1
-    for source, target in (phrases(*both) for both in product(sides[0], sides[-1])):
-        if source != target:
-            yield Entry(source, target)
+        return None
+    sources, targets = (tuple(phrases(term, term)[0] for term in sides[k]) for k in (0, -1))
+    return Rule(sources, targets, line, "solr")
 
 
 def is_searchable(word: str) -> bool:
@@ -52,16 +60,32 @@ def holds(source: str, target: str) -> bool:
     return not same and all(map(is_searchable, words))
 
 
-def rule(source: str, target: str, mutual: bool) -> str:
-    source, target = (re.sub(r"\\|,|=>|^#", r"\\\g<0>", phrase) for phrase in (source, target))
-    return f"{source}, {target}" if mutual else f"{source} => {source}, {target}"
+def line_of(rule: Rule) -> str:
+    if rule.syntax == "solr" or not rule.sources:
+        return rule.text
+    sources, targets = (", ".join(map(_escaped, terms)) for terms in rule[:2])
+    return sources if rule.is_group else f"{sources} => {targets}"
+
+
+def _escaped(term: str) -> str:
+    return re.sub(r'\\|,|=>|^[#"]', r"\\\g<0>", term)
+
+
+def rule_of(source: str, target: str, mutual: bool, replaces: bool) -> Rule:
+    both = source, target
+    return Rule(both if mutual else (source,), (target,) if replaces else both)
 
 
 def text(entry: Entry, mutual: bool, typed: Callable[[str], str]) -> str | None:
-    """`typed` joins the tokens that a search engine's tokeniser leaves together."""
-    source, target = typed(entry.source), typed(entry.target)
-    if not holds(source, target):
-        return None
+    """`typed` joins the tokens that a search engine's tokeniser leaves together.
+
+    A user's own rule is already as typed, and is meant for an analyser of their choice.
+    """
+    source, target = entry[:2]
+    if entry.rule not in OWN_RULES:
+        source, target = typed(source), typed(target)
+        if not holds(source, target):
+            return None
     if mutual and entry.source > entry.target:
         return ""
-    return rule(source, target, mutual) + "\n"
+    return line_of(rule_of(source, target, mutual, entry.rule == REPLACES)) + "\n"

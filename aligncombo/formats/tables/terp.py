@@ -1,10 +1,10 @@
 """TERp: `0.5 <p>gave up</p> <p>quit</p>`, a line for each direction."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from aligncombo.core.entries import Entry
+from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.numbers import chances, number, phrases
 
 EXAMPLE = "0.5 <p>gave up</p> <p>quit</p>"
@@ -15,7 +15,7 @@ def detect(line: str) -> bool:
     return bool(_LINE.fullmatch(line))
 
 
-def parse(line: str, dropped: Counter[str]) -> Iterator[Entry]:
+def parse(line: str, beside: Beside) -> Iterator[Entry]:
     if not (match := _LINE.fullmatch(line)):
         raise ValueError("expected a number and two phrases")
     source, target = phrases(match[3], match[4])

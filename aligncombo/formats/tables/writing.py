@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
-from aligncombo.core.entries import Entry
-from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.core.entries import OWN_RULES, REPLACES, Entry
+from aligncombo.core.errors import AligncomboError, excerpt, unknown, warn
 from aligncombo.formats.database import Connection, load, stream
 from aligncombo.formats.tables import (
     engine_writing,
     meteor,
     moses,
+    own_rules,
     parquet,
     plain,
     ppdb,
@@ -19,6 +21,7 @@ from aligncombo.formats.tables import (
     solr,
     terp,
 )
+from aligncombo.formats.tables.beside import Rule
 from aligncombo.formats.tables.engine_reading import ENGINES
 from aligncombo.formats.tables.reading import ALIASES, TABLE_FORMATS, format_of_name
 from aligncombo.formats.workbooks import write_workbook
@@ -35,6 +38,8 @@ _WRITERS: dict[str, Writer] = {
     "tsv": partial(plain.columns_text, separator="\t"),
     "csv": partial(plain.columns_text, separator=","),
 }
+WITH_REPLACEMENTS = "solr", "elasticsearch-api"
+WITH_COMMENTS = "solr", "rules"
 _BREAK = re.compile("[\r\n]")
 
 
@@ -64,14 +69,20 @@ def write_table(
     name: str,
     lang: str,
     as_typed: Callable[[str, str], str],
+    files: Sequence[Sequence[Rule]] = (),
 ) -> Counter[str]:
     """Write the query's entries. Gives the number that the format could not hold, by reason.
 
     The search engines' formats need `language.tokens.as_typed`, which lies in a higher layer.
+    The rules of the users' `files` come first, and as they stood, where the format allows.
     """
     dropped: Counter[str] = Counter()
+    _warn_of_changed_meaning(db, query, name, files)
+    own: list[Rule] = []
+    if name in (*WITH_COMMENTS, "elasticsearch-api", "typesense"):
+        own, query = own_rules.split_off(db, query, files, partial(_fits, name=name))
     if name in ENGINES:
-        return engine_writing.write(db, query, path, name, lambda phrase: as_typed(phrase, lang))
+        return engine_writing.write(db, query, path, name, lambda text: as_typed(text, lang), own)
     if name == "parquet":
         parquet.write(db, query, path, lang)
         return dropped
@@ -87,15 +98,58 @@ def write_table(
     with open_output(path, compress=name == "meteor") as out:
         if name in ("tsv", "csv"):
             out.write(plain.row_text(Entry._fields, "\t" if name == "tsv" else ","))
+        for rule in own:
+            out.write(solr.line_of(rule) + "\n" if name == "solr" else rules.lines(rule) or "")
         out.writelines(texts)
     return dropped
+
+
+def _fits(rule: Rule, name: str) -> bool:
+    if not rule.sources:
+        return name in WITH_COMMENTS
+    if _BREAK.search("".join((rule.text, *rule.sources, *rule.targets))):
+        return False
+    return name != "rules" or rules.lines(rule) is not None
+
+
+def _warn_of_changed_meaning(
+    db: Connection, query: str, name: str, files: Sequence[Sequence[Rule]]
+) -> None:
+    """Where an engine will not do with a user's rule what it says."""
+    if name not in ("solr", *ENGINES):
+        return
+    own = f"SELECT source, target, rule FROM ({query}) WHERE rule IN {OWN_RULES} ORDER BY ALL"
+    rows = list(stream(db, own))
+    replaced = [source for source, _, rule in rows if rule == REPLACES]
+    if replaced and name not in WITH_REPLACEMENTS:
+        warn(
+            f"{name} cannot replace a term, so a search for one such as {excerpt(replaced[0])} "
+            "also finds that term itself"
+        )
+    # What stood in a Solr file suits its owner's analyser.
+    tried = {t for rule in chain(*files) if rule.syntax == "solr" for t in chain(*rule[:2])}
+    for term in (term for row in rows for term in row[:2]):
+        is_tried = term in tried and name in WITH_REPLACEMENTS
+        if not is_tried and not all(map(solr.is_searchable, term.split())):
+            warn(
+                f"your rule for {excerpt(term)} needs a tokeniser that keeps symbols; with "
+                "Lucene's standard one, it fails the whole file"
+                if name in WITH_REPLACEMENTS
+                else f"your rule for {excerpt(term)} works only if {name} is set to keep symbols"
+            )
+            break
 
 
 def _texts(
     db: Connection, query: str, name: str, write: Writer, dropped: Counter[str]
 ) -> Iterator[str]:
-    reverse = f"(target, source) IN (SELECT (source, target) FROM ({query}))"
-    mutual = reverse if name in ("solr", "terp") else "false"
+    mutual = "false"
+    if name == "terp":
+        mutual = f"(target, source) IN (SELECT (source, target) FROM ({query}))"
+    elif name == "solr":  # a line stands for two entries only if they are written alike
+        sort = f"if(rule IN {OWN_RULES}, rule, '')"
+        reverse = f"(target, source, {sort}) IN (SELECT (source, target, {sort}) FROM ({query}))"
+        mutual = f"rule IS DISTINCT FROM '{REPLACES}' AND {reverse}"
     read = parquet.FIELDS
     if name not in ("jsonl", "tsv", "csv"):  # these two take most of the time
         read = read.replace("examples, evidence", "NULL, NULL")
