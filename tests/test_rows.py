@@ -55,7 +55,7 @@ def columns_of(name):
         assert not [cell for row in sheet for cell in row if cell.data_type == "f"]
         rows = list(sheet.values)
     else:
-        with open(name, encoding="utf-8", newline="") as file:
+        with open(name, encoding="utf-8-sig", newline="") as file:
             rows = list(csv.reader(file, delimiter="," if kind == ".csv" else "\t"))
         assert not [cell for row in rows for cell in row if cell.startswith("=")]
         rows = [[cell.removeprefix(" ") for cell in row] for row in rows]

@@ -30,7 +30,7 @@ def cell_text(value: Any) -> str:
         return value
     if is_missing(value):
         return ""
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+    if isinstance(value, datetime.datetime) and value.timetz() == datetime.time():
         return value.date().isoformat()  # Excel has no date without a time
     if isinstance(value, list | tuple | dict):
         return json.dumps(value, ensure_ascii=False, default=str)

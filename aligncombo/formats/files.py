@@ -18,6 +18,15 @@ MAX_LINE = 50_000_000
 _SAMPLE = 1 << 20
 _PASTED = ("\t", ",", ";", "|", " |||")
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_CONTROLS = bytes([*range(0x01, 0x09), *range(0x0E, 0x20)])
+_WITHOUT_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+"""To chardet, one of them makes a short file binary. To us, only NUL does."""
+_DECLARED = re.compile(
+    rb"""\s*(?=<).{0,4000}?<(meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?(?!utf)\w""",
+    re.I | re.S,
+)
+"""HTML or XML that names an older encoding, which chardet then reads from it."""
+_DOS_END = "\x1a"
 
 
 def name_of(path: PathLike) -> str:
@@ -39,7 +48,7 @@ def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[Line]:
             # Where there is an LF, a lone CR may be what `paste` left between two CRLF lines.
             newline = "\n" if b"\n" in data.peek() else None
             text = io.TextIOWrapper(data, encoding, errors="surrogateescape", newline=newline)
-            while chunk := text.readline(MAX_LINE):
+            while chunk := text.readline(MAX_LINE).removesuffix(_DOS_END):
                 if len(chunk) == MAX_LINE:
                     raise AligncomboError(
                         f"{name}, line {number + 1}: past the limit of {MAX_LINE:,} characters"
@@ -75,12 +84,18 @@ def _encoding(sample: bytes, name: str) -> str:
     import chardet
 
     usual = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
-    encoding = chardet.detect(sample, include_encodings=usual, max_bytes=_SAMPLE)["encoding"]
+    is_declared = bool(_DECLARED.match(sample))
+    encoding = chardet.detect(
+        sample.translate(_WITHOUT_CONTROLS),
+        include_encodings=None if is_declared else usual,
+        prefer_superset=True,
+        max_bytes=_SAMPLE,
+    )["encoding"]
     if encoding is None:
         raise AligncomboError(
             f"{name}: not UTF-8, UTF-16 or Windows-1252 text; save it as text, or pass --encoding"
         )
-    if encoding == "Windows-1252":
+    if encoding == "Windows-1252" and not is_declared:
         if sample.isascii():  # which fits both, and what follows is far likelier to be UTF-8
             return "utf-8"
         warn(f"{name} is not valid UTF-8, so it is read as Windows-1252; --encoding names another")

@@ -1,11 +1,10 @@
 """The paragraphs that a reader sees in HTML, Markdown and Word files."""
 
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
 
 from aligncombo.core.errors import AligncomboError
+from aligncombo.formats.office import DAMAGED, MAX_DOCUMENT, check_size
 from aligncombo.storage.files import PathLike
 
 _UNSEEN = {"script", "style", "template", "title", "svg"}
@@ -63,15 +62,9 @@ def docx_paragraphs(path: PathLike) -> Iterator[str]:
     from docx.opc.exceptions import OpcError
 
     try:
+        check_size(path, MAX_DOCUMENT)
         body = docx.Document(str(path)).element.body
-    except (
-        OpcError,
-        zipfile.BadZipFile,
-        zlib.error,
-        KeyError,
-        ValueError,
-        SyntaxError,
-    ):
+    except (OpcError, *DAMAGED):
         raise AligncomboError(
             f"{path}: not a Word document, or a damaged one; save it as .docx"
         ) from None

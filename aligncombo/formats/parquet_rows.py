@@ -16,6 +16,8 @@ from aligncombo.storage.files import PathLike, replacing
 
 _AS_TEXT = re.compile(r"TIME ZONE|_NS\b|INTERVAL|BLOB|MAP\(")
 """Types that Python or JSON would change, and that so travel as DuckDB's own text for them."""
+_JSON = re.compile(r"\bJSON(?=$|[\[,)])")
+"""The type, and not a field of that name. DuckDB hands its values over as text."""
 _TYPES = {
     bool: "BOOLEAN",
     float: "DOUBLE",
@@ -67,7 +69,7 @@ def write_parquet(
     path: PathLike, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]
 ) -> None:
     """`columns` has each one's name and type."""
-    read_as = ["VARCHAR" if _AS_TEXT.search(kind) else kind for kind in columns.values()]
+    read_as = list(map(_travels_as, columns.values()))
     keys = [f"c{k}" for k in range(len(columns))]
     declared = ", ".join(f"{key}: {literal(kind)}" for key, kind in zip(keys, read_as, strict=True))
     picked = ", ".join(
@@ -87,6 +89,10 @@ def write_parquet(
                     columns = {{{declared}}}, hive_partitioning = false))
                 TO {literal(str(fresh))} (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 8192)"""
             )
+
+
+def _travels_as(kind: str) -> str:
+    return "VARCHAR" if _AS_TEXT.search(kind) else _JSON.sub("VARCHAR", kind)
 
 
 def _for_json(value: Any, kind: str) -> Any:

@@ -61,6 +61,7 @@ class _Columns:
     def __init__(self, typed: bool) -> None:
         self.names: list[str] = []
         self.types: dict[str, set[str]] = {}
+        self.is_ascii = True
         self._typed = typed
 
     def note(self, row: SheetRow) -> Mapping[str, Any]:
@@ -72,6 +73,8 @@ class _Columns:
                     self.types[name] = set()
                     self.names.insert(place, name)
                 place = self.names.index(name)
+        if self.is_ascii:
+            self.is_ascii = all(map(str.isascii, map(str, chain(*row.values.items()))))
         if self._typed:
             from aligncombo.formats.parquet_rows import type_of
 
@@ -107,6 +110,8 @@ def _write(
         write_parquet(path or "", types, cells)
     else:
         with open_output(path) as out:
+            if name == "csv" and str(path).lower().endswith(".csv") and not columns.is_ascii:
+                out.write("\ufeff")  # or Excel takes UTF-8 for Windows-1252
             writer = csv.writer(out, delimiter="," if name == "csv" else "\t", lineterminator="\n")
             header = [names] if columns.names else []
             writer.writerows(map(_guarded, row) for row in chain(header, cells))

@@ -4,7 +4,6 @@ import datetime
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from decimal import Decimal
@@ -13,21 +12,28 @@ from typing import Any
 
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.formats.cells import cell_text, is_missing
+from aligncombo.formats.office import DAMAGED, workbook_bytes
 from aligncombo.formats.sheets import Cells, Sheet
 from aligncombo.storage.files import PathLike, replacing
 
 MAX_ROWS, MAX_CELL = 1_048_576, 32_767
 _EXACT = 10**15
 """Excel rounds whole numbers from here up."""
-_ESCAPED = re.compile("_x(00[01][0-9A-Fa-f]|FFF[EF])_")
-_ILLEGAL = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_FIRST_DAY = datetime.date(1900, 3, 1)
+"""Excel has no day before 1900, and programs disagree about that year's first two months."""
+_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+_ILLEGAL = "\x00-\x08\x0b-\x1f\ufffe\uffff"
+_TO_ESCAPE = re.compile(f"[{_ILLEGAL}]|_(?=x[0-9A-Fa-f]{{4}}[_{_ILLEGAL}])")
 
 
 def open_workbook(path: PathLike, name: str | None) -> Sheet:
     """The sheet of that name, or else the first that is visible and holds something."""
-    with _opened(path) as book:
-        titles = [sheet.title for sheet in book.worksheets]
-        filled = [s.title for s in book.worksheets if s.sheet_state == "visible" and _is_filled(s)]
+    with reading_workbook(path):
+        data = workbook_bytes(path)
+        with _streamed(data) as book:
+            titles = [sheet.title for sheet in book.worksheets]
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            filled = [sheet.title for sheet in visible if _is_filled(sheet)]
     if name is None:
         title = (filled or titles)[0]
         if len(filled) > 1:
@@ -35,33 +41,39 @@ def open_workbook(path: PathLike, name: str | None) -> Sheet:
     elif not (title := {own.lower(): own for own in titles}.get(name.lower(), "")):
         raise AligncomboError(f"{path}: {unknown('sheet', name, titles)}")
     shown = f"{path}, sheet {title!r}" if len(titles) > 1 else str(path)
-    return Sheet(path, shown, _rows(path, title))
+    return Sheet(path, shown, _rows(path, data, title))
 
 
 @contextmanager
-def _opened(path: PathLike, formulas: bool = False) -> Iterator[Any]:
-    from openpyxl import load_workbook
-
+def reading_workbook(path: PathLike) -> Iterator[None]:
     try:
-        with open(path, "rb") as file:  # by its name, openpyxl would insist on a suffix
-            with warnings.catch_warnings(action="ignore"):  # of styles that it does not know
-                book = load_workbook(file, read_only=True, data_only=not formulas)
-            with closing(book):
-                for sheet in book.worksheets:
-                    sheet.reset_dimensions()  # some programs state too few rows
-                yield book
-    except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError, OSError):
+        yield
+    except DAMAGED:
         raise AligncomboError(
             f"{path}: not an Excel workbook, or a damaged one; save it again as .xlsx"
         ) from None
+
+
+def load_book(data: bytes, **options: bool) -> Any:
+    from openpyxl import load_workbook
+
+    with warnings.catch_warnings(action="ignore"):  # of styles that it does not know
+        return load_workbook(io.BytesIO(data), **options)
+
+
+def _streamed(data: bytes, formulas: bool = False) -> closing[Any]:
+    book = load_book(data, read_only=True, data_only=not formulas)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # some programs state too few rows
+    return closing(book)
 
 
 def _is_filled(sheet: Any) -> bool:
     return any(value is not None for row in sheet.values for value in row)
 
 
-def _rows(path: PathLike, title: str) -> Iterator[Cells]:
-    with _opened(path) as values, _opened(path, formulas=True) as typed:
+def _rows(path: PathLike, data: bytes, title: str) -> Iterator[Cells]:
+    with reading_workbook(path), _streamed(data) as values, _streamed(data, formulas=True) as typed:
         both = zip(values[title].iter_rows(), typed[title].iter_rows(), strict=True)
         for number, (computed, written) in enumerate(both, 1):
             cells = list(map(_value, computed, written))
@@ -76,9 +88,13 @@ def _value(cell: Any, written: Any) -> Any:
         return getattr(written.value, "text", written.value)
     if type(value) is int and re.fullmatch("00+", cell.number_format):
         return f"{value:0{len(cell.number_format)}}"
-    if isinstance(value, str):
-        return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value)
-    return value
+    return unescaped(value) if isinstance(value, str) else value
+
+
+def unescaped(text: str) -> str:
+    """A workbook holds a character that XML forbids as `_x000D_`, and an emoji at times as two."""
+    text, count = _ESCAPED.subn(lambda match: chr(int(match[1], 16)), text)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") if count else text
 
 
 @contextmanager
@@ -88,24 +104,48 @@ def new_workbook(
     """A write-only sheet, whose workbook takes the place of `path` on success."""
     from openpyxl import Workbook
 
-    with replacing(path) as fresh:
-        book = Workbook(write_only=True)
+    book = Workbook(write_only=True)
+    with saving(book, path, last_check):
         sheet = book.create_sheet(title)
-        # openpyxl keeps the rows in a temporary file. If that fails, it must be closed here, or
-        # it fails again at exit. The archive is made in memory for the same reason.
-        archive = io.BytesIO()
         try:
             yield sheet
             sheet.close()
-            book.save(archive)
-        except BaseException as error:
+        except BaseException:
+            # openpyxl keeps the rows in a temporary file. If that fails, it must be closed here,
+            # or it fails again at exit.
             with suppress(Exception):
                 sheet.close()
-            if type(error).__name__ == "SerialisationError":  # from lxml, if that is installed
+            raise
+
+
+@contextmanager
+def saving(book: Any, path: PathLike, last_check: Callable[[], None]) -> Iterator[None]:
+    """On success, the workbook takes the place of `path`."""
+    with replacing(path) as fresh:
+        archive = io.BytesIO()  # an archive that failed on disk would fail again at exit
+        try:
+            yield
+            book.save(archive)
+        except Exception as error:
+            if type(error).__name__ == "SerialisationError":  # from lxml
                 raise OSError(f"no room in the temporary folder ({error})") from None
             raise
         fresh.write_bytes(archive.getbuffer())
         last_check()
+
+
+def _fits_excel(value: Any) -> bool:
+    """Whether it is a number or a time that Excel holds unchanged."""
+    if getattr(value, "tzinfo", None):
+        return False
+    if isinstance(value, datetime.date):
+        return value.toordinal() >= _FIRST_DAY.toordinal()
+    if isinstance(value, datetime.timedelta):
+        return value >= datetime.timedelta()
+    if isinstance(value, Decimal) and Decimal(f"{float(value):.15g}") != value:
+        return False
+    is_number = isinstance(value, int | float | Decimal) and -_EXACT < value < _EXACT
+    return is_number or isinstance(value, datetime.time)
 
 
 def workbook_cell(sheet: Any, value: Any) -> Any:
@@ -114,11 +154,9 @@ def workbook_cell(sheet: Any, value: Any) -> Any:
 
     if is_missing(value) or value == "":
         return WriteOnlyCell(sheet)
-    is_number = isinstance(value, int | float | Decimal) and -_EXACT < value < _EXACT
-    is_time = isinstance(value, datetime.date | datetime.time | datetime.timedelta)
-    if is_number or (is_time and not getattr(value, "tzinfo", None)):
+    if _fits_excel(value):
         return WriteOnlyCell(sheet, value)
-    text = _ILLEGAL.sub(lambda match: f"_x{ord(match[0]):04X}_", cell_text(value))
+    text = _TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", cell_text(value))
     if len(text) > MAX_CELL:
         raise AligncomboError(
             f"a cell that begins {text[:30]!r} has {len(text):,} characters, and Excel holds "

@@ -93,6 +93,13 @@ class Annotator:
             self.tagger.annotate(sentences, self._layers)
 
 
+def _lacks_spaces(text: str) -> bool:
+    """Whether most of it is in a script without spaces, and not just a name or a quotation."""
+    pieces = text.split()
+    unspaced = sum(len(piece) for piece in pieces if _UNSPACED.search(piece))
+    return unspaced > 2 / 3 * sum(map(len, pieces))
+
+
 def _note(record: Record, source: Sentence, target: Sentence) -> tuple[str, str] | None:
     if not source.tokens or not target.tokens:
         side = "target" if source.tokens else "source"
@@ -101,7 +108,7 @@ def _note(record: Record, source: Sentence, target: Sentence) -> tuple[str, str]
             f"{record.place}: the {side} is empty, so nothing is found in it",
         )
     for text in (record.source, record.target):
-        if type(text) is str and not text.isascii() and _UNSPACED.search(text):
+        if type(text) is str and not text.isascii() and _lacks_spaces(text):
             return "without spaces", (
                 f"{record.place}: the text has no spaces between its words; "
                 "split it with a word segmenter and pass --tokenized"
