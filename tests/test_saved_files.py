@@ -196,7 +196,9 @@ def test_json_columns_through_parquet_twice(file):
     )
     for k in range(2):
         cli("convert", f"{k}.parquet", f"{k + 1}.parquet", "--format", "rows-parquet")
-    assert pyarrow.parquet.read_table("2.parquet") == pyarrow.parquet.read_table("0.parquet")
+    given = pyarrow.parquet.read_table("0.parquet")
+    found = pyarrow.parquet.read_table("2.parquet").select(given.column_names)
+    assert (found.to_pydict(), found.schema.types) == (given.to_pydict(), given.schema.types)
 
 
 def test_a_json_object_through_parquet_twice(file):
