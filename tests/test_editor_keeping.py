@@ -3,11 +3,10 @@
 import shutil
 from pathlib import Path
 
-from serving import annotate_here, annotating, own_state  # noqa: F401
-
 from browsers import only_chromium
 from conftest import ROOT, cli
 from editing import click_cell, drawn, export, press, rows, start, until
+from serving import annotate_here, annotating, own_state  # noqa: F401
 
 PAIRS = "she gave up\tshe quit\t0-0\nthe cat slept\tthe cat dozed\t0-0 1-1 2-2\n"
 STORED = ROOT / "tests/stored/v2"

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 import pytest
-from serving import annotate_here, own_state  # noqa: F401
 
 from conftest import cli
 from editing import gold_row, rows
+from serving import annotate_here, own_state  # noqa: F401
 
 PAIRS = "she gave up\tshe quit\t0-0\nthe cat slept\tthe cat dozed\t0-0 1-1 2-2\n"
 
@@ -117,3 +117,8 @@ def test_port_80_and_a_tunnels_port(host, file, annotate):
     headers = {"Host": host, "Origin": f"http://{host}"}
     reply = tab.ask("/token/edits", "POST", json={"edits": [], "seen": 0}, headers=headers)
     assert reply.status_code == 200
+
+
+def test_gold_that_was_emptied_by_hand(file, annotate):
+    file("gold.jsonl", "\n")
+    assert len(annotate(file("a.tsv", PAIRS)).pairs) == 2

@@ -55,7 +55,8 @@ def annotate(
     gold = GoldFile(output)
     others = [path for path in inputs if not same_file(output, path)]
     with gold.locked(), closing(Server(port, output)) as server:
-        listed = gathered(read_pairs(others, files, aligning), gold.read())
+        given = read_pairs(others, files, aligning) if others else []
+        listed = gathered(given, gold.read())
         records = [pair.given for pair in listed]
         kept = {k: pair.kept for k, pair in enumerate(listed) if pair.kept}
         brought = {k: pair.brought for k, pair in enumerate(listed) if pair.brought}

@@ -45,7 +45,7 @@ class GoldFile:
 
     def read(self) -> list[Record]:
         stamp, records = self._stamp(), []
-        if stamp and self.path.stat().st_size:
+        if stamp and self.path.read_bytes().strip():
             found = read_records([self.path], Reading("jsonl", drafts=True))
             records = list(map(_as_saved, found))
         self._known = stamp
