@@ -112,3 +112,14 @@ def test_nor_does_one_from_results():
     pipeline = aligncombo.load(lang="en,es", aligners=["edit"], validate=False)
     with fails(r"a translation \(en,es\)"):
         aligncombo.build_table([pipeline.align("the hotel", "el hotel")])
+
+
+@pytest.mark.parametrize("header", ["", "source,target\n"])
+@pytest.mark.parametrize("wrapping", ["sep=,\n{}", "```csv\n{}```\n"])
+def test_what_wraps_a_table_is_no_pair(wrapping, header, file):
+    assert pairs(file("a.csv", wrapping.format(header + TERMS))) == pairs(file("b.csv", TERMS))
+
+
+def test_a_glossary_with_remarks(file):
+    glossary = "Abbreviation,Meaning,Remarks\n" + TERMS.replace("\n", ",checked\n")
+    assert pairs(file("a.csv", glossary)) == pairs(file("b.csv", TERMS))

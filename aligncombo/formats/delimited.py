@@ -13,6 +13,8 @@ from aligncombo.storage.files import suffix_of
 
 SEPARATORS = "\t;,|"
 _PAD = "[ \u00a0]*"
+# Excel's hint, and the fence around a table that was pasted from Markdown.
+_WRAPPING = re.compile(r"sep=[\t;,|]|```\w* *")
 _QUOTED = r'"(?:[^"]|"")*+"'
 _BACKSLASHED = r'"(?:[^"\\]|\\.)*+"'
 
@@ -72,7 +74,7 @@ def is_quoted(source: Input, separator: str) -> bool:
 
 
 def rows(lines: Iterable[Line], separator: str, quoted: bool) -> Iterator[Cells]:
-    """Each row that is not blank, with the number of its first line."""
+    """Each row that holds data, with the number of its first line."""
     pattern, waiting = _well_quoted(separator), iter(lines)
     while line := next(waiting, None):
         number, text = line
@@ -93,7 +95,7 @@ def rows(lines: Iterable[Line], separator: str, quoted: bool) -> Iterator[Cells]
                 cells = _unquoted(text, separator)
             elif taken:
                 waiting = chain(taken, waiting)
-        if any(map(str.strip, cells)):
+        if any(map(str.strip, cells)) and not _WRAPPING.fullmatch(text):
             yield number, cells
 
 

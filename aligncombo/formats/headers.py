@@ -60,6 +60,10 @@ def is_known_name(name: str) -> bool:
     return any(pattern.fullmatch(plain_name(name)) for pattern in _ROLES.values())
 
 
+def names_wordings(name: str) -> bool:
+    return bool(_COLUMN_WORDS.fullmatch(name.strip().lower().replace("_", " ")))
+
+
 def is_code(cell: str) -> bool:
     return len(cell) < 100 and " " not in cell and any(map(str.isdigit, cell))
 

@@ -18,6 +18,7 @@ from aligncombo.formats.headers import (
     looks_like_header,
     mean_words,
     named_roles,
+    names_wordings,
     plain_name,
     stands_out,
 )
@@ -112,7 +113,7 @@ def _unnamed(sheet: Sheet, chosen: dict[str, str], no_header: bool) -> Layout | 
         )
     if (given := chosen_columns(chosen, names)) is None:
         raise no_such_columns(sheet, [chosen["id"]])
-    roles = given if "source" in given else _from_cells(body or rows[-1:], sheet) | given
+    roles = given if "source" in given else _from_cells(body or rows[-1:], sheet, names) | given
     if width > 2 and not chosen and roles.keys() >= {"source", "target"}:
         _refuse_classes(sheet, names, body, (roles["source"], roles["target"]))
     return Layout(sheet, roles, width, skip, tuple(titles), tuple(names))
@@ -203,7 +204,7 @@ def _refuse_labels(
             )
 
 
-def _from_cells(rows: list[Cells], sheet: Sheet) -> dict[str, int]:
+def _from_cells(rows: list[Cells], sheet: Sheet, names: list[str]) -> dict[str, int]:
     cells = [
         [cell.strip() for cell in column] for column in zip(*(r for _, r in rows), strict=True)
     ]
@@ -219,6 +220,8 @@ def _from_cells(rows: list[Cells], sheet: Sheet) -> dict[str, int]:
     texts = [k for k in filled if k not in links + codes + labels]
     if len(texts) == 3 and texts[0] == 0 and _are_labels(cells[0], cells[1]):
         texts, codes = texts[1:], [0]
+    if len(texts) > 2:  # as in `Abbreviation,Meaning,Remarks`
+        texts = [k for k in texts if k < len(names) and names_wordings(names[k])]
     if len(texts) != 2:
         raise sheet.error(
             rows[0][0],
