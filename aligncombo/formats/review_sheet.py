@@ -8,6 +8,7 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.delimited import SEPARATORS, rows
 from aligncombo.formats.files import Input
 from aligncombo.formats.office import has_drawings, workbook_bytes
+from aligncombo.formats.tables.marked import KEY
 from aligncombo.formats.tables.plain import row_text
 from aligncombo.formats.workbooks import (
     load_book,
@@ -19,12 +20,6 @@ from aligncombo.formats.workbooks import (
 )
 from aligncombo.storage.files import open_output, suffix_of
 
-KEY = "key v1"
-"""The column by which a row is known. Its name holds the sheet's format version."""
-_TRUE = "vrai wahr verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz истина"
-_FALSE = "faux falsch falso onwaar falskt falsk usann epätosi fałsz nepravda hamis ложь"
-_BOOLEANS = dict.fromkeys(_TRUE.split(), "true") | dict.fromkeys(_FALSE.split(), "false")
-"""What spreadsheet programs in other languages call TRUE and FALSE."""
 _WIDTHS = {
     "source": 24,
     "target": 24,
@@ -47,18 +42,9 @@ Rows = Iterator[tuple[int, list[Cell]]]
 
 def read_sheet(path: Path, column: str) -> Rows:
     """Each row's number, and its cells with their text stripped. The header names `column`."""
-    is_workbook = suffix_of(path) == ".xlsx"
-    marks: list[int] | None = None
-    for number, cells in (
-        _Workbook(path, column).rows() if is_workbook else _text_rows(path, column)
-    ):
-        texts = [cell.text.lower() for cell in cells]
-        if marks is None and column in texts:
-            marks = [k for k, text in enumerate(texts) if text == "mark"]
-        for k in marks or ():
-            if k < len(cells) and texts[k] in _BOOLEANS:
-                cells[k] = cells[k]._replace(text=_BOOLEANS[texts[k]])
-        yield number, cells
+    if suffix_of(path) == ".xlsx":
+        return _Workbook(path, column).rows()
+    return _text_rows(path, column)
 
 
 def _text_rows(path: Path, column: str) -> Rows:
