@@ -123,3 +123,9 @@ def test_what_wraps_a_table_is_no_pair(wrapping, header, file):
 def test_a_glossary_with_remarks(file):
     glossary = "Abbreviation,Meaning,Remarks\n" + TERMS.replace("\n", ",checked\n")
     assert pairs(file("a.csv", glossary)) == pairs(file("b.csv", TERMS))
+
+
+@pytest.mark.parametrize("first", ["// exported in May", "```jsonl"])
+def test_a_remark_above_json_is_named(first, file):
+    with fails("a.txt, line 1: not valid JSON"):
+        cli("convert", file("a.txt", first + '\n{"source": "a", "target": "b"}\n'), "b.tsv")

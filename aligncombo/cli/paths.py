@@ -36,13 +36,14 @@ def check_paths(annotations: Mapping[str, Any], given: Given) -> None:
     inputs, outputs, folders = list[PathLike](), list[PathLike](), list[PathLike]()
     arguments = list[PathLike]()
     for name, annotation in annotations.items():
-        marks = getattr(annotation, "__metadata__", ())
+        marks: tuple[Any, ...] = getattr(annotation, "__metadata__", ())
+        is_argument = any(isinstance(mark, ArgumentInfo) for mark in marks)
         for mark in marks:
             if isinstance(mark, Mark) and (value := given[name]):
                 inputs += mark.reads(value, given)
                 outputs += mark.writes(value, given)
                 folders += mark.replaces_folders(value, given)
-                arguments += _named(value, given) if isinstance(marks[0], ArgumentInfo) else []
+                arguments += _named(value, given) if is_argument else []
     if "output" in given and given["output"] is None:
         outputs.append("-")
     check_outputs(outputs, inputs, folders)

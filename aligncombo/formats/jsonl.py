@@ -15,7 +15,9 @@ _UNSAFE = re.compile("[\u2028\u2029\x85\ud800-\udfff]")
 
 
 def detect(source: Input) -> bool:
-    return bool(re.match(r'\s*(\{\s*["}]|\[\s*".*\]\s*$)', source.sample[0]))
+    """Comments or Markdown's fence may come first, so that the error can name their line."""
+    first = next((line for line in source.sample if not line.startswith(("//", "#", "```"))), "")
+    return bool(re.match(r'\s*(\{\s*["}]|\[\s*".*\]\s*$)', first))
 
 
 def read(source: Input, how: Objects) -> Iterator[Record]:
