@@ -49,7 +49,7 @@ def model(tmp_path_factory):
 
 
 def test_a_score_on_training_pairs_says_so_in_every_output(model, file):
-    said = "mine was trained on 20 of these 24 pairs, so its score is too high"
+    said = "mine: the model was trained on 20 of these 24 pairs, so its score is too high"
     run = cli("evaluate", "sample-en", "--model", model, "--report", "r.html")
     assert [said in warning for warning in run.warnings] == [True]
     assert "24 pairs (20 seen in training)" in run.out and said in shown("r.html")

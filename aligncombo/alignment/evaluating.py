@@ -104,7 +104,7 @@ class Evaluation:
         path = "" if name else pipeline.name
         seen = sum(were_seen(pipeline._model, [self.gold[k] for k in self.rows]))
         if seen:
-            warn(trained_on(name or path, seen, len(self.rows)))
+            warn(trained_on(seen, len(self.rows), name or path))
         scored = replace(scored, path=path, ran=True, threshold=threshold, seen=seen)
         self._add(name or path, scored)
 

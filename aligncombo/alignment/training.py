@@ -93,7 +93,7 @@ def train(
     else:
         seen = [fingerprint(r.source, r.target) in trained.seen for r in judged.gold]
     if any(seen):
-        warn(trained_on("the model", sum(seen), len(seen)))
+        warn(trained_on(sum(seen), len(seen)))
     trained.seen |= fingerprints([*records, *(dev_records or ())])
     trained.training = {
         "gold": checksum(records),
@@ -107,7 +107,7 @@ def train(
         "folds": None if dev_records else len(set(assigned.tolist())),
         "scores": _summary(counts),
         "seen": sum(seen),
-        "warnings": cautions("the model", sum(seen), len(seen)),
+        "warnings": cautions(sum(seen), len(seen)),
         "against_start": None if from_scratch else _against_start(made, judged.gold, counts, seen),
     }
     return Pipeline(trained)

@@ -180,7 +180,7 @@ def _rankers(
             "weights": GRID,
             "rho_squared": own,
             "seen": seen,
-            "warnings": cautions(name, seen, len(judged)),
+            "warnings": cautions(seen, len(judged), name),
         }
         for name, own in found.items()
     ]

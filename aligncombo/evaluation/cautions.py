@@ -19,12 +19,13 @@ def too_few(pairs: int) -> str:
     return ""
 
 
-def trained_on(name: str, seen: int, pairs: int) -> str:
+def trained_on(seen: int, pairs: int, name: str = "") -> str:
     """That a system was scored on its own training pairs, or "" if it was not."""
     if not seen:
         return ""
-    return f"{name} was trained on {seen:,} of these {pairs:,} pairs, so its score is too high"
+    said = f"the model was trained on {seen:,} of these {pairs:,} pairs, so its score is too high"
+    return f"{name}: {said}" if name else said
 
 
-def cautions(name: str, seen: int, pairs: int) -> list[str]:
-    return list(filter(None, [trained_on(name, seen, pairs), too_few(pairs)]))
+def cautions(seen: int, pairs: int, name: str = "") -> list[str]:
+    return list(filter(None, [trained_on(seen, pairs, name), too_few(pairs)]))

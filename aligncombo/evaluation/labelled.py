@@ -121,5 +121,5 @@ def accuracy(
         100 * both / max(1, positives),
         200 * both / max(1, proposed + positives),
         seen,
-        cautions(name, seen, len(gold)),
+        cautions(seen, len(gold), name),
     )

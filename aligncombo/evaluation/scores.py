@@ -62,7 +62,7 @@ def score(name: str, signature: str, counts: Counts, seen: int = 0) -> Score:
         non_identical,
         error_rate(totals),
         seen=seen,
-        warnings=cautions(name, seen, len(counts)),
+        warnings=cautions(seen, len(counts), name),
     )
 
 

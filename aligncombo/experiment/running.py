@@ -82,7 +82,7 @@ def _run(
         return sum(were_seen(system, scored))
 
     if seen := seen_by(model.aligners, validated=True):
-        warn(trained_on("the model", seen, len(scored)))
+        warn(trained_on(seen, len(scored)))
     learn_from_text(model, train, None, adapt)
     examples, assigned = training_examples(made, model, train, folds, maxent.seed)
     threshold, _ = examples.best_threshold(examples.out_of_fold(maxent, assigned))
@@ -121,7 +121,7 @@ def _run(
         {name: [f1(counts) for counts in curve] for name, curve in curves.items()},
         {name: p_values(whole, curve[-1])["phrase"] for name, curve in curves.items()},
         ids=test.ids,
-        warnings=cautions("the model", seen, len(scored)),
+        warnings=cautions(seen, len(scored)),
     )
 
 
