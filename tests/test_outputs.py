@@ -160,13 +160,18 @@ def test_tables_merge_into_one_of_them(name, file):
         ("source\ttarget\tcount\ncar\tauto\t1\n", ["--min-count", 9], "1 of its entries"),
         ("source\ttarget\tcount\ncar\tauto\t1\n", ["--format", "terp", "--keep", "all"], "field"),
         ("source\ttarget\tcount\tnote\ncar\tauto\t1\tmine\n", [], "its column 'note'"),
-        ("# mine\ncar, auto\n", ["--format", "solr"], "its comments"),
     ],
 )
 def test_a_merge_that_would_lose_something_is_refused(content, flags, lost, file):
     with fails(f"would lose .*{lost}"):
         cli("convert", file("a.tsv", content), STORED / "table.parquet", "a.tsv", *flags)
     assert Path("a.tsv").read_text() == content
+
+
+def test_a_merge_keeps_comments(file):
+    mine = "# mine\ncar, auto\n"
+    cli("convert", file("a.solr", mine), STORED / "table.parquet", "a.solr")
+    assert Path("a.solr").read_text().startswith(mine)
 
 
 @pytest.mark.parametrize("work", [".", "build", "empty"])
