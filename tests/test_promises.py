@@ -127,3 +127,8 @@ def test_the_recognisers_aligner_is_the_released_one():
     files = *(ALIGNER / lang / "validator.npz" for lang in ("en", "fr")), SHIPPED
     assert [zlib.crc32(path.read_bytes()) for path in files] == [3487060248, 1265577887, 2336363118]
     assert "student" not in aligncombo.load(ALIGNER / "en").signature
+
+
+def test_a_table_with_a_users_rules():
+    rules = cli("convert", STORED.with_name("v3") / "table.parquet", "-", "--format", "solr").out
+    assert sorted(rules.splitlines()) == ["couch, sofa", "teh => the"]

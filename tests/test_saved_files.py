@@ -14,6 +14,7 @@ import pyarrow.parquet
 import pytest
 from python_calamine import CalamineWorkbook
 
+import aligncombo
 from aligncombo.formats.documents import read_prose
 from conftest import cli, fails
 
@@ -248,3 +249,9 @@ def test_a_csv_file_tells_excel_its_encoding(file):
     assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbfid,")
     assert pairs("out.csv") == pairs(name)
     assert cli("convert", name, "-", "--format", "csv").out.startswith("id,")
+
+
+def test_a_table_as_csv_tells_excel_that_it_is_utf_8(file):
+    cli("convert", file("t.solr", "café, bistro\n"), "t.csv")
+    assert Path("t.csv").read_bytes().startswith(b"\xef\xbb\xbfsource,")
+    assert [entry.target for entry in aligncombo.load_table("t.csv").lookup("bistro")] == ["café"]

@@ -18,7 +18,14 @@ def is_announced(run, lang):
 
 
 @pytest.mark.parametrize(
-    "command", ["align --preset fast", "stats --json", "recognize --method base1", "rank"]
+    "command",
+    [
+        "align --preset fast",
+        "stats --json",
+        "recognize --method base1",
+        "rank",
+        "table --preset fast -o -",
+    ],
 )
 def test_french_pairs_get_the_result_of_french(file, command):
     pairs = file("pairs.txt", FRENCH)
@@ -56,6 +63,12 @@ def test_translations_are_aligned_as_such_or_refused(file):
     assert told.out == cli("align", pairs, "--lang", "en,es").out and is_announced(told, "en,es")
     with fails("one side is in 'en' and the other in 'es'.*--lang en"):
         cli("recognize", pairs)
+
+
+def test_gold_is_trained_on_and_counted_in_its_own_language():
+    with pytest.warns(aligncombo.AligncomboWarning, match="--lang fr is taken"):
+        assert aligncombo.train("sample-fr", model="fast", folds=2).lang == "fr"
+        assert aligncombo.build_table("sample-fr").lang == "fr"
 
 
 def test_a_named_language_stands(file):

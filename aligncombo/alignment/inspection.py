@@ -14,6 +14,7 @@ from aligncombo.core.records import Record
 from aligncombo.core.results import as_record
 from aligncombo.core.spans import Box, Link
 from aligncombo.evaluation.phrases import is_inside
+from aligncombo.language.tokens import normal_form
 from aligncombo.plugin.batch import Batch
 from aligncombo.runtime.batches import Notes
 from aligncombo.runtime.workers import Workers
@@ -97,7 +98,7 @@ def _in_gold(batch: Batch, gold: list[Record]) -> Mask:
 
 
 def _different_atoms(record: Record) -> list[Box]:
-    source, target = ([token.lower() for token in side] for side in (record.source, record.target))
+    source, target = (list(map(normal_form, side)) for side in (record.source, record.target))
     return [b for b in atoms(record.links) if source[b[0] : b[1]] != target[b[2] : b[3]]]
 
 

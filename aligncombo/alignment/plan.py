@@ -10,8 +10,10 @@ from aligncombo.alignment import store
 from aligncombo.alignment.external import External
 from aligncombo.alignment.model import Model
 from aligncombo.core.errors import AligncomboError, unknown, warn
+from aligncombo.core.records import Record
 from aligncombo.language.languages import DEFAULT, NEUTRAL, listed
 from aligncombo.language.sides import Sides, refuse_translations, sides
+from aligncombo.language.telling import language_of_pairs
 from aligncombo.plugin.base import Aligner, FeatureGroup
 from aligncombo.plugin.building import C, Recipe, title
 from aligncombo.plugin.registry import Catalogue, Extra, Registry
@@ -112,6 +114,15 @@ def check_unused(made: Plan) -> None:
             )
         label = f"the plugin {extra}" if isinstance(extra, str | os.PathLike) else title(extra)
         warn(f"{label} is not used: the chosen aligners ({chosen}) and features leave it out")
+
+
+def language_for(
+    model: PathLike | None, lang: str | None, pairs: Iterable[Record], translations: bool = False
+) -> tuple[str | None, Iterable[Record]]:
+    """The language to plan for, and all the pairs. A model's folder brings its own language."""
+    if model is None or model in PRESETS:
+        return language_of_pairs(pairs, lang, translations)
+    return lang, pairs
 
 
 def _find(model: PathLike, asked: Sides | None) -> store.Stored:

@@ -8,7 +8,15 @@ from aligncombo.alignment.adapting import fit_on_text
 from aligncombo.alignment.held_out import examples_of, training_examples
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.pipeline import Pairs, Pipeline
-from aligncombo.alignment.plan import DEFAULT_PRESET, AlignerChoice, GroupChoice, Plan, build, plan
+from aligncombo.alignment.plan import (
+    DEFAULT_PRESET,
+    AlignerChoice,
+    GroupChoice,
+    Plan,
+    build,
+    language_for,
+    plan,
+)
 from aligncombo.alignment.seen import fingerprints, were_seen
 from aligncombo.core.errors import AligncomboError, AligncomboWarning, warn
 from aligncombo.core.records import Record, checksum, fingerprint
@@ -56,6 +64,7 @@ def train(
     if folds < 2 or seed < 0 or not 0 <= (threshold or 0) <= 1:
         raise AligncomboError("--folds must be at least 2, --seed at least 0, --threshold 0 to 1")
     records, dev_records = gold_records(gold), None if dev is None else gold_records(dev)
+    lang, _ = language_for(model, lang, records, translations=True)
     made = plan(
         model or DEFAULT_PRESET,
         lang,

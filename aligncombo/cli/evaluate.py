@@ -135,6 +135,7 @@ def _recognizers(
     aligning.refuse(reason, "model", "lang", "threshold", "tokenized")
     files.refuse_links(reason)
     records, scores = files.labelled(gold), []
+    aligning, _ = aligning.told(records, translations=False)
     for name in o.names(method.method) or [""]:
         recognizer = load_recognizer(
             task.value,

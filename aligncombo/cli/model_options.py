@@ -46,11 +46,9 @@ class Choice(Group):
         self, pairs: Iterable[Record], translations: bool = True
     ) -> tuple[Self, Iterable[Record]]:
         """These options with the pairs' language, unless one was named; and all the pairs."""
-        from aligncombo.language.telling import language_of_pairs
+        from aligncombo.alignment.plan import language_for
 
-        if self.model:
-            return self, pairs
-        lang, pairs = language_of_pairs(pairs, self.lang, translations)
+        lang, pairs = language_for(self.start, self.lang, pairs, translations)
         return replace(self, lang=lang), pairs
 
     def extras(self, inputs: Sequence[Sequence[Record]], encoding: str | None) -> "list[Extra]":

@@ -97,7 +97,8 @@ def try_aligner(
     from aligncombo.report.progress import working
     from aligncombo.report.scores import describe_contribution
 
-    records, start, lang = files.gold(gold), choice.start or DEFAULT_PRESET, choice.lang
+    records, start = files.gold(gold), choice.start or DEFAULT_PRESET
+    lang = choice.told(records, translations=False)[0].lang
     extras = choice.extras([records], files.encoding)
     others = o.names(choice.aligners) or [
         recipe.maker.name for recipe in plan(start, lang, plugins=extras).aligners

@@ -1,7 +1,6 @@
 """`aligncombo table`"""
 
 import sys
-from collections.abc import Iterable
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
@@ -15,7 +14,6 @@ from aligncombo.cli import table_options as t
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.model_options import Aligning
 from aligncombo.cli.running import Device, Running
-from aligncombo.core.records import Record
 
 
 def _work_paths(folder: Path, given: paths.Given) -> list[Path]:
@@ -72,7 +70,7 @@ def table(
     export, skip = filtering.export(output, output_format), on_error == "skip"
     records = files.records(inputs, aligning.spaced)
     first = list(islice(records, 1))
-    pairs: Iterable[Record] = chain(first, records)
+    aligning, pairs = aligning.told(chain(first, records), translations=False)
     with ExitStack() as stack:
         default = Path("table.work" if str(output) == "-" else f"{output}.work")
         folder = stack.enter_context(WorkFolder(work or default))

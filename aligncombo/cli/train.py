@@ -146,7 +146,7 @@ def _recognizer(
         files.labelled(gold),
         task.value,
         method.method or "best",
-        aligning.lang or "en",
+        aligning.lang,
         classes=method.classes,
         select=cast(Any, how.select and how.select.value),
         beam=how.beam,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from aligncombo.alignment.evaluating import Evaluation
 from aligncombo.alignment.held_out import fit_on_gold, propose_all, training_examples
 from aligncombo.alignment.model import Model
-from aligncombo.alignment.plan import AlignerChoice, GroupChoice, Plan, plan
+from aligncombo.alignment.plan import AlignerChoice, GroupChoice, Plan, language_for, plan
 from aligncombo.alignment.proposing import Proposed
 from aligncombo.alignment.seen import fingerprints, were_seen
 from aligncombo.alignment.training import learn_from_text, untrained_model
@@ -60,6 +60,7 @@ def run_experiment(
     if folds < 2 or seed < 0:
         raise AligncomboError("--folds must be at least 2, and --seed at least 0")
     training, testing = given_gold(train), Evaluation(given_gold(test), ids=ids)
+    lang, _ = language_for(model, lang, training)
     made = plan(model, lang, aligners, features, plugins, options, join=True)
     maxent = MaxEnt(made.discretise, balance, seed)
     findings = _run(made, training, testing, maxent, folds, adapt)

@@ -41,7 +41,8 @@ def one_language_of(sources: Iterable[str], targets: Iterable[str] = ()) -> str:
     if found.target_lang:
         raise AligncomboError(
             f"one side is in '{found.lang}' and the other in '{found.target_lang}', and this job "
-            f"works within one language; if both are in one, name it, as in --lang {found.lang}"
+            f"works within one language; if both are in one, name it, as in --lang {found.lang}; "
+            "for translations, use align, evaluate, train, view, stats or pivot"
         )
     return found.lang
 

@@ -12,7 +12,7 @@ import numpy as np
 from aligncombo.core.arrays import Floats
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.labels import labels_of
-from aligncombo.core.records import Record, Text, warn_if_seen
+from aligncombo.core.records import Record, Text, fingerprint, warn_if_seen
 from aligncombo.core.rows import Row
 from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.labelled import Accuracy, accuracy, labelled_records
@@ -119,10 +119,13 @@ class Recognizer:
     ) -> Accuracy:
         """Score on files, or on a list of (source, target, label)."""
         records = labelled_records(gold, self.task, len(self.labels), tokenized)
-        warn_if_seen(records, self._classifier.seen | self._measure.seen)
+        known = self._classifier.seen | self._measure.seen
+        warn_if_seen(records, known)
+        seen = sum(fingerprint(r.source, r.target) in known for r in records)
         answers = [v.label for v in self.recognize_all(records, jobs, scheduler=scheduler)]
         signature = f"{self.signature}|version:{version('aligncombo')}"
-        return accuracy(self.method, signature, [r.label for r in records], answers, self.task)
+        labels = [r.label for r in records]
+        return accuracy(self.method, signature, labels, answers, self.task, seen)
 
     def save(self, folder: PathLike) -> None:
         """Write a model folder, which `load_recognizer` and `--model` read."""

@@ -139,6 +139,7 @@ def build_table(
     Pairs that score under 0.3 give their surest phrases; those under `min_pair_score`, nothing.
     """
     from aligncombo.alignment.pipeline import Pipeline, load
+    from aligncombo.alignment.plan import language_for
     from aligncombo.tables.building import table_from_corpus
     from aligncombo.tables.shards import Job
     from aligncombo.tables.work import WorkFolder
@@ -148,7 +149,10 @@ def build_table(
         raise AligncomboError(f"min_pair_score must be from 0 to 1, not {min_pair_score}")
     records = given_records(pairs, tokenized)
     first = list(islice(records, 1))
+    pairs = chain(first, records)
     pipeline = model if isinstance(model, Pipeline) else None
+    if not isinstance(model, Pipeline):
+        lang, pairs = language_for(model, lang, pairs)
     if not isinstance(model, Pipeline) and (model or not all(r.alignment for r in first)):
         pipeline = load(model, lang)
     code = language(lang or (pipeline.lang if pipeline else "en")).code
@@ -162,7 +166,7 @@ def build_table(
         ) as scratch,
         WorkFolder(Path(work or scratch)) as folder,
     ):
-        return Table(table_from_corpus(chain(first, records), job, folder, workers))
+        return Table(table_from_corpus(pairs, job, folder, workers))
 
 
 def pivot_table(

@@ -96,12 +96,21 @@ def write_table(
         load(db, "lines", {"line": "VARCHAR"}, ((text,) for text in texts))
         texts = (line for (line,) in stream(db, "SELECT line FROM lines ORDER BY line"))
     with open_output(path, compress=name == "meteor") as out:
+        if name == "csv" and str(path).lower().endswith(".csv") and not _is_ascii(db, query):
+            out.write("\ufeff")  # or Excel takes UTF-8 for Windows-1252
         if name in ("tsv", "csv"):
             out.write(plain.row_text(Entry._fields, "\t" if name == "tsv" else ","))
         for rule in own:
             out.write(solr.line_of(rule) + "\n" if name == "solr" else rules.lines(rule) or "")
         out.writelines(texts)
     return dropped
+
+
+def _is_ascii(db: Connection, query: str) -> bool:
+    text = "concat(source, target, examples::VARCHAR)"
+    return not any(
+        stream(db, f"SELECT 1 FROM ({query}) WHERE strlen({text}) > length({text}) LIMIT 1")
+    )
 
 
 def _fits(rule: Rule, name: str) -> bool:
