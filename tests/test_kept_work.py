@@ -11,6 +11,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+import aligncombo
 from aligncombo.storage.files import replacing
 from conftest import cli, fails, program
 
@@ -135,6 +136,28 @@ def test_no_output_replaces_a_marked_sheet(sheet, how, file):
         with fails(f"{sheet} is a review sheet with marks or notes"):
             run(line, sheet)
     assert Path(sheet).read_bytes() == before
+
+
+def test_an_empty_table_replaces_nothing(file):
+    file("synonyms.txt", OLDER)
+    with fails("no entries, so synonyms.txt is left"):
+        aligncombo.build_table([]).save("synonyms.txt")
+    for content in ("source\ttarget\tcount\n", gzip.compress(b"")):
+        with fails("no entries, so synonyms.txt is left"):
+            cli("convert", file("t.tsv", content), "synonyms.txt")
+    assert Path("synonyms.txt").read_text() == OLDER
+
+
+def test_python_replaces_no_handwork(file):
+    table = aligncombo.build_table(file("g.tsv", GOLD))
+    table.save("t.tsv", review="r.csv")
+    mark("r.csv", "mark")
+    with fails("r.csv is a review sheet"):
+        table.save("r.csv")
+    with fails("gold.jsonl is gold"):
+        table.save(file("gold.jsonl", json.dumps(SAVED)))
+    with fails("gold.jsonl is gold"):
+        aligncombo.compare("g.tsv", ["g.tsv"], report="gold.jsonl")
 
 
 WRITING = """

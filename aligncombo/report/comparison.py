@@ -16,6 +16,7 @@ from aligncombo.report.errors import write_report
 from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.outputs import check_outputs
+from aligncombo.tables.handwork import refuse_handwork
 
 
 def compare(
@@ -41,6 +42,7 @@ def compare(
         refuse_sheet(report, "an HTML page")
         inputs = [gold, *(system for _, system in named)]
         check_outputs([report], [path for path in inputs if isinstance(path, str | os.PathLike)])
+        refuse_handwork(report)
     evaluation = Evaluation(given_gold(gold), unit, sure_only, ids, explained=bool(report))
     for name, system in named:
         evaluation.add_system(system, Workers(jobs, scheduler), name)

@@ -63,13 +63,17 @@ def check_outputs(
 
 def refuse_empty(inputs: Iterable[PathLike], outputs: Iterable[PathLike]) -> None:
     """Refuse to replace an older output if an input is empty, as a failed command leaves it."""
-    older = [p for p in outputs if str(p) != "-" and os.path.isfile(p) and not _is_empty(p)]
+    older = [p for p in outputs if holds_something(p)]
     for path in filter(_is_empty, inputs) if older else ():
         name = "standard input" if str(path) == "-" else path
         raise AligncomboError(
             f"{name} is empty, so {older[0]} is left as it is; check the command that made the "
             "input or, if it is meant to be empty, give the output another name"
         )
+
+
+def holds_something(path: PathLike) -> bool:
+    return str(path) != "-" and os.path.isfile(path) and not _is_empty(path)
 
 
 def _is_empty(path: PathLike) -> bool:

@@ -14,8 +14,9 @@ from aligncombo.formats.tables.reading import TABLE_FORMATS
 from aligncombo.formats.tables.writing import table_format, write_table
 from aligncombo.language.tokens import as_typed
 from aligncombo.storage.files import PathLike
-from aligncombo.storage.outputs import check_outputs
+from aligncombo.storage.outputs import check_outputs, holds_something
 from aligncombo.tables.filters import Filters
+from aligncombo.tables.handwork import refuse_handwork
 from aligncombo.tables.interchange import Interchange
 from aligncombo.tables.refitting import refit_to_marks
 from aligncombo.tables.replacing import Replaced
@@ -59,11 +60,13 @@ class Export:
         if chosen == "xlsx":
             check_sheet_output(path, chosen)
         check_outputs([path, review] if review else [path])
+        refuse_handwork(path)
         self.path, self.name, self.filters, self.replaced = path, chosen, filters, replaced
         self.review = Review(Path(review)) if review else None
 
     def run(self, store: Store) -> Summary:
         """Other tools' entries get a kind and a score only if a filter needs them."""
+        self._refuse_empty(store)
         store = store.completed(self.filters.need_scores)
         changes = _changes(store, self.review) if self.review else {}
         model = Interchange(store.lang, changes)
@@ -82,6 +85,15 @@ class Export:
             dropped = Counter(dict(db.sql(query).fetchall()))
         written = dropped.pop(None, 0) - unfit.total()
         return Summary(store.pairs, written, store.left_out + dropped + unfit)
+
+    def _refuse_empty(self, store: Store) -> None:
+        with store.opened() as db:
+            has_entries = bool(db.sql("FROM entries LIMIT 1").fetchall())
+        if not has_entries and holds_something(self.path):
+            raise AligncomboError(
+                f"the table has no entries, so {self.path} is left as it is; "
+                "check the input, or give the output another name"
+            )
 
     def _judge(self, db: Connection) -> None:
         """Make the view `judged`, which gives each entry its reason to go."""
