@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from aligncombo.alignment.evaluating import evaluate
     from aligncombo.alignment.pipeline import Pipeline, load
     from aligncombo.alignment.training import train
+    from aligncombo.documents.differences import Difference
+    from aligncombo.documents.diffing import diff
+    from aligncombo.documents.pairs import Pair
     from aligncombo.evaluation.agreement import agreement
     from aligncombo.evaluation.labelled import Accuracy
     from aligncombo.evaluation.scores import Score
@@ -33,10 +36,7 @@ if TYPE_CHECKING:
         load_paraphraser,
     )
     from aligncombo.generation.training import evaluate_rankers, train_rankers
-    from aligncombo.pairing.differences import Difference
-    from aligncombo.pairing.diffing import diff
-    from aligncombo.pairing.finding import pair
-    from aligncombo.pairing.pairs import Pair
+    from aligncombo.pairing import pair
     from aligncombo.plugin.conformance import check_aligner
     from aligncombo.recognition.recognizer import Recognizer, Verdict, load_recognizer
     from aligncombo.recognition.training import train_recognizer
@@ -89,10 +89,10 @@ __all__ = [
 # Imported on first use, so that `--help` and plugins do not wait for numpy and scikit-learn.
 _HOMES = {
     "Accuracy": "evaluation.labelled",
-    "Difference": "pairing.differences",
-    "diff": "pairing.diffing",
-    "Pair": "pairing.pairs",
-    "pair": "pairing.finding",
+    "Difference": "documents.differences",
+    "diff": "documents.diffing",
+    "Pair": "documents.pairs",
+    "pair": "pairing",
     "Paraphrase": "generation.paraphraser",
     "Paraphraser": "generation.paraphraser",
     "Paraphrases": "generation.paraphraser",

@@ -13,21 +13,21 @@ from aligncombo.evaluation.phrases import phrase_counts
 from aligncombo.formats.files import read_lines
 from aligncombo.language.abbreviations import abbreviation, definitions
 from aligncombo.language.languages import function_words, is_punctuation, tagged_languages
-from aligncombo.language.lexicons import lexicon
 from aligncombo.language.tokens import normal_form
+from aligncombo.lexicon.lexicons import lexicon
 from aligncombo.plugin.base import Aligner, FeatureGroup
 from aligncombo.plugin.hookspec import hookimpl
 from aligncombo.plugin.own_lexicons import OwnLexicons
 
 if TYPE_CHECKING:
     from aligncombo.core.arrays import Floats, Floats32, Ints, pack_strings, unpack_strings
-    from aligncombo.language.checkpoints import Checkpoint
-    from aligncombo.language.deberta import Deberta
-    from aligncombo.language.phrase_index import PhraseIndex
+    from aligncombo.encoders.checkpoints import Checkpoint
+    from aligncombo.encoders.deberta import Deberta
+    from aligncombo.encoders.networks import Graph, Network
+    from aligncombo.lexicon.phrase_index import PhraseIndex
     from aligncombo.plugin.batch import Batch
     from aligncombo.plugin.grids import candidates_from_grid
     from aligncombo.runtime.kernels import kernel
-    from aligncombo.runtime.networks import Graph, Network
 
 __all__ = [
     "AligncomboError",
@@ -73,14 +73,14 @@ __all__ = [
 # These need numpy and numba, which listing the plugins should not wait for.
 _HOMES = {
     "Batch": "plugin.batch",
-    "Checkpoint": "language.checkpoints",
-    "Deberta": "language.deberta",
+    "Checkpoint": "encoders.checkpoints",
+    "Deberta": "encoders.deberta",
     "Floats": "core.arrays",
     "Floats32": "core.arrays",
-    "Graph": "runtime.networks",
+    "Graph": "encoders.networks",
     "Ints": "core.arrays",
-    "Network": "runtime.networks",
-    "PhraseIndex": "language.phrase_index",
+    "Network": "encoders.networks",
+    "PhraseIndex": "lexicon.phrase_index",
     "candidates_from_grid": "plugin.grids",
     "kernel": "runtime.kernels",
     "pack_strings": "core.arrays",

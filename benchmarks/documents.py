@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import aligncombo
-from aligncombo.pairing.matching import Match
+from aligncombo.documents.matching import Match
 from benchmarks.timing import ALIGNCOMBO, timed
 from training.documents import ROMANS, Example, disturbed, f1, verses
 

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from aligncombo.core.sentences import Pair
 from aligncombo.core.spans import Span
-from aligncombo.edits.cutting import cut
+from aligncombo.meaning.cutting import cut
 from training.edits import PRESETS, Revision, Spans, aligned, example, fitted, revisions
 
 FOLDS = 5

@@ -14,11 +14,11 @@ from functools import partial
 import numpy as np
 from sklearn.metrics import average_precision_score
 
-from aligncombo.language.vectors import encoder
-from aligncombo.pairing.pile_check import scored_pairs
-from aligncombo.pairing.pile_groups import leaders
-from aligncombo.pairing.pile_words import words_of
-from aligncombo.pairing.piles import THRESHOLD, pair_pile
+from aligncombo.encoders.vectors import encoder
+from aligncombo.piles.check import scored_pairs
+from aligncombo.piles.groups import leaders
+from aligncombo.piles.pairing import THRESHOLD, pair_pile
+from aligncombo.piles.words import words_of
 from training.corpora import tatoeba
 from training.piles import TEST_ROWS, Labelled, chains, products, quora
 

@@ -17,8 +17,8 @@ from playwright.sync_api import Page, sync_playwright
 
 import aligncombo
 from aligncombo.core.records import Record
+from aligncombo.documents.diffing import revise
 from aligncombo.evaluation.gold import gold_records
-from aligncombo.pairing.diffing import revise
 from aligncombo.report.diff_page import diff_page
 from aligncombo.runtime.workers import Workers
 

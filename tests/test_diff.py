@@ -13,10 +13,10 @@ import openpyxl
 import pytest
 
 import aligncombo
-from aligncombo.pairing.diff_order import reading_order
-from aligncombo.pairing.documents import Comparison
-from aligncombo.pairing.matching import Match, select
-from aligncombo.pairing.splitting import Document, Sentence
+from aligncombo.documents.comparing import Comparison
+from aligncombo.documents.diff_order import reading_order
+from aligncombo.documents.matching import Match, select
+from aligncombo.documents.splitting import Document, Sentence
 from browsers import HOSTILE
 from conftest import ROOT, cli, command, fails, need, program
 

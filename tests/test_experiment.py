@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import aligncombo
-from aligncombo.language.contexts import build_contexts, shipped_contexts
+from aligncombo.lexicon.contexts import build_contexts, shipped_contexts
 from conftest import alone, cli, loaded
 
 HALVES = """

@@ -11,7 +11,7 @@ from scipy.stats import pearsonr
 
 import aligncombo
 from aligncombo.generation import consensus, training, weights
-from aligncombo.language.ngrams import LanguageModel, language_model
+from aligncombo.lexicon.ngrams import LanguageModel, language_model
 from conftest import cli, fails, program
 
 shipped = functools.cache(aligncombo.load_paraphraser)

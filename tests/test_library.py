@@ -136,7 +136,7 @@ def test_rankers_from_a_frame_and_from_a_named_sheet(file):
     found = aligncombo.evaluate_rankers(rows, "m")["svr-base"]
     how = "--task", "generation", "--model", "m", "--sheet", "marks"
     cli("evaluate", "j.xlsx", *how, "-o", "s.xlsx")
-    assert list(pandas.read_excel("s.xlsx").iloc[0]) == ["svr-base", *found]
+    assert list(pandas.read_excel("s.xlsx").iloc[0])[:-1] == ["svr-base", *found, len(rows)]
     with fails("the judgements.*is not a mark"):
         aligncombo.train_rankers([("a", "b", 7, 1)])
 

@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from aligncombo.language import likeness, vectors
-from aligncombo.language.checkpoints import Checkpoint
-from aligncombo.language.lexicons import DATA
-from aligncombo.language.likeness import Likeness
-from aligncombo.language.relations import relations
-from aligncombo.language.vectors import encoder
+from aligncombo.encoders import vectors
+from aligncombo.encoders.checkpoints import Checkpoint
+from aligncombo.encoders.vectors import encoder
+from aligncombo.lexicon import likeness
+from aligncombo.lexicon.lexicons import DATA
+from aligncombo.lexicon.likeness import Likeness
+from aligncombo.lexicon.relations import relations
 from conftest import ROOT, need
 
 sys.path.append(str(ROOT))  # training/ is not installed

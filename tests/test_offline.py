@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import aligncombo
+from aligncombo.encoders import compact
+from aligncombo.encoders.vectors import MULTILINGUAL, REVISION, Encoder, encoder
 from aligncombo.evaluation.gold import gold_records
-from aligncombo.language import compact
-from aligncombo.language.vectors import MULTILINGUAL, REVISION, Encoder, encoder
 from aligncombo.sdk import Checkpoint
 from aligncombo_neural.shape import CHECKSUM_ARRAY
 from conftest import alone, loaded, texts

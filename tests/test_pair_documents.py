@@ -10,8 +10,8 @@ import docx
 import pytest
 
 import aligncombo
+from aligncombo.documents.comparing import Settings, compare_versions
 from aligncombo.formats.documents import read_prose
-from aligncombo.pairing.documents import Settings, compare_versions
 from conftest import cli, fails, program
 
 FAST = "--preset", "fast"

@@ -6,10 +6,11 @@ import pytest
 from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.reading import Reading
 from aligncombo.formats.sentences import read_sentences
-from aligncombo.pairing import pile_neighbours, piles
-from aligncombo.pairing.pile_check import Scored
-from aligncombo.pairing.pile_groups import leaders
-from aligncombo.pairing.piles import pair_pile
+from aligncombo.piles import neighbours as pile_neighbours
+from aligncombo.piles import pairing as piles
+from aligncombo.piles.check import Scored
+from aligncombo.piles.groups import leaders
+from aligncombo.piles.pairing import pair_pile
 from aligncombo.runtime.workers import Workers
 
 PILE = [

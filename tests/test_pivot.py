@@ -12,7 +12,7 @@ from aligncombo.core.records import Record
 from aligncombo.formats.database import database
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.language.annotator import Annotator
-from aligncombo.language.phrase_index import PhraseIndex
+from aligncombo.lexicon.phrase_index import PhraseIndex
 from aligncombo.tables.pivoting import consistent_phrases, count_translations, longer_phrases
 from conftest import alone, cli, fails, texts
 

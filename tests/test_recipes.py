@@ -14,10 +14,10 @@ import pytest
 
 import aligncombo
 from aligncombo.core.records import Record, fingerprint
-from aligncombo.language.checkpoints import Checkpoint
-from aligncombo.language.contexts import Contexts
-from aligncombo.language.lexicons import DATA, index_key
-from aligncombo.language.phrase_index import PhraseIndex
+from aligncombo.encoders.checkpoints import Checkpoint
+from aligncombo.lexicon.contexts import Contexts
+from aligncombo.lexicon.lexicons import DATA, index_key
+from aligncombo.lexicon.phrase_index import PhraseIndex
 from conftest import ROOT, need, texts
 
 sys.path.append(str(ROOT))  # training/ is not installed
@@ -35,7 +35,7 @@ def recipe(name, *needs):
 @pytest.fixture(autouse=True)
 def shipped_files_stay():
     def stamps():
-        folders = ("aligncombo/models", "aligncombo/language/data", "plugins", "docs")
+        folders = ("aligncombo/models", "aligncombo/lexicon/data", "plugins", "docs")
         paths = (path for folder in folders for path in (ROOT / folder).rglob("*"))
         return {
             p: p.stat().st_mtime_ns for p in paths if p.suffix in (".npz", ".gz", ".json", ".svg")

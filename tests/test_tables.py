@@ -12,10 +12,10 @@ import pytest
 
 import aligncombo
 from aligncombo.core.atoms import atoms
-from aligncombo.edits.phrase_kinds import Kinds
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.language.tokens import normal_form
+from aligncombo.meaning.phrase_kinds import Kinds
 from conftest import cli, command, fails, need
 
 

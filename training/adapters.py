@@ -16,7 +16,7 @@ from torch.nn.utils import rnn
 from transformers import AutoModelForSequenceClassification
 
 from aligncombo.core.records import Record, fingerprint
-from aligncombo.language.checkpoints import Checkpoint
+from aligncombo.encoders.checkpoints import Checkpoint
 from aligncombo.recognition.entailment import LARGE, SMALL, Download
 from aligncombo_neural.descent import optimise
 from training.int8 import run_in_int8

@@ -18,12 +18,12 @@ import regex
 
 from aligncombo.core.arrays import Floats, Floats32
 from aligncombo.core.records import Record
-from aligncombo.language import compact, vectors
-from aligncombo.language.checkpoints import Checkpoint
-from aligncombo.language.lexicons import DATA
-from aligncombo.language.vocabulary import vocabulary
+from aligncombo.encoders import compact, vectors
+from aligncombo.encoders.checkpoints import Checkpoint
+from aligncombo.encoders.networks import Graph, Network, seven_bits
+from aligncombo.lexicon.lexicons import DATA
+from aligncombo.lexicon.vocabulary import vocabulary
 from aligncombo.recognition import entailment
-from aligncombo.runtime.networks import Graph, Network, seven_bits
 from aligncombo_neural.shape import CHECKSUM_ARRAY
 from training import corpora
 from training.overlap import without_test_text

@@ -3,10 +3,10 @@
 from itertools import islice
 from pathlib import Path
 
-from aligncombo.language.contexts import build_contexts
 from aligncombo.language.languages import language
-from aligncombo.language.lexicons import DATA
 from aligncombo.language.tokens import tokenize
+from aligncombo.lexicon.contexts import build_contexts
+from aligncombo.lexicon.lexicons import DATA
 from training.corpora import bitext
 from training.overlap import without_test_text
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from aligncombo.core.records import Record, fingerprint
-from aligncombo.language.checkpoints import Checkpoint
+from aligncombo.encoders.checkpoints import Checkpoint
 from aligncombo.language.en import ENGLISH
 from aligncombo.language.tokens import tokenize
 from aligncombo_neural import SHIPPED

@@ -19,13 +19,13 @@ from sklearn.neural_network import MLPClassifier
 
 from aligncombo.core.arrays import Floats32, Ints
 from aligncombo.core.records import sentence_key
+from aligncombo.documents.boxes import Grid
+from aligncombo.documents.copies import find_copies
+from aligncombo.documents.judging import WEIGHTS, Judge, Perceptrons, in_context
+from aligncombo.documents.matching import THRESHOLD, Match, placed, select
+from aligncombo.documents.windows import Encode, windows
+from aligncombo.encoders.vectors import encoder
 from aligncombo.language.languages import NEUTRAL
-from aligncombo.language.vectors import encoder
-from aligncombo.pairing.boxes import Grid
-from aligncombo.pairing.copies import find_copies
-from aligncombo.pairing.judging import WEIGHTS, Judge, Perceptrons, in_context
-from aligncombo.pairing.matching import THRESHOLD, Match, placed, select
-from aligncombo.pairing.windows import Encode, windows
 from training.corpora import data
 
 FOLDS = 4

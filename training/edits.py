@@ -12,11 +12,11 @@ from aligncombo.core.records import Record
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair
 from aligncombo.core.spans import Span
-from aligncombo.edits.cut_features import cut_features
-from aligncombo.edits.cutting import WEIGHTS, Weights, scores_of
-from aligncombo.edits.lattice import Lattice, lattice_of
-from aligncombo.edits.paths import step_chances
 from aligncombo.language.annotator import Annotator
+from aligncombo.meaning.cut_features import cut_features
+from aligncombo.meaning.cutting import WEIGHTS, Weights, scores_of
+from aligncombo.meaning.lattice import Lattice, lattice_of
+from aligncombo.meaning.paths import step_chances
 from training.corpora import data
 
 Spans = tuple[Span | None, Span | None]

@@ -13,9 +13,9 @@ from torch.nn import functional
 
 from aligncombo.core.alignments import Alignment
 from aligncombo.core.records import Record
+from aligncombo.encoders.checkpoints import Checkpoint
 from aligncombo.evaluation.measures import Judge, f1
 from aligncombo.language.annotator import Annotator
-from aligncombo.language.checkpoints import Checkpoint
 from aligncombo_neural.descent import optimise
 from aligncombo_neural.encoding import Words
 from aligncombo_neural.fitting import LOSS_WEIGHTS, example

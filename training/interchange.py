@@ -23,7 +23,7 @@ from scipy.special import expit
 import aligncombo
 from aligncombo.core.arrays import Floats, Mask
 from aligncombo.formats.writing import write_results
-from aligncombo.language.likeness import Likenesses
+from aligncombo.lexicon.likeness import Likenesses
 from aligncombo.tables.features import Evidence, features
 from aligncombo.tables.interchange import SHIFT, WEIGHTS, variants
 from aligncombo.tables.scoring import add_word_facts

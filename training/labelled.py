@@ -12,7 +12,7 @@ from aligncombo.core.records import Record
 from aligncombo.evaluation.labelled import labelled_records
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import language
-from aligncombo.language.lexicons import lexicon
+from aligncombo.lexicon.lexicons import lexicon
 from training import corpora
 from training.corpora import sample, twentieths
 from training.overlap import without_test_text

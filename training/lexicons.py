@@ -14,8 +14,8 @@ import nltk
 from nltk.corpus.reader.wordnet import Lemma, Synset, WordNetCorpusReader
 
 from aligncombo.language.languages import function_words
-from aligncombo.language.lexicons import DATA, index_key
-from aligncombo.language.phrase_index import PhraseIndex
+from aligncombo.lexicon.lexicons import DATA, index_key
+from aligncombo.lexicon.phrase_index import PhraseIndex
 from training.corpora import data
 
 WORDNET = Path("/usr/share/wordnet")

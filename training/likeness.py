@@ -19,11 +19,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
 
 from aligncombo.core.arrays import Floats, Mask
-from aligncombo.language import likeness
 from aligncombo.language.languages import NEUTRAL, language
-from aligncombo.language.lexicons import DATA
-from aligncombo.language.relations import Pairs, Relations, relations
 from aligncombo.language.tokens import tokenize
+from aligncombo.lexicon import likeness
+from aligncombo.lexicon.lexicons import DATA
+from aligncombo.lexicon.relations import Pairs, Relations, relations
 from training.corpora import data
 
 LANGUAGES = ("en", "fr")

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from aligncombo.core.records import fingerprint
-from aligncombo.language.checkpoints import Checkpoint
+from aligncombo.encoders.checkpoints import Checkpoint
 from aligncombo.language.en import ENGLISH
 from aligncombo.language.fr import FRENCH
 from aligncombo.language.tokens import tokenize

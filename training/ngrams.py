@@ -5,9 +5,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from aligncombo.language.languages import language
-from aligncombo.language.lexicons import DATA
-from aligncombo.language.ngrams import LanguageModel, Words
 from aligncombo.language.tokens import tokenize
+from aligncombo.lexicon.lexicons import DATA
+from aligncombo.lexicon.ngrams import LanguageModel, Words
 from training.corpora import bitext, news, wmt_references
 from training.overlap import without_test_text
 

@@ -17,11 +17,11 @@ from sklearn.neural_network import MLPClassifier
 
 from aligncombo.core.arrays import Floats32, Ints, Mask
 from aligncombo.core.records import as_line, sentence_key
+from aligncombo.encoders.vectors import encoder
 from aligncombo.language.languages import NEUTRAL
-from aligncombo.language.vectors import encoder
-from aligncombo.pairing.pile_check import HOPELESS, LAYERS, WEIGHTS, judged
-from aligncombo.pairing.pile_features import Candidates, graph_features
-from aligncombo.pairing.pile_words import words_of
+from aligncombo.piles.check import HOPELESS, LAYERS, WEIGHTS, judged
+from aligncombo.piles.features import Candidates, graph_features
+from aligncombo.piles.words import words_of
 from training.corpora import data, tatoeba_paraphrases
 
 Labelled = tuple[str, str, bool]

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from aligncombo.formats.database import database, stream
-from aligncombo.language.lexicons import DATA
-from aligncombo.language.phrase_index import PhraseIndex
+from aligncombo.lexicon.lexicons import DATA
+from aligncombo.lexicon.phrase_index import PhraseIndex
 from aligncombo.tables.bitext import count_bitext
 from aligncombo.tables.pivoting import pivot
 from training.corpora import bitext

@@ -8,7 +8,7 @@ import numpy as np
 from nltk.corpus.reader.wordnet import Synset
 from scipy import sparse
 
-from aligncombo.language.senses import Hierarchy, Matrix
+from aligncombo.lexicon.senses import Hierarchy, Matrix
 from training import lexicons
 
 

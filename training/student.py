@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from aligncombo.core.records import Record, fingerprint
-from aligncombo.language.checkpoints import Checkpoint
+from aligncombo.encoders.checkpoints import Checkpoint
 from aligncombo.language.languages import function_words
 from aligncombo_neural import SHIPPED, STUDENT
 from aligncombo_neural.fitting import arrays_of

@@ -17,13 +17,13 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 from aligncombo.core.arrays import Floats32
+from aligncombo.encoders.checkpoints import Checkpoint
 from aligncombo.language import tagger_models
-from aligncombo.language.checkpoints import Checkpoint
 from aligncombo.language.languages import function_words
-from aligncombo.language.lexicons import DATA
-from aligncombo.language.senses import Matrix, unit_rows
 from aligncombo.language.stems import stemmer
-from aligncombo.language.vocabulary import Vocabulary, coded
+from aligncombo.lexicon.lexicons import DATA
+from aligncombo.lexicon.senses import Matrix, unit_rows
+from aligncombo.lexicon.vocabulary import Vocabulary, coded
 from aligncombo.recognition.entailment import ENCODER, REVISION
 from training.corpora import bitext
 from training.lexicons import french_synonyms

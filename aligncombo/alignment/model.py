@@ -90,7 +90,7 @@ class Model:
         for record, result in zip(records, results, strict=True):
             result.row = record.as_row()
         if edits:
-            from aligncombo.edits.finding import find_edits
+            from aligncombo.meaning.finding import find_edits
 
             use_encoder = any(aligner.name == "neural" for aligner in self.aligners)
             for pair, result in zip(pairs, results, strict=True):

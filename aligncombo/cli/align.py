@@ -33,8 +33,8 @@ def align(
     On a terminal the result is shown in colour, as with --format text. Otherwise it is
     JSON Lines or, by the suffix of -o, a sheet: your rows and columns, with ours added.
     """
+    from aligncombo.alignment.mismatch import watch_lines
     from aligncombo.formats import writing
-    from aligncombo.pairing.mismatch import watch_lines
     from aligncombo.report.progress import progress
     from aligncombo.storage.files import open_output
 

@@ -57,7 +57,7 @@ def diff(
     Documents are plain text, Markdown, HTML or .docx, and the files of two folders match by name.
     -o diff.html writes one page with the two texts side by side.
     """
-    from aligncombo.pairing.diffing import revise
+    from aligncombo.documents.diffing import revise
     from aligncombo.report.diff_output import diff_format, write_diff
     from aligncombo.report.progress import progress
 

@@ -14,7 +14,7 @@ from aligncombo.core.errors import AligncomboError
 
 
 def _documents(names: list[str], given: paths.Given) -> list[Path]:
-    from aligncombo.pairing.folders import files_in
+    from aligncombo.documents.folders import files_in
 
     listed = map(Path, names)
     return [file for own in listed for file in (files_in(own).values() if own.is_dir() else [own])]
@@ -53,7 +53,7 @@ def pair(
     Documents are plain text, Markdown, HTML or .docx, and the files of two folders match by name.
     For a pile, --columns names the one column of texts. Every command reads the output.
     """
-    from aligncombo.pairing.finding import find_pairs
+    from aligncombo.pairing import find_pairs
     from aligncombo.report.lines import write_pairs
     from aligncombo.report.progress import progress
 

@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 
 from aligncombo.core.sentences import Pair
-from aligncombo.edits.kinds import findings_of
+from aligncombo.meaning.kinds import findings_of
 
 _FACTS = ("negation", "number", "date", "bound", "symbol", "opposite", "roles")
 

@@ -10,8 +10,8 @@ from aligncombo.core.sentences import Pair, Sentence
 from aligncombo.generation.rules import Match, Rules
 from aligncombo.generation.source import Source
 from aligncombo.language.languages import language
-from aligncombo.language.lexicons import lexicon
-from aligncombo.language.ngrams import language_model
+from aligncombo.lexicon.lexicons import lexicon
+from aligncombo.lexicon.ngrams import language_model
 from aligncombo.recognition import thesis
 
 BASE = 15

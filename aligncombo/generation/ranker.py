@@ -10,7 +10,7 @@ import numpy as np
 from aligncombo.core.arrays import Floats
 from aligncombo.core.errors import unknown
 from aligncombo.language import languages
-from aligncombo.language.lexicons import DATA
+from aligncombo.lexicon.lexicons import DATA
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.models import SHIPPED, reading_model, writing_model
 

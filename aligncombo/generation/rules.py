@@ -14,8 +14,8 @@ from aligncombo.formats.tables.reading import read_table
 from aligncombo.generation.source import Source
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import Language, language
-from aligncombo.language.lexicons import shipped_rules
 from aligncombo.language.tokens import rejoined, tokenize
+from aligncombo.lexicon.lexicons import shipped_rules
 from aligncombo.storage.files import PathLike
 
 UNSCORED = 0.9

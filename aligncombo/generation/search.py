@@ -8,8 +8,8 @@ from aligncombo.generation.edits import Edit, apply, edit_of
 from aligncombo.generation.rules import Rules
 from aligncombo.generation.source import Source
 from aligncombo.generation.weights import Weights
-from aligncombo.language.ngrams import language_model
 from aligncombo.language.tokens import tokenize
+from aligncombo.lexicon.ngrams import language_model
 
 MAX_RULES = 20
 _CONTEXT = 60

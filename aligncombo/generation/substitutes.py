@@ -14,11 +14,11 @@ import numpy as np
 from scipy.special import expit, logit
 
 from aligncombo.core.arrays import Floats, Floats32
+from aligncombo.encoders.vectors import encoder
 from aligncombo.generation.edits import Edit
 from aligncombo.language.languages import language
-from aligncombo.language.ngrams import language_model
 from aligncombo.language.tokens import tokenize
-from aligncombo.language.vectors import encoder
+from aligncombo.lexicon.ngrams import language_model
 
 WEIGHTS = "substitutes.json"
 FEATURES = ("drift", "distance", "share", "sense", "fit", "commonness")

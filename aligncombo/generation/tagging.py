@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from aligncombo.core.arrays import pack_strings, unpack_strings
 from aligncombo.language.languages import language
-from aligncombo.language.ngrams import rarities
 from aligncombo.language.stems import stemmer
+from aligncombo.lexicon.ngrams import rarities
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.core.spans import Span
 from aligncombo.formats.files import read_lines
 from aligncombo.language.languages import language
-from aligncombo.language.lexicons import DATA
 from aligncombo.language.stems import stemmer
 from aligncombo.language.tokens import tokenize
+from aligncombo.lexicon.lexicons import DATA
 from aligncombo.storage.files import PathLike
 
 

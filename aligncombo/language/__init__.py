@@ -1,1 +1,1 @@
-"""Tokens, stems, tags, parses and lexicons."""
+"""Tokens, stems, tags and parses, and a file for each language."""

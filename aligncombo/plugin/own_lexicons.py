@@ -4,11 +4,11 @@ import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aligncombo.language.lexicons import lexicon
+from aligncombo.lexicon.lexicons import lexicon
 from aligncombo.plugin.base import Component
 
 if TYPE_CHECKING:
-    from aligncombo.language.phrase_index import PhraseIndex
+    from aligncombo.lexicon.phrase_index import PhraseIndex
 
 
 class OwnLexicons(Component):

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from aligncombo.core.arrays import Floats32
 from aligncombo.core.errors import AligncomboError
-from aligncombo.language.checkpoints import Checkpoint
-from aligncombo.language.deberta import Deberta
+from aligncombo.encoders.checkpoints import Checkpoint
+from aligncombo.encoders.deberta import Deberta
 from aligncombo.storage.models import SHIPPED
 
 ENCODER = "cross-encoder/nli-deberta-v3-xsmall"

@@ -8,11 +8,11 @@ import numpy as np
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair, Sentence
-from aligncombo.edits.evidence import Reason, evidence
-from aligncombo.edits.finding import find_edits
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import served, tagged_languages
+from aligncombo.meaning.evidence import Reason, evidence
+from aligncombo.meaning.finding import find_edits
 from aligncombo.recognition import thesis
 from aligncombo.recognition.entailment import LARGE, SMALL, EntailmentEncoder
 from aligncombo.recognition.overruling import Ruling, ruling

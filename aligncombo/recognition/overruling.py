@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from aligncombo.core.edits import Edit
-from aligncombo.edits.differences import CLASH, EQUAL
-from aligncombo.edits.kinds import RULED
+from aligncombo.meaning.differences import CLASH, EQUAL
+from aligncombo.meaning.kinds import RULED
 
 VERSION = 1
 """A model's manifest names it. One without it keeps the verdicts of its classifier alone."""

@@ -10,7 +10,7 @@ from jellyfish import soundex
 from aligncombo.core.arrays import Floats
 from aligncombo.core.sentences import Pair, Sentence
 from aligncombo.language.languages import language
-from aligncombo.language.lexicons import lexicon
+from aligncombo.lexicon.lexicons import lexicon
 from aligncombo.recognition.measures import MEASURES, best_window, compare
 
 LAYERS = ("stems", "tags")

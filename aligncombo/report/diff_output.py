@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from aligncombo.core.rows import Row
+from aligncombo.documents.differences import KEYS, Revision
 from aligncombo.formats.jsonl import line_of
 from aligncombo.formats.result_rows import sheet_row
 from aligncombo.formats.sheet_writing import check_sheet_output, sheet_format, write_sheet
 from aligncombo.language.languages import DEFAULT
-from aligncombo.pairing.differences import KEYS, Revision
 from aligncombo.storage.files import open_output, suffix_of
 
 

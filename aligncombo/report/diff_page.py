@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
 
-from aligncombo.pairing.differences import Difference, Revision
+from aligncombo.documents.differences import Difference, Revision
 from aligncombo.report.diff_pieces import counts, is_pointed, notes, pieces, stretches, unchanged
 from aligncombo.report.pages import render
 

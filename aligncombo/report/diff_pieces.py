@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from aligncombo.core.edits import Edit
-from aligncombo.pairing.differences import STATUSES, Difference, Revision, changes_meaning
+from aligncombo.documents.differences import STATUSES, Difference, Revision, changes_meaning
 
 _LONGEST_NOTE = 48
 _BROAD_KINDS = ("rewording", "added detail", "removed detail")

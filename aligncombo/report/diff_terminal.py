@@ -6,7 +6,7 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from aligncombo.pairing.differences import Difference, Revision
+from aligncombo.documents.differences import Difference, Revision
 from aligncombo.report.diff_pieces import (
     Piece,
     counts,

@@ -13,8 +13,8 @@ from aligncombo.report.terminal import printable
 from aligncombo.storage.files import open_output
 
 if TYPE_CHECKING:
+    from aligncombo.documents.pairs import Pair
     from aligncombo.generation.paraphraser import Paraphrases
-    from aligncombo.pairing.pairs import Pair
     from aligncombo.recognition.recognizer import Verdict
 
 

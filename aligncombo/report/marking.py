@@ -6,9 +6,9 @@ from aligncombo.alignment.evaluating import Evaluation, Scored
 from aligncombo.alignment.inspection import Inspected, Shown
 from aligncombo.core.records import Record
 from aligncombo.core.spans import Box, Link
-from aligncombo.edits.phrase_kinds import Kinds
 from aligncombo.evaluation.phrases import is_joined
 from aligncombo.language.tokens import normal_form
+from aligncombo.meaning.phrase_kinds import Kinds
 from aligncombo.report.feature_words import for_and_against
 
 CAUSES = ("unproposed", "dropped", "merged")

@@ -1,8 +1,8 @@
 """Records go through in batches, and each batch comes back with its warnings."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Literal, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Literal, TypeVar
 
 from aligncombo.core.errors import unknown, warn
 from aligncombo.core.records import Record
@@ -11,6 +11,8 @@ from aligncombo.runtime.kernels import expect_much_work
 T = TypeVar("T")
 Notes = list[tuple[str, str]]
 """Warnings, each as its kind and its message."""
+Progress = Callable[[Iterable[Any], str, int, str], Iterable[Any]]
+"""Takes items, what is being done, their number and their unit, and gives the items back."""
 OnError = Literal["fail", "skip"]
 BATCH_PAIRS = 192
 BATCH_CHARACTERS = 50_000
@@ -33,6 +35,10 @@ def batches(records: Iterable[Record], scale: int = 1) -> Iterator[list[Record]]
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def silently(items: Iterable[Any], doing: str, total: int, unit: str) -> Iterable[Any]:
+    return items
 
 
 def skips(on_error: str) -> bool:

@@ -17,8 +17,8 @@ from aligncombo.runtime.interpreting import NUMPY, Allowance, interpret
 from aligncombo.storage.cache import cache_folder
 
 PLAIN_FIRST = {
-    "aligncombo.edits.paths": {"best_way", "step_chances"},
-    "aligncombo.language.phrase_search": {"ids_of", "known_spans", "match", "score"},
+    "aligncombo.meaning.paths": {"best_way", "step_chances"},
+    "aligncombo.lexicon.phrase_search": {"ids_of", "known_spans", "match", "score"},
     "aligncombo.plugin.grids": {"_atoms"},
     "aligncombo.recognition.measures": {"_counted"},
     "aligncombo.validation.features.kernels": {

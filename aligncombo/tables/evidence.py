@@ -6,8 +6,8 @@ docs/tables.md explains each fact.
 from collections.abc import Iterator
 
 from aligncombo.formats.database import Connection, stream
-from aligncombo.language.contexts import NO_CONTEXTS, Contexts, build_contexts
 from aligncombo.language.languages import function_words, language
+from aligncombo.lexicon.contexts import NO_CONTEXTS, Contexts, build_contexts
 
 _PAIRS_A_STEP = 4000
 _CONTEXT_PAIRS = range(200, 4000)

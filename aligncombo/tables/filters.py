@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from aligncombo.core.entries import ACCEPTED, OWN_RULES, REPLACES
 from aligncombo.core.errors import AligncomboError, unknown
-from aligncombo.edits.phrase_kinds import KINDS, PARENTS
 from aligncombo.formats.database import literal
 from aligncombo.formats.files import read_lines
 from aligncombo.formats.tables.engine_reading import ENGINES
 from aligncombo.formats.tables.writing import WITH_REPLACEMENTS
 from aligncombo.language.tokens import normal_form
+from aligncombo.meaning.phrase_kinds import KINDS, PARENTS
 from aligncombo.storage.files import PathLike
 
 Names = str | Sequence[str]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aligncombo.core.arrays import Floats
-from aligncombo.edits.phrase_kinds import Kinds
+from aligncombo.meaning.phrase_kinds import Kinds
 from aligncombo.storage.models import SHIPPED
 from aligncombo.tables.features import Evidence, features
 

@@ -13,9 +13,9 @@ import numpy as np
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.slots import SLOT
 from aligncombo.formats.database import Connection, load, stream
-from aligncombo.language.contexts import NO_CONTEXTS, Contexts
-from aligncombo.language.likeness import Likeness
-from aligncombo.language.ngrams import rarities
+from aligncombo.lexicon.contexts import NO_CONTEXTS, Contexts
+from aligncombo.lexicon.likeness import Likeness
+from aligncombo.lexicon.ngrams import rarities
 from aligncombo.tables.evidence import gather_evidence, own_contexts
 from aligncombo.tables.features import Evidence
 from aligncombo.tables.interchange import Interchange

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from aligncombo.core.records import Record
+from aligncombo.encoders.vectors import encoder
 from aligncombo.language.languages import function_words
-from aligncombo.language.vectors import encoder
 from benchmarks.synonyms.measures import Rule, is_spelling, stems, words
 
 

@@ -19,8 +19,8 @@ from pathlib import Path
 from aligncombo.core.slots import TAGGED
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.language.languages import language
-from aligncombo.language.lexicons import index_key, lexicon, shipped_rules
 from aligncombo.language.stems import stemmer
+from aligncombo.lexicon.lexicons import index_key, lexicon, shipped_rules
 
 Rule = tuple[str, str]
 """A search for the first phrase also finds the second. A two-way entry is two rules."""

@@ -13,8 +13,8 @@ from pathlib import Path
 from aligncombo.core.slots import TAGGED
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.generation.everyday import FOLDER, Reader, lines_of
-from aligncombo.language.lexicons import shipped_rules
 from aligncombo.language.tokens import as_typed, tokenize
+from aligncombo.lexicon.lexicons import shipped_rules
 from training.everyday import phrases, shapes, swords, tagger, text
 from training.everyday.phrases import Both, Usage
 

@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 from aligncombo.core.arrays import Floats
 from aligncombo.generation.edits import Edit
 from aligncombo.generation.substitutes import FEATURES, WEIGHTS, WINDOW, Substitution, features
-from aligncombo.language.likeness import Likeness
+from aligncombo.lexicon.likeness import Likeness
 from training.corpora import data
 
 TARGETS, LIKELIEST = 400, 10

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from aligncombo.language.lexicons import DATA, shipped_rules
+from aligncombo.lexicon.lexicons import DATA, shipped_rules
 from training.rules import inflection
 
 SAFE, LESS_SAFE = 0.95, 0.8

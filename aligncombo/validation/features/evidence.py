@@ -4,7 +4,7 @@ import numpy as np
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.keys import marks, span_keys
-from aligncombo.language.lexicons import lexicon
+from aligncombo.lexicon.lexicons import lexicon
 from aligncombo.plugin.base import FeatureGroup
 from aligncombo.plugin.batch import Batch, Column
 
@@ -69,7 +69,7 @@ class Lexicons(FeatureGroup):
         }
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        from aligncombo.language.phrase_index import scores_by_key
+        from aligncombo.lexicon.phrase_index import scores_by_key
 
         columns: dict[str, Column] = {}
         layers = {index.layer for index in self._indexes.values()}

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from aligncombo.core.sentences import Pair
-from aligncombo.language.contexts import Contexts, build_contexts, shipped_contexts
 from aligncombo.language.languages import tagged_languages
+from aligncombo.lexicon.contexts import Contexts, build_contexts, shipped_contexts
 from aligncombo.plugin.base import FeatureGroup
 from aligncombo.plugin.batch import Batch, Column
 from aligncombo.validation.features.wording import spread, unordered

@@ -1,0 +1,1 @@
+"""Pairs the sentences of two versions of a document, and says what changed."""

@@ -1,0 +1,213 @@
+"""Two versions of a document, or of each document in a folder, sentence against sentence."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from aligncombo.core.arrays import Floats32
+from aligncombo.core.errors import AligncomboError, warn
+from aligncombo.documents.folders import partners
+from aligncombo.documents.judging import shipped_judge
+from aligncombo.documents.matching import THRESHOLD, Match, match_sentences
+from aligncombo.documents.pairs import Pair
+from aligncombo.documents.splitting import Document, split_document
+from aligncombo.formats.documents import Prose, from_plain, read_prose
+from aligncombo.formats.files import name_of
+from aligncombo.language.telling import announced, one_language_of
+from aligncombo.runtime.batches import Progress, silently
+from aligncombo.runtime.workers import Workers
+from aligncombo.storage.files import PathLike
+
+Version = PathLike | Iterable[str]
+"""A file, a document's text, or its sentences."""
+
+_HERE = Workers()
+_BATCH = 1024
+_LONGEST = 100_000
+_FILE_NAME = re.compile(r"[\w./\\:~-]*(\.[a-z]{2,8}|/)|-")
+
+
+@dataclass(frozen=True)
+class Settings:
+    lang: str | None = None
+    """None leaves it to be told from each document."""
+    preset: str = "best"
+    split: str = "sentences"
+    threshold: float = THRESHOLD
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`matches` are in the old version's order."""
+
+    old: Document
+    new: Document
+    matches: Sequence[Match]
+
+    @property
+    def removed(self) -> list[int]:
+        """The old sentences with no partner."""
+        return _unmatched(self.old, (match.source for match in self.matches))
+
+    @property
+    def added(self) -> list[int]:
+        """The new sentences with no partner."""
+        return _unmatched(self.new, (match.target for match in self.matches))
+
+
+def _unmatched(document: Document, runs: Iterable[range]) -> list[int]:
+    taken = {place for run in runs for place in run}
+    return [place for place in _filled(document) if place not in taken]
+
+
+def _filled(document: Document) -> list[int]:
+    return [place for place, sentence in enumerate(document.sentences) if sentence.text]
+
+
+def pair_documents(
+    old: Version,
+    new: Version,
+    settings: Settings,
+    workers: Workers = _HERE,
+    progress: Progress = silently,
+    skip: bool = False,
+) -> Iterator[Pair]:
+    ids = map(str, count(1))
+    for name, both in compare_versions(old, new, settings, workers, progress, skip):
+        if not both.matches:
+            warn(f"{name or 'the texts'}: no sentence has a partner in the other version")
+        for source, target, score, _ in both.matches:
+            texts = both.old.passage(source), both.new.passage(target)
+            chars = both.old.chars(source), both.new.chars(target)
+            yield Pair(next(ids), *texts, score, tuple(source), tuple(target), name, *chars)
+
+
+def compare_versions(
+    old: Version,
+    new: Version,
+    settings: Settings,
+    workers: Workers = _HERE,
+    progress: Progress = silently,
+    skip: bool = False,
+) -> Iterator[tuple[str, Comparison]]:
+    """Each document's name and comparison. With `skip`, a folder's bad file is only reported."""
+    ours, theirs = _path(old), _path(new)
+    folders = [path for path in (ours, theirs) if path and path.is_dir()]
+    if len(folders) == 1:
+        raise AligncomboError(f"only {folders[0]} is a folder; give two folders or two documents")
+    if str(ours) == str(theirs) == "-":
+        raise AligncomboError("standard input can be only one of the two documents")
+    announce = cache(announced)
+
+    def read(first: Version, second: Version) -> tuple[Document, Document]:
+        versions = _read(first, settings), _read(second, settings)
+        texts = ([version.prose.text] for version in versions)
+        lang = settings.lang or announce(one_language_of(*texts))
+        return _split(versions[0], lang), _split(versions[1], lang)
+
+    if not folders:
+        both = read(old, new)
+        yield name_of(ours.name) if ours else "", _compare(*both, settings, workers, progress)
+        return
+    files = partners(*folders)
+
+    def readable() -> Iterator[tuple[str, Document, Document]]:
+        for name, first, second in progress(files, "Pairing", len(files), "documents"):
+            try:
+                yield name, *read(first, second)
+            except AligncomboError as error:
+                if not skip:
+                    raise AligncomboError(f"{error}; or pass --on-error skip") from None
+                warn(f"{error}; skipped")
+
+    yield from workers.map(partial(_compare_named, settings), readable())
+
+
+def _path(version: Version) -> Path | None:
+    """A string is a path if that exists, or if it looks like one, so that a slip is reported."""
+    if isinstance(version, str):
+        return Path(version) if os.path.exists(version) or _FILE_NAME.fullmatch(version) else None
+    return Path(version) if isinstance(version, os.PathLike) else None
+
+
+class _Unsplit(NamedTuple):
+    name: str
+    prose: Prose
+    split: str
+
+
+def _read(version: Version, settings: Settings) -> _Unsplit:
+    path, split = _path(version), settings.split
+    if path:
+        prose = read_prose(path, settings.encoding)
+    elif isinstance(version, str):
+        prose = from_plain(version)
+    else:
+        lines = list(version) if isinstance(version, Iterable) else [version]
+        if not all(isinstance(line, str) for line in lines):
+            raise AligncomboError(f"expected a path, a text or sentences, found {version!r:.100}")
+        prose, split = Prose("\n".join(str(line).replace("\n", " ") for line in lines), []), "lines"
+    return _Unsplit(name_of(path) if path else "the text", prose, split)
+
+
+def _split(version: _Unsplit, lang: str) -> Document:
+    name, prose, split = version
+    document = split_document(prose, split, lang)
+    if not prose.text.strip():
+        warn(f"{name} has no text")
+    for sentence in document.sentences:
+        if len(sentence.text) > _LONGEST:
+            line = prose.text.count("\n", 0, sentence.chars[0]) + 1
+            raise AligncomboError(
+                f"{name}, line {line}: a sentence is past the limit of {_LONGEST:,} characters; "
+                "break it into paragraphs"
+            )
+    return document
+
+
+def _compare_named(
+    settings: Settings, item: tuple[str, Document, Document]
+) -> tuple[str, Comparison]:
+    name, old, new = item
+    return name, _compare(old, new, settings, _HERE, silently)
+
+
+def _compare(
+    old: Document, new: Document, settings: Settings, workers: Workers, progress: Progress
+) -> Comparison:
+    def encode(texts: Sequence[str]) -> Floats32:
+        batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
+        found = workers.map(partial(_vectors, old.lang), batches)
+        return np.concatenate(list(progress(found, "Reading", len(batches), "batches")))
+
+    rows, columns = _filled(old), _filled(new)
+    found = match_sentences(
+        [old.sentences[place].text for place in rows],
+        [new.sentences[place].text for place in columns],
+        shipped_judge(settings.preset),
+        None if settings.preset == "fast" else encode,
+        settings.threshold,
+    )
+    matches = [
+        match._replace(source=_among(rows, match.source), target=_among(columns, match.target))
+        for match in found
+    ]
+    return Comparison(old, new, matches)
+
+
+def _among(places: list[int], run: range) -> range:
+    return range(places[run[0]], places[run[-1]] + 1)
+
+
+def _vectors(lang: str, texts: Sequence[str]) -> Floats32:
+    from aligncombo.encoders.vectors import encoder
+
+    return encoder(lang)(texts)

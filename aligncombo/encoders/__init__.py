@@ -1,0 +1,1 @@
+"""Pretrained transformers: how they are fetched, built as graphs and run."""

@@ -1,0 +1,1 @@
+"""Named features, folds, fitting with scikit-learn, and weights as arrays."""

@@ -1,0 +1,1 @@
+"""Word lists, word vectors and the phrase matcher."""

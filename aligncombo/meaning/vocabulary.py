@@ -1,0 +1,126 @@
+"""The words for the small changes that matter, from `meaning/data/meaning.LANG.toml`."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from aligncombo.core.sentences import Sentence
+from aligncombo.language.languages import NEUTRAL, language
+from aligncombo.language.stems import stemmer
+from aligncombo.language.tokens import tokenize
+
+DATA = Path(__file__).parent / "data"
+_PIECE = re.compile(
+    r"\d{4}-\d\d-\d\d|\d+(?:[.,:/\u00a0\u202f]\d+)*|[½¼¾]|[^\W\d_½¼¾]+(?:'[^\W\d_]*)?|\S"
+)
+_SILENT = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")  # an emoji's style and skin tone
+_AXES = ("complements", "converses", "opposites")
+
+
+class Piece(NamedTuple):
+    """A number, a word or a sign: `10mg` has two, and so has `twenty-one`."""
+
+    word: str
+    typed: str
+    token: int
+    glued: bool
+    """Whether no space comes before it."""
+
+
+def pieces_of(sentence: Sentence) -> list[Piece]:
+    found, end = [], -1
+    for k, (word, token) in enumerate(zip(sentence.words, sentence.tokens, strict=True)):
+        typed = token if len(token) == len(word) else word
+        for match in _PIECE.finditer(word):
+            is_inner = match.start() > 0
+            if not (is_inner and match[0] == "-" or _SILENT.match(match[0])):
+                glued = is_inner or sentence.offsets[k][0] == end
+                found.append(Piece(match[0], typed[match.start() : match.end()], k, glued))
+        end = sentence.offsets[k][1]
+    return found
+
+
+class Wordings:
+    """Phrases, each with the names of what it may mean. One with a capital matches only so."""
+
+    def __init__(self) -> None:
+        self._names: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._longest: dict[str, int] = {}
+
+    def add(self, pieces: Sequence[Piece], name: str) -> None:
+        self._names[tuple(piece.typed for piece in pieces)].append(name)
+        first = pieces[0].word
+        self._longest[first] = max(len(pieces), self._longest.get(first, 0))
+
+    def at(self, pieces: Sequence[Piece], start: int) -> tuple[int, list[str]]:
+        """The end and the names of the longest phrase from `start`; or `start` and no name."""
+        longest = self._longest.get(pieces[start].word, 0) if start < len(pieces) else 0
+        for end in range(min(len(pieces), start + longest), start, -1):
+            words, typed, *_ = zip(*pieces[start:end], strict=True)
+            if names := self._names.get(typed) or self._names.get(words):
+                return end, names
+        return start, []
+
+
+class Pole(NamedTuple):
+    """One side of an opposition."""
+
+    family: str
+    axis: int
+    side: int
+
+
+class Vocabulary:
+    """The neutral file, with a language's own laid over it.
+
+    `units` and `currencies` are named by a dimension, a size, and `rough` if people round in
+    converting them. `amounts` are numbers by themselves, `scales` multiply the number before them
+    and `parts` divide it. In a name in `bound`, `modality`, `quantifier` or `negation`, `?` marks
+    words whose absence changes nothing, `#` those that count only beside a quantity, `@` only
+    before a date or a time, and `outer` those that a negation denies (`not required`), where with
+    others it denies the action (`must not`). An `onward` negation, such as `without`, leaves the
+    words before it alone. An `idiom` hides its words from the other tables.
+    """
+
+    def __init__(self, lang: str) -> None:
+        self.language, self.stem = language(lang), stemmer(lang)
+        paths = (DATA / f"meaning.{code}.toml" for code in dict.fromkeys((NEUTRAL, lang)))
+        self._files = [tomllib.loads(path.read_text("utf-8")) for path in paths if path.exists()]
+        self.wordings, self.words = cache(self._wordings), cache(self._words)
+        self.groups = cache(self._groups)
+        self.poles: dict[str, set[Pole]] = {}
+        for family in _AXES:
+            for axis, line in enumerate(self.setting(family) or ()):
+                for side, words in enumerate(line.split("|")):
+                    for word in words.split():
+                        self.poles.setdefault(self.stem(word), set()).add(Pole(family, axis, side))
+
+    def setting(self, key: str) -> Any:
+        return next((file[key] for file in reversed(self._files) if key in file), None)
+
+    def _groups(self, key: str) -> list[list[str]]:
+        return [phrase.split() for _, phrase in self._entries(key)]
+
+    def _words(self, key: str) -> frozenset[str]:
+        return frozenset(phrase for _, phrase in self._entries(key))
+
+    def _wordings(self, *keys: str) -> Wordings:
+        """With several keys, each name begins with its key."""
+        found = Wordings()
+        for key in keys:
+            for name, phrase in self._entries(key):
+                pieces = pieces_of(tokenize(phrase, self.language))
+                found.add(pieces, f"{key}:{name}" if len(keys) > 1 else name)
+        return found
+
+    def _entries(self, key: str) -> Iterator[tuple[str, str]]:
+        for table in (file[key] for file in self._files if key in file):
+            for name, phrases in table.items() if isinstance(table, dict) else [(key, table)]:
+                yield from ((name, phrase.strip()) for phrase in phrases.split(","))
+
+
+vocabulary = cache(Vocabulary)

@@ -1,0 +1,1 @@
+"""Finds the paraphrases in a pile of texts."""
