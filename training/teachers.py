@@ -13,6 +13,8 @@ from itertools import combinations, pairwise
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.special import logit
 
 from aligncombo.core.alignments import Alignment
 from aligncombo.core.arrays import Floats32
@@ -20,8 +22,9 @@ from aligncombo.core.records import Record, checksum
 from aligncombo.language.annotator import Annotator
 from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.building import Recipe
+from aligncombo.sdk import Pair
 from aligncombo.storage.cache import cached_file
-from aligncombo_neural import Corners, Neural
+from aligncombo_neural import Neural
 from aligncombo_neural.cross import Cross
 from training import corpora, splits, unlabelled
 from training.overlap import apart_from, without_test_text
@@ -89,13 +92,19 @@ def _teacher(lang: str) -> Aligner:
     return Recipe[Aligner](Cross, {"both_ways": False}).build(lang)
 
 
+def _logits(pair: Pair, name: str) -> NDArray[np.float16]:
+    """Source × target × the logits of a link, a start and an end."""
+    links = logit(pair.grids[name].astype(float).clip(1e-13, 1 - 1e-7))
+    return np.dstack([links, pair.corners[name]]).astype(np.float16)
+
+
 def _shard(records: Sequence[Record], lang: str) -> list[Taught]:
     """Each shard is kept, so a stopped run goes on."""
 
     def write(path: Path) -> None:
         pairs, _ = Annotator(lang, ["stems"]).annotate(records)
         list(_teacher(lang).propose_batch(pairs))
-        logits = [pair.memo[Corners].astype(np.float16) for pair in pairs]
+        logits = [_logits(pair, _teacher(lang).name) for pair in pairs]
         path.write_bytes(pickle.dumps(list(zip(records, logits, strict=True))))
 
     name = f"student-recipe/{checksum(records)['sha256'][:16]}"

@@ -71,7 +71,9 @@ class Pair:
     """Two sentences to align. `gold` is set only for the `fit` of a supervised plugin.
 
     An aligner may leave its link probabilities, source × target, in `grids` under its own name:
-    the validator's LINK features then read them. `memo` keeps what plugins work out once a pair.
+    the validator's LINK features then read them. Likewise `corners`, for the CORNER features, are
+    source × target × 2: the logits that a phrase pair starts, and ends, at each cell. `memo` keeps
+    what plugins work out once a pair.
     """
 
     source: Sentence
@@ -81,3 +83,4 @@ class Pair:
     gold: frozenset[Link] | None = None
     grids: "dict[str, NDArray[np.float32]]" = field(default_factory=dict)
     memo: dict[object, Any] = field(default_factory=dict)
+    corners: "dict[str, NDArray[np.float32]]" = field(default_factory=dict)

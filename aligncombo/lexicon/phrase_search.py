@@ -43,7 +43,7 @@ def _code(rows: Ints, firsts: Ints32, key: int) -> int:
     return _UNKNOWN
 
 
-@kernel
+@kernel(starts_plain=True)
 def ids_of(keys: Ints, rows: Ints, firsts: Ints32) -> Ints:
     """-1 for a key that is no phrase's."""
     ids = np.empty(len(keys), np.int64)
@@ -52,7 +52,7 @@ def ids_of(keys: Ints, rows: Ints, firsts: Ints32) -> Ints:
     return ids
 
 
-@kernel
+@kernel(starts_plain=True)
 def known_spans(marks: Ints, sentences: Ints, rows: Ints, firsts: Ints32) -> Ints:
     """A row for each known phrase of the sentences, in order: its id, start and end."""
     found = []
@@ -84,7 +84,7 @@ def _find(starts: Ints32, partners: Ints32, a: int, b: int) -> int:
     return low if low < stop and partners[low] == wanted else -1
 
 
-@kernel
+@kernel(starts_plain=True)
 def score(ids: Ints, starts: Ints32, partners: Ints32, codes: NDArray[np.uint8]) -> Floats:
     scores = np.zeros((len(ids) // 2, 2))
     for k in range(len(scores)):
@@ -95,7 +95,7 @@ def score(ids: Ints, starts: Ints32, partners: Ints32, codes: NDArray[np.uint8])
     return scores
 
 
-@kernel
+@kernel(starts_plain=True)
 def match(
     spans: Ints,
     sentences: Ints,

@@ -6,7 +6,7 @@ from aligncombo.core.arrays import Floats, Ints, Mask
 from aligncombo.runtime.kernels import kernel
 
 
-@kernel
+@kernel(starts_plain=True)
 def step_chances(steps: Ints, scores: Floats) -> tuple[Floats, float]:
     """Each step's probability when a way weighs exp(its scores' sum), and the log of all weight."""
     size = steps.max() + 1
@@ -21,7 +21,7 @@ def step_chances(steps: Ints, scores: Floats) -> tuple[Floats, float]:
     return np.exp(before[steps[:, 0]] + scores + after[steps[:, 1]] - after[0]), after[0]
 
 
-@kernel
+@kernel(starts_plain=True)
 def best_way(steps: Ints, gains: Floats) -> Mask:
     """The steps of the way that gains most."""
     size = steps.max() + 1

@@ -63,6 +63,16 @@ class Component:
 class Aligner(Component):
     """Proposes phrase pairs. Override `propose`, or `propose_batch` where batches are faster."""
 
+    offers: Sequence[str] = ()
+    """What it gives beside its candidates. The host knows an aligner by these, never by name.
+
+    - `grid`: its link probabilities, in `pair.grids`.
+    - `corners`: where it thinks that phrases start and end, in `pair.corners`.
+    - `vectors`: it reads words with an encoder, so edits and tables may take the time for one too.
+    - `abbreviations`: its candidates are short and long forms, so `table` runs it beside any model.
+    - `translations`: its `fit` learns from a bitext, so `pivot` may align with it.
+    """
+
     slow_to_fit: bool = False
     """If so, a supervised aligner is fitted once, and the validator on one held-out slice."""
 

@@ -17,7 +17,7 @@ def candidates_from_grid(
 
     Several thresholds give rivals. Where two give the same spans, the earlier one's links stay.
     """
-    return Candidates(*_atoms(np.ascontiguousarray(grid, np.float32), np.array(thresholds, float)))
+    return Candidates(*_atoms(np.ascontiguousarray(grid, float), np.array(thresholds, float)))
 
 
 @kernel
@@ -34,8 +34,8 @@ def _close(i: int, rows: Ints, columns: Ints) -> tuple[int, int, int, int]:
             return before
 
 
-@kernel
-def _atoms(grid: NDArray[np.float32], thresholds: Floats) -> tuple[Ints, Floats, Ints]:
+@kernel(starts_plain=True)
+def _atoms(grid: Floats, thresholds: Floats) -> tuple[Ints, Floats, Ints]:
     n, m = grid.shape
     cells = np.nonzero(grid.ravel() >= thresholds.min())[0]  # numba is slower in two dimensions
     sources, targets = cells // m, cells % m

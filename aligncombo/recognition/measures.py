@@ -71,7 +71,7 @@ def _numbered(items: list[str]) -> Ints:
     return np.fromiter(map(places.__getitem__, items), np.int64, len(items))
 
 
-@kernel
+@kernel(starts_plain=True)
 def _counted(items: Ints, ends: Ints, size: int) -> Floats:
     """Fills the columns of the measures that only count items.
 

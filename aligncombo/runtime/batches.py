@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, TypeVar
 
 from aligncombo.core.errors import unknown, warn
-from aligncombo.core.records import Record
-from aligncombo.runtime.kernels import expect_much_work
+from aligncombo.core.records import Record, Text
+from aligncombo.runtime.kernels import expect_work
 
 T = TypeVar("T")
 Notes = list[tuple[str, str]]
@@ -17,6 +17,8 @@ OnError = Literal["fail", "skip"]
 BATCH_PAIRS = 192
 BATCH_CHARACTERS = 50_000
 _SHOWN_WARNINGS = 5
+_PLAIN_SECONDS = 1.5e-6
+"""What a pair's kernels take in plain Python, for each character of one side and of the other."""
 
 
 def batches(records: Iterable[Record], scale: int = 1) -> Iterator[list[Record]]:
@@ -25,16 +27,18 @@ def batches(records: Iterable[Record], scale: int = 1) -> Iterator[list[Record]]
     size = 0
     for record in records:
         batch.append(record)
-        for text in (record.source, record.target):
-            size += len(text) * (1 if isinstance(text, str) else 5)
-        fullness = max(len(batch) // BATCH_PAIRS, size // BATCH_CHARACTERS)
-        if fullness:
-            expect_much_work()
-        if fullness >= scale:
+        source, target = _characters(record.source), _characters(record.target)
+        expect_work(source * target * _PLAIN_SECONDS)
+        size += source + target
+        if max(len(batch) // BATCH_PAIRS, size // BATCH_CHARACTERS) >= scale:
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _characters(text: Text) -> int:
+    return len(text) * (1 if isinstance(text, str) else 5)
 
 
 def silently(items: Iterable[Any], doing: str, total: int, unit: str) -> Iterable[Any]:

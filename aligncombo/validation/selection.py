@@ -17,7 +17,7 @@ def select(batch: Batch, probabilities: NDArray[np.float64], threshold: float) -
     return _greedy(order, batch.link_bounds, tokens, batch.starts[-1])
 
 
-@kernel
+@kernel(starts_plain=True)
 def _greedy(order: Ints, bounds: Ints, tokens: Ints, size: int) -> NDArray[np.bool_]:
     kept, taken = np.zeros(len(bounds) - 1, np.bool_), np.zeros(size, np.bool_)
     for row in order:

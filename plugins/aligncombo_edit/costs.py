@@ -65,7 +65,7 @@ def _word_costs(source: Ints, target: Ints, costs: Floats) -> tuple[Floats, Floa
     return cost, score
 
 
-@kernel
+@kernel(starts_plain=True)
 def best_edits(
     source: Ints,
     target: Ints,
@@ -106,7 +106,7 @@ def best_edits(
     return edits[:, :PHRASE_ROW].copy(), sure
 
 
-@kernel
+@kernel(starts_plain=True)
 def with_stretches(boxes: Ints, scores: Floats, n: int, m: int) -> tuple[Ints, Floats]:
     """The edits, and what lies between two matches on both sides as one more phrase pair."""
     more = np.empty((len(boxes) + 1, 4), np.int64)

@@ -60,7 +60,7 @@ def _look_up(source: Ids, target: Ids, table: Table, sieve: Sieve, identical: fl
     return counts
 
 
-@kernel(fastmath=True, error_model="numpy")
+@kernel(fastmath=True, error_model="numpy", starts_plain=True)
 def posteriors(
     source: Ids,
     target: Ids,

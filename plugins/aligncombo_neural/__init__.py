@@ -2,14 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import aligncombo.sdk as sdk
-from aligncombo.sdk import AligncomboError, Aligner, Candidates, FeatureGroup, Pair, hookimpl
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from aligncombo.sdk import AligncomboError, Aligner, Candidates, Pair, hookimpl
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
@@ -23,6 +18,7 @@ class Neural(Aligner):
     """Link probabilities from word vectors in context, and the atoms that they give."""
 
     name = "neural"
+    offers = ("grid", "corners", "vectors")
     takes_parts = True
     layers = ("stems",)
     pretrained = True
@@ -115,32 +111,11 @@ class Neural(Aligner):
             *(RIVAL_THRESHOLDS if self.options["rivals"] else ()),
         )
         for pair, logits in zip(pairs, found, strict=True):
-            pair.memo[Corners] = logits
+            pair.corners[self.name] = logits[..., 1:]
             pair.grids[self.name] = grid = 1 / (1 + np.exp(-logits[..., 0].clip(-30, 30)))
             yield sdk.candidates_from_grid(grid, thresholds)
-
-
-class Corners(FeatureGroup):
-    """How sure `neural` or `cross` is that an atom starts and ends where a proposal does."""
-
-    name = "CORNER"
-
-    def features_batch(self, batch: "sdk.Batch") -> "dict[str, NDArray[np.float64]]":
-        import numpy as np
-
-        starts, ends = np.zeros((2, len(batch)))
-        for pair, first, last in zip(batch.pairs, batch.bounds, batch.bounds[1:], strict=False):
-            if (logits := pair.memo.get(Corners)) is not None:
-                s0, s1, t0, t1 = batch.boxes[first:last].T
-                starts[first:last], ends[first:last] = logits[s0, t0, 1], logits[s1 - 1, t1 - 1, 2]
-        return {"start": starts, "end": ends, "weaker": np.minimum(starts, ends)}
 
 
 @hookimpl
 def aligncombo_aligners() -> list[type[Aligner]]:
     return [Neural]
-
-
-@hookimpl
-def aligncombo_feature_groups() -> list[type[FeatureGroup]]:
-    return [Corners]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import aligncombo.sdk as sdk
 from aligncombo.sdk import AligncomboError, Aligner, Candidates, Pair, hookimpl
-from aligncombo_neural import RIVAL_THRESHOLDS, Corners
+from aligncombo_neural import RIVAL_THRESHOLDS
 
 WEIGHTS = Path(__file__).parent / "data" / "cross.npz"
 ENCODER = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
@@ -19,6 +19,7 @@ class Cross(Aligner):
     """
 
     name = "cross"
+    offers = ("grid", "corners")
     takes_parts = True
     layers = ("stems",)
     pretrained = True
@@ -51,7 +52,7 @@ class Cross(Aligner):
             logits = self._read(pair)
             ids = (np.array(list(map(hash, side.words))) for side in (pair.source, pair.target))
             settle_repeats(logits, *ids)
-            pair.memo[Corners] = logits
+            pair.corners[self.name] = logits[..., 1:]
             probabilities = 1 / (1 + np.exp(-logits.clip(-30, 30)))
             pair.grids[self.name] = grid = probabilities[..., 0]
             if self.options["rivals"]:

@@ -9,7 +9,7 @@ _LIKELY, _UNLIKELY = -2.0, -8.0
 _LEAST_RUN = 12
 
 
-@kernel
+@kernel(starts_plain=True)
 def settle_repeats(
     logits: NDArray[np.float32], source: NDArray[np.int64], target: NDArray[np.int64]
 ) -> None:

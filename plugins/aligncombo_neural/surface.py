@@ -36,7 +36,7 @@ def surface(pair: Pair, lang: str, rows: slice = _ALL, columns: slice = _ALL) ->
     return grid
 
 
-@kernel
+@kernel(starts_plain=True)
 def _spell(grid: Floats32, prefixes: Ints, source: Ints, target: Ints) -> None:
     """Fill the channels of spelling and place, from the first one and the words' lengths."""
     n, m = prefixes.shape
@@ -54,7 +54,7 @@ def _spell(grid: Floats32, prefixes: Ints, source: Ints, target: Ints) -> None:
             grid[5, i, j] = abs((i + 0.5) / n - (j + 0.5) / m)
 
 
-@kernel
+@kernel(starts_plain=True)
 def _paint(
     grid: Floats32, boxes: Ints, scores: Floats, top: int, left: int, words: int, phrases: int
 ) -> None:

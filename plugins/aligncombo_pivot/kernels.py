@@ -17,7 +17,7 @@ def _occurs(words: Ints, start: int, end: int, other: Ints) -> bool:
     return False
 
 
-@kernel
+@kernel(starts_plain=True)
 def best_partners(
     boxes: Ints,
     probabilities: NDArray[np.float64],

@@ -1,6 +1,6 @@
-"""The built-in feature groups: the paper's nine (section 5.3), and four more."""
+"""The built-in feature groups: the paper's nine (section 5.3), and five more."""
 
-from aligncombo.validation.features.evidence import Lexicons, Links, Neighbours, Sources
+from aligncombo.validation.features.evidence import Corners, Lexicons, Links, Neighbours, Sources
 from aligncombo.validation.features.linguistic import Context, Tags
 from aligncombo.validation.features.place import Cooccurrence, Length, Position
 from aligncombo.validation.features.wording import Characters, Shapes, Stems, Tokens
@@ -19,4 +19,5 @@ GROUPS = (
     Neighbours,
     Lexicons,
     Shapes,
+    Corners,
 )

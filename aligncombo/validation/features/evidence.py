@@ -34,12 +34,27 @@ class Links(FeatureGroup):
             values = np.zeros((len(batch), len(GRID_FEATURES)))
             for pair, start, end in zip(batch.pairs, batch.bounds, batch.bounds[1:], strict=False):
                 if name in pair.grids:
-                    grid = np.ascontiguousarray(pair.grids[name], np.float32)
+                    grid = np.ascontiguousarray(pair.grids[name], float)
                     if grid.shape != (len(pair.source), len(pair.target)):
                         raise AligncomboError(f"the grid of {name!r} is not source × target")
                     read_grid(grid, batch.boxes[start:end], values[start:end])
             columns |= {f"{name}.{k}": v for k, v in zip(GRID_FEATURES, values.T, strict=True)}
         return columns
+
+
+class Corners(FeatureGroup):
+    """How sure the last aligner that offers corners is that an atom starts and ends just there."""
+
+    name = "CORNER"
+
+    def features_batch(self, batch: Batch) -> dict[str, Column]:
+        starts, ends = np.zeros((2, len(batch)))
+        for pair, first, last in zip(batch.pairs, batch.bounds, batch.bounds[1:], strict=False):
+            if offered := [pair.corners[name] for name in batch.aligners if name in pair.corners]:
+                s0, s1, t0, t1 = batch.boxes[first:last].T
+                starts[first:last] = offered[-1][s0, t0, 0]
+                ends[first:last] = offered[-1][s1 - 1, t1 - 1, 1]
+        return {"start": starts, "end": ends, "weaker": np.minimum(starts, ends)}
 
 
 class Neighbours(FeatureGroup):

@@ -6,7 +6,7 @@ from `starts[k]` to `starts[k + 1]`.
 
 import numpy as np
 
-from aligncombo.core.arrays import Floats, Floats32, Ints, Mask
+from aligncombo.core.arrays import Floats, Ints, Mask
 from aligncombo.runtime.kernels import kernel
 
 GRID_FEATURES = (
@@ -49,7 +49,7 @@ def _logit(p: float) -> float:
 
 
 @kernel
-def _read_rows(grid: Floats32, s0: int, s1: int, t0: int, t1: int) -> tuple[float, ...]:
+def _read_rows(grid: Floats, s0: int, s1: int, t0: int, t1: int) -> tuple[float, ...]:
     """Of one side's words: weakest best link inside, the same at the edges, and what leaves."""
     weakest = edge = closed = 1.0
     strongest = leaving = 0.0
@@ -59,8 +59,9 @@ def _read_rows(grid: Floats32, s0: int, s1: int, t0: int, t1: int) -> tuple[floa
             if t0 <= j < t1:
                 best = max(best, grid[i, j])
             else:
-                strongest, leaving = max(strongest, grid[i, j]), leaving + grid[i, j]
-                closed *= 1 - grid[i, j]
+                cell = grid[i, j]
+                strongest, leaving = max(strongest, cell), leaving + cell
+                closed *= 1 - cell
         weakest = min(weakest, best)
         if i == s0 or i == s1 - 1:
             edge = min(edge, best)
@@ -68,7 +69,7 @@ def _read_rows(grid: Floats32, s0: int, s1: int, t0: int, t1: int) -> tuple[floa
 
 
 @kernel
-def _best_links(grid: Floats32) -> Floats:
+def _best_links(grid: Floats) -> Floats:
     """Each column's highest value, between two ones for the sentence's ends."""
     best = np.zeros(grid.shape[1] + 2)
     best[0] = best[-1] = 1.0
@@ -79,7 +80,7 @@ def _best_links(grid: Floats32) -> Floats:
 
 
 @kernel
-def _easiest_split(grid: Floats32, s0: int, s1: int, t0: int, t1: int) -> float:
+def _easiest_split(grid: Floats, s0: int, s1: int, t0: int, t1: int) -> float:
     """Over all cuts of the box into two, the least that the strongest crossing link can be."""
     easiest = 1.0
     if (s1 - s0) * (t1 - t0) > 64:
@@ -92,8 +93,8 @@ def _easiest_split(grid: Floats32, s0: int, s1: int, t0: int, t1: int) -> float:
     return easiest
 
 
-@kernel
-def read_grid(grid: Floats32, boxes: Ints, out: Floats) -> None:
+@kernel(starts_plain=True)
+def read_grid(grid: Floats, boxes: Ints, out: Floats) -> None:
     n, m = grid.shape
     flip = np.ascontiguousarray(grid.T)
     s_best, t_best = _best_links(flip), _best_links(grid)
@@ -134,7 +135,7 @@ def _occurs(ids: Ints, start: int, size: int, low: int, high: int, apart_from: i
     return 0
 
 
-@kernel
+@kernel(starts_plain=True)
 def elsewhere(ids: Ints, starts: Ints, boxes: Ints, owners: Ints) -> Floats:
     out = np.zeros(len(boxes))
     for k in range(len(boxes)):
@@ -145,7 +146,7 @@ def elsewhere(ids: Ints, starts: Ints, boxes: Ints, owners: Ints) -> Floats:
     return out
 
 
-@kernel
+@kernel(starts_plain=True)
 def compare_phrases(ids: Ints, spans: Ints) -> tuple[Floats, Floats]:
     """For each two spans, whether they are equal, and the share of their distinct ids in both."""
     same, overlap = np.zeros(len(spans) // 2), np.zeros(len(spans) // 2)
@@ -162,7 +163,7 @@ def compare_phrases(ids: Ints, spans: Ints) -> tuple[Floats, Floats]:
     return same, overlap
 
 
-@kernel
+@kernel(starts_plain=True)
 def read_neighbours(
     ids: Ints, starts: Ints, boxes: Ints, bounds: Ints, strengths: Floats, same: Mask
 ) -> Floats:
