@@ -37,6 +37,7 @@ class Abbreviations(Aligner):
 
     name = "abbreviation"
     options = {"threshold": 0.45}
+    offers = ("abbreviations",)
     takes_parts = True
 
     def propose(self, pair: Pair) -> Iterator[Candidate]:
