@@ -1,1 +1,4 @@
-"""Named features, folds, fitting with scikit-learn, and weights as arrays."""
+"""Small learners: named features, folds, a linear model and a network.
+
+Fitting imports scikit-learn or SciPy, late. Predicting needs numpy alone.
+"""
