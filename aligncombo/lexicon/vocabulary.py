@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from aligncombo.core.arrays import Floats32, Mask, pack_strings, unpack_strings
 from aligncombo.language.stems import stemmer
+from aligncombo.lexicon.lexicons import DATA
 from aligncombo.lexicon.senses import Matrix, packed, unpacked
 
 # A value takes two bits. These bounds and levels lose least of a normal distribution (Max 1960).
@@ -84,7 +85,7 @@ def coded(vectors: Floats32) -> NDArray[np.uint8]:
 
 
 @cache
-def vocabulary(lang: str, folder: Path) -> Vocabulary:
+def vocabulary(lang: str, folder: Path = DATA) -> Vocabulary:
     with np.load(folder / f"vocabulary.{lang}.npz") as arrays:
         words, senses = unpack_strings(arrays["words"]), unpacked("senses", arrays)
         return Vocabulary(
