@@ -17,6 +17,7 @@ from aligncombo.core.rows import Row
 from aligncombo.runtime.telemetry import switch_off as _switch_off_telemetry
 
 if TYPE_CHECKING:
+    from aligncombo.alignment.conformance import check_aligner
     from aligncombo.alignment.evaluating import evaluate
     from aligncombo.alignment.pipeline import Pipeline, load
     from aligncombo.alignment.training import train
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
     )
     from aligncombo.generation.training import evaluate_rankers, train_rankers
     from aligncombo.pairing import pair
-    from aligncombo.plugin.conformance import check_aligner
     from aligncombo.recognition.recognizer import Recognizer, Verdict, load_recognizer
     from aligncombo.recognition.training import train_recognizer
     from aligncombo.report.comparison import compare
@@ -105,7 +105,7 @@ _HOMES = {
     "Score": "evaluation.scores",
     "Table": "tables.table",
     "load_table": "tables.table",
-    "check_aligner": "plugin.conformance",
+    "check_aligner": "alignment.conformance",
     "evaluate": "alignment.evaluating",
     "load": "alignment.pipeline",
     "build_table": "tables.table",

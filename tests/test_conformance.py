@@ -68,7 +68,7 @@ def test_each_fault_is_named(fault, monkeypatch):
     "name", ["em", "pivot", "variant", "fusion", "edit", "neural", "abbreviation"]
 )
 def test_our_own_aligners_conform(name):
-    assert cli("plugins", "check", name).out.count("ok ") == 7
+    assert cli("plugins", "check", name).out.count("ok ") == 8
 
 
 def installed(package):

@@ -164,9 +164,20 @@ def test_a_feature_group_decides_between_rivals(tmp_path):
         aligncombo.load(tmp_path)
 
 
-def test_a_users_plugin_keeps_a_name_that_a_newer_aligner_has(file):
-    mine = file("mine.py", RHYME.replace('"rhyme"', '"abbreviation"'))
-    pipeline = aligncombo.load("fast", plugins=[mine], validate=False)
-    assert "abbreviation" in pipeline.aligners
-    alone = aligncombo.load(aligners=["abbreviation"], plugins=[mine], validate=False)
-    assert texts(alone.align("blk nation", "black station")) == {("nation", "station")}
+def test_a_plugin_that_takes_no_parts_sees_the_whole_pair_and_spoils_no_passage():
+    def propose(pair):
+        lengths.append(len(pair.source))
+        return [Candidate(Span(11, 12), Span(11, 12)), Candidate(Span(0, 1), Span(598, 599))]
+
+    lengths = []
+    source = " ".join(f"Worker {k} bought a big house in town {k % 7} ." for k in range(60))
+    target = source.replace("bought", "purchased")
+    plain = union("em").align(source, target)
+    joined = union("em", aligner("whole", propose)).align(source, target)
+    assert lengths == [600] and plain.links == [(k, k) for k in range(600)]
+    assert set(joined.links) == {*plain.links, (0, 598)}
+
+
+def test_an_offer_that_is_not_kept_fails_the_check():
+    with pytest.raises(AssertionError, match="it offers grid, and left no array"):
+        aligncombo.check_aligner(aligner("idle", lambda pair: [], offers=("grid",)))

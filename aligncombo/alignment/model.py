@@ -8,8 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from aligncombo.alignment.outcome import results_of
-from aligncombo.alignment.passages import Part, parts_of, reassembled
-from aligncombo.alignment.proposing import propose
+from aligncombo.alignment.passages import Part, parts_of, propose_for_parts, reassembled
 from aligncombo.alignment.union import unite
 from aligncombo.core.arrays import Floats, Mask
 from aligncombo.core.records import Record
@@ -58,12 +57,10 @@ class Model:
             self.lang, {layer for part in parts for layer in part.layers}, self.target_lang
         )
 
-    def union(self, pairs: Sequence[Pair]) -> Batch:
-        return unite(pairs, {aligner.name: propose(aligner, pairs) for aligner in self.aligners})
-
     def decide(self, pairs: Sequence[Pair]) -> Decision:
         parts = self._parts(pairs)
-        proposals = self.union([part.pair for part in parts])
+        proposed = {a.name: propose_for_parts(a, parts, pairs) for a in self.aligners}
+        proposals = unite([part.pair for part in parts], proposed)
         batch = reassembled(proposals, parts, pairs)
         if self.validator is None:
             return Decision(batch, results_of(batch, self.lang, target_lang=self.target_lang))
@@ -74,10 +71,8 @@ class Model:
         return Decision(batch, results, (features, probabilities, kept))
 
     def _parts(self, pairs: Sequence[Pair]) -> list[Part]:
-        # An aligner may look its pairs up in a file, so each must say that a part will do.
-        take_parts = all(getattr(aligner, "takes_parts", False) for aligner in self.aligners)
         # Parts are matched by the words that they share, and translations share few.
-        if take_parts and not self.target_lang:
+        if any(aligner.takes_parts for aligner in self.aligners) and not self.target_lang:
             return parts_of(pairs, self.annotator)
         return [Part(pair, owner) for owner, pair in enumerate(pairs)]
 
@@ -92,7 +87,7 @@ class Model:
         if edits:
             from aligncombo.meaning.finding import find_edits
 
-            use_encoder = any(aligner.name == "neural" for aligner in self.aligners)
+            use_encoder = any("vectors" in aligner.offers for aligner in self.aligners)
             for pair, result in zip(pairs, results, strict=True):
                 result.edits = find_edits(pair, result, self.lang, use_encoder)
         return results, notes

@@ -54,6 +54,7 @@ def links_of(batch: Batch, kept: Mask) -> list[list[Link]]:
 
 def _phrases(batch: Batch, kept: Mask, probabilities: Floats | None) -> list[list[Phrase]]:
     rows = np.flatnonzero(kept & ~batch.identical)
+    rows = rows[np.lexsort((batch.boxes[rows, 0], batch.owners[rows]))]  # a passage's rest is last
     chances = [None] * len(rows) if probabilities is None else probabilities[rows].round(4).tolist()
     found: list[list[Phrase]] = [[] for _ in batch.pairs]
     columns = (

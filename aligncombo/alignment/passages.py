@@ -11,9 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aligncombo.alignment.proposing import NOTHING, Proposed, as_arrays, propose
 from aligncombo.core.sentences import Pair
-from aligncombo.core.spans import Box, Span
+from aligncombo.core.spans import Box, Candidate, Span
+from aligncombo.evaluation.phrases import is_inside
 from aligncombo.language.annotator import Annotator
+from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.batch import Batch, Words
 
 _LEAST_TOKENS = 24
@@ -31,10 +34,12 @@ class Part(NamedTuple):
     pair: Pair
     owner: int
     starts: tuple[int, int] = (0, 0)
+    is_rest: bool = False
+    """The whole of a pair that was cut. It takes what is proposed outside the other parts."""
 
 
 def parts_of(pairs: Sequence[Pair], annotator: Annotator) -> list[Part]:
-    """An ordinary pair is its own only part. A sentence that has no partner is in none."""
+    """An ordinary pair is its own only part."""
     parts = []
     for owner, pair in enumerate(pairs):
         boxes = _matching_sentences(pair.source.words, pair.target.words)
@@ -45,12 +50,43 @@ def parts_of(pairs: Sequence[Pair], annotator: Annotator) -> list[Part]:
         targets = annotator.sentences([pair.target.tokens[t0:t1] for _, _, t0, t1 in boxes])
         for source, target, (s0, _, t0, _) in zip(sources, targets, boxes, strict=True):
             parts.append(Part(Pair(source, target, pair.id, pair.where), owner, (s0, t0)))
+        parts.append(Part(pair, owner, is_rest=True))
     return parts
+
+
+def propose_for_parts(aligner: Aligner, parts: Sequence[Part], pairs: Sequence[Pair]) -> Proposed:
+    """An aligner that takes no parts is given the whole pairs, and its answer is shared out."""
+    if aligner.takes_parts or len(parts) == len(pairs):
+        found = iter(propose(aligner, [part.pair for part in parts if not part.is_rest]))
+        return [NOTHING if part.is_rest else next(found) for part in parts]
+    waiting = [list(own) for own in propose(aligner, pairs)]
+    shares = []
+    for part in parts:
+        top, left = part.starts
+        rows, columns = len(part.pair.source), len(part.pair.target)
+        box = top, top + rows, left, left + columns
+        inside, outside = list[Candidate](), list[Candidate]()
+        for candidate in waiting[part.owner]:
+            fits = is_inside((*candidate.source, *candidate.target), box)
+            (inside if fits else outside).append(candidate)
+        waiting[part.owner] = outside
+        shares.append(as_arrays(_shifted(candidate, top, left) for candidate in inside))
+        whole = pairs[part.owner]
+        for cells, own in (whole.grids, part.pair.grids), (whole.corners, part.pair.corners):
+            if aligner.name in cells:
+                own[aligner.name] = cells[aligner.name][top : top + rows, left : left + columns]
+    return shares
+
+
+def _shifted(candidate: Candidate, top: int, left: int) -> Candidate:
+    (s0, s1), (t0, t1), score, links = candidate
+    moved = links and [(i - top, j - left) for i, j in links]
+    return Candidate(Span(s0 - top, s1 - top), Span(t0 - left, t1 - left), score, moved)
 
 
 def reassembled(batch: Batch, parts: Sequence[Part], pairs: Sequence[Pair]) -> Batch:
     """The parts' proposals, row for row, as proposals for the whole pairs."""
-    if all(part.pair is pairs[part.owner] for part in parts):
+    if len(parts) == len(pairs):
         return batch
     owners = np.array([part.owner for part in parts])[batch.owners]
     starts = np.array([part.starts for part in parts])[batch.owners]

@@ -101,9 +101,7 @@ class Pipeline:
                 f"{self.target_lang}; leave out --edits"
             )
         run = partial(self._run, skip=skips(on_error), edits=edits)
-        # With light aligners a batch takes little memory, and the cost of each numpy call shows.
-        is_light = not edits and set(self.aligners) <= {"em", "pivot", "edit"}
-        return Workers(jobs, scheduler).run(run, as_records(pairs, tokenized), 2 if is_light else 1)
+        return Workers(jobs, scheduler).run(run, as_records(pairs, tokenized))
 
     def align_frame(
         self, frame: Any, source: Any = "source", target: Any = "target", **how: Any

@@ -94,7 +94,7 @@ def plan(
         raise unknown("plugin in --set:", name, used)
     unused = [
         extra
-        for extra, parts in registry.offers
+        for extra, parts in registry.brought
         if parts and not any(part.name in used for part in parts)
     ]
     made = replace(made, unused=unused)
@@ -114,6 +114,11 @@ def check_unused(made: Plan) -> None:
             )
         label = f"the plugin {extra}" if isinstance(extra, str | os.PathLike) else title(extra)
         warn(f"{label} is not used: the chosen aligners ({chosen}) and features leave it out")
+
+
+def offering(what: str) -> list[str]:
+    """The names of the installed aligners that have it among their `offers`."""
+    return [name for name, maker in Registry((), ()).aligners.items.items() if what in maker.offers]
 
 
 def language_for(

@@ -13,7 +13,7 @@ from aligncombo.cli.model_options import Choice
 
 
 def _report_files(folder: Path, given: paths.Given) -> list[Path]:
-    from aligncombo.report.experiment import report_files
+    from aligncombo.experiment.writing import report_files
 
     return report_files(folder)
 
@@ -45,7 +45,7 @@ def experiment(
     validator is trained afresh. It writes report.html, and JSON, CSV, LaTeX and SVG.
     """
     from aligncombo.experiment.running import run_experiment
-    from aligncombo.report.experiment import scores_table
+    from aligncombo.experiment.writing import scores_table
     from aligncombo.report.grid import grid
     from aligncombo.report.progress import working
     from aligncombo.report.scores import describe_pairs, note_if_few

@@ -34,11 +34,12 @@ def list_plugins(plugins: o.Plugins = None) -> None:
                 name,
                 item.version,
                 ", ".join(item.languages or ["any"]),
+                ", ".join(getattr(item, "offers", ())),
                 " ".join(f"{option}={value}" for option, value in item.options.items()),
             )
             for name, item in shelf.items.items()
         ]
-        print(grid((shelf.kind, "version", "languages", "options"), rows))
+        print(grid((shelf.kind, "version", "languages", "offers", "options"), rows))
     for owner, cause in registry.broken.items():
         print(f"broken: {owner}: {cause}")
 
@@ -66,7 +67,7 @@ def check(
     name: Name, lang: o.Lang = None, plugins: o.Plugins = None, settings: o.Settings = None
 ) -> None:
     """Run the conformance suite on an aligner. Exits with status 1 if it finds a fault."""
-    from aligncombo.plugin.conformance import Suite
+    from aligncombo.alignment.conformance import Suite
 
     faulty = False
     for title, fault in Suite(name, lang, plugins or (), o.settings(settings)).run():
@@ -93,9 +94,8 @@ def try_aligner(
     It is added to a model's aligners, or to --aligners, and cross-validated on the gold.
     """
     from aligncombo.alignment.plan import DEFAULT_PRESET, check_unused, plan
-    from aligncombo.experiment.contribution import contribution
+    from aligncombo.experiment.contribution import contribution, describe_contribution
     from aligncombo.report.progress import working
-    from aligncombo.report.scores import describe_contribution
 
     records, start = files.gold(gold), choice.start or DEFAULT_PRESET
     lang = choice.told(records, translations=False)[0].lang

@@ -9,8 +9,10 @@ from aligncombo.alignment.training import learn_from_text, untrained_model
 from aligncombo.alignment.union import unite
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
+from aligncombo.evaluation.cautions import TESTABLE_PAIRS
 from aligncombo.evaluation.scores import Score, compare, score
 from aligncombo.experiment.spans import Spans
+from aligncombo.report.scores import note_if_few
 from aligncombo.validation.examples import Examples
 from aligncombo.validation.maxent import MaxEnt
 
@@ -58,3 +60,20 @@ def contribution(made: Plan, name: str, gold: list[Record], folds: int, seed: in
         including.phrase.f1 - without.phrase.f1,
         including.p_values[without.name]["phrase"],
     )
+
+
+def describe_contribution(found: Contribution) -> str:
+    alone, name = found.alone.phrase, found.alone.name
+    gains = ", ".join(f"{other} {gain:+.2f}" for other, gain in found.complementarity.items())
+    verdict = "helps" if found.gain > 0 else "hurts"
+    verdict = verdict if found.p_value < 0.05 else "makes no significant difference"
+    verdict = verdict if found.alone.pairs >= TESTABLE_PAIRS else "cannot be judged"
+    described = (
+        f"Alone, as spans, on {found.alone.pairs:,} pairs: "
+        f"P {alone.precision:.2f}, R {alone.recall:.2f}, F {alone.f1:.2f}\n"
+        f"Complementarity, in recall: {gains}\n"
+        f"Validated phrase F: {found.without.phrase.f1:.2f} without it, "
+        f"{found.including.phrase.f1:.2f} with it ({found.gain:+.2f}, p = {found.p_value:.4f})\n"
+        f"{name} {verdict} on this gold."
+    )
+    return "\n".join([described, *note_if_few(found.alone.pairs)])

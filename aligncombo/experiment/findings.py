@@ -16,6 +16,7 @@ class Findings:
     `best_single` is the aligner with the highest phrase F. `curves` gives, for each feature
     group that is removed, phrase F at each of the `sizes` of the training set, in pairs.
     `ids` is the pattern that chose the test pairs, and `warnings` says why the figures may mislead.
+    `descriptions` has a line on each aligner, from its docstring.
     """
 
     train_pairs: int
@@ -30,9 +31,10 @@ class Findings:
     title: str = field(default="", compare=False)
     ids: str | None = None
     warnings: list[str] = field(default_factory=list)
+    descriptions: dict[str, str] = field(default_factory=dict)
 
     def save(self, folder: PathLike) -> None:
         """Write the report: `report.html`, and JSON, CSV, LaTeX and SVG."""
-        from aligncombo.report.experiment import write_findings
+        from aligncombo.experiment.writing import write_findings
 
         write_findings(self, Path(folder))

@@ -67,6 +67,17 @@ def run_experiment(
     return replace(findings, title=f"{_name(train, 'train')} → {_name(test, 'test')}")
 
 
+def _descriptions(aligners: list[Aligner]) -> dict[str, str]:
+    found = {}
+    for aligner in aligners:
+        if text := (type(aligner).__doc__ or "").strip():
+            found[aligner.name] = text.splitlines()[0]
+        for label, options in aligner.variants.items():
+            settings = ", ".join(f"{name}={value}" for name, value in options.items())
+            found[f"{aligner.name} {label}"] = f"The same, with {settings}."
+    return found
+
+
 def _name(gold: Gold, otherwise: str) -> str:
     return Path(gold).name if isinstance(gold, str | os.PathLike) else otherwise
 
@@ -123,6 +134,7 @@ def _run(
         {name: p_values(whole, curve[-1])["phrase"] for name, curve in curves.items()},
         ids=test.ids,
         warnings=cautions(seen, len(scored)),
+        descriptions=_descriptions(model.aligners),
     )
 
 

@@ -10,6 +10,8 @@ from aligncombo.core.spans import Candidate, Proposal
 if TYPE_CHECKING:
     from aligncombo.plugin.batch import Batch, Column
 
+OFFERS = ("grid", "corners", "vectors", "abbreviations", "translations")
+
 
 class Component:
     """What aligners and feature groups share. Only `name` is required.
@@ -72,6 +74,17 @@ class Aligner(Component):
     - `abbreviations`: its candidates are short and long forms, so `table` runs it beside any model.
     - `translations`: its `fit` learns from a bitext, so `pivot` may align with it.
     """
+
+    if TYPE_CHECKING:
+
+        @property
+        def takes_parts(self) -> bool: ...
+    else:
+        takes_parts = False
+        """Whether it may be given a long, repetitive pair sentence by sentence.
+
+        If not, as when it looks its pairs up in a file, it gets the whole pair.
+        """
 
     slow_to_fit: bool = False
     """If so, a supervised aligner is fitted once, and the validator on one held-out slice."""

@@ -43,10 +43,6 @@ class Catalogue(Generic[C]):
             raise AligncomboError(
                 f'{owner}: {item!r} needs a name of letters, digits, - and _, as in name = "rhyme"'
             )
-        if name in self.items and _gives_way(item):
-            return
-        if name in self.items and _gives_way(self.items[name]):
-            del self.items[name]
         if name in self.items:
             raise DuplicateName(
                 f"the {self.kind} name {name!r} is claimed by both {self.owners[name]} and "
@@ -63,11 +59,6 @@ class Catalogue(Generic[C]):
             hint += f", or a program's links with --external {name}=LINKS"
         failures = "".join(f"\nplugin {who} is broken: {why}" for who, why in self.broken.items())
         raise AligncomboError(f"{unknown(self.kind, name, self.items)}{hint}{failures}")
-
-
-def _gives_way(item: object) -> bool:
-    """Whether it came after the first release, when a user's plugin may have had its name."""
-    return getattr(item, "__module__", "") in ("aligncombo_abbreviation", "aligncombo_neural.cross")
 
 
 class DuplicateName(AligncomboError):
@@ -91,19 +82,14 @@ class Registry:
             except Exception as error:
                 self.broken[owner] = f"{type(error).__name__}: {error}"
         installed = {*self.aligners.items, *self.groups.items}
-        replaceable = {name for name, item in self.aligners.items.items() if _gives_way(item)}
-        self.offers: list[tuple[Extra, list[Component | type[Component]]]] = []
+        self.brought: list[tuple[Extra, list[Component | type[Component]]]] = []
         """Each extra, with the components that it brought."""
         for extra in extras:
             before = set(map(id, self._components()))
             self._add_extra(extra)
-            self.offers.append((extra, [c for c in self._components() if id(c) not in before]))
+            self.brought.append((extra, [c for c in self._components() if id(c) not in before]))
         for catalogue in (self.aligners, self.groups):
-            catalogue.given = [
-                name
-                for name, item in catalogue.items.items()
-                if name not in installed or name in replaceable and not _gives_way(item)
-            ]
+            catalogue.given = [name for name in catalogue.items if name not in installed]
 
     def _components(self) -> list[Component | type[Component]]:
         return [*self.aligners.items.values(), *self.groups.items.values()]

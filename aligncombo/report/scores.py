@@ -12,7 +12,6 @@ from aligncombo.formats.sheet_writing import SheetRow
 from aligncombo.report.grid import grid
 
 if TYPE_CHECKING:
-    from aligncombo.experiment.contribution import Contribution
 
 
 def describe_scores(scores: Sequence[Score]) -> str:
@@ -132,18 +131,3 @@ def _describe_change(against: Mapping[str, Any]) -> str:
     return f"{opening}: {figures}, {verdict} (p = {p_value:.3f})."
 
 
-def describe_contribution(found: "Contribution") -> str:
-    alone, name = found.alone.phrase, found.alone.name
-    gains = ", ".join(f"{other} {gain:+.2f}" for other, gain in found.complementarity.items())
-    verdict = "helps" if found.gain > 0 else "hurts"
-    verdict = verdict if found.p_value < 0.05 else "makes no significant difference"
-    verdict = verdict if found.alone.pairs >= TESTABLE_PAIRS else "cannot be judged"
-    described = (
-        f"Alone, as spans, on {found.alone.pairs:,} pairs: "
-        f"P {alone.precision:.2f}, R {alone.recall:.2f}, F {alone.f1:.2f}\n"
-        f"Complementarity, in recall: {gains}\n"
-        f"Validated phrase F: {found.without.phrase.f1:.2f} without it, "
-        f"{found.including.phrase.f1:.2f} with it ({found.gain:+.2f}, p = {found.p_value:.4f})\n"
-        f"{name} {verdict} on this gold."
-    )
-    return "\n".join([described, *note_if_few(found.alone.pairs)])

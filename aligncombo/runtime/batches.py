@@ -21,7 +21,7 @@ _PLAIN_SECONDS = 1.5e-6
 """What a pair's kernels take in plain Python, for each character of one side and of the other."""
 
 
-def batches(records: Iterable[Record], scale: int = 1) -> Iterator[list[Record]]:
+def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
     """Batches that are bounded in text too, since a pair's grids grow with its length squared."""
     batch: list[Record] = []
     size = 0
@@ -30,7 +30,7 @@ def batches(records: Iterable[Record], scale: int = 1) -> Iterator[list[Record]]
         source, target = _characters(record.source), _characters(record.target)
         expect_work(source * target * _PLAIN_SECONDS)
         size += source + target
-        if max(len(batch) // BATCH_PAIRS, size // BATCH_CHARACTERS) >= scale:
+        if len(batch) >= BATCH_PAIRS or size >= BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
     if batch:

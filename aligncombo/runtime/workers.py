@@ -72,10 +72,9 @@ class Workers:
         self,
         function: Callable[[list[Record]], tuple[list[Out], Notes]],
         records: Iterable[Record],
-        batch_scale: int = 1,
     ) -> Iterator[Out]:
         """The results of a function that takes a batch, with its warnings given here."""
-        return reporting(self.map(function, batches(records, batch_scale)))
+        return reporting(self.map(function, batches(records)))
 
 
 def _as_needed(function: Callable[[Item], Out], items: Iterable[Item]) -> Iterator[Out]:

@@ -22,6 +22,7 @@ class Em(Aligner):
     """Model 1, then an HMM with a null word, trained in both directions in agreement."""
 
     name = "em"
+    offers = ("grid", "translations")
     takes_parts = True
     pretrained = True
     options = {

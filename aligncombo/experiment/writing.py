@@ -28,16 +28,7 @@ _LATEX = str.maketrans(
     | {sign: f"{{{sign}}}" for sign in "[*"}  # or the row above would take it as its option
     | {"\\": r"\textbackslash{}", "~": r"\~{}", "^": r"\^{}", "→": r"$\rightarrow$"}
 )
-_SYSTEMS = {
-    "em": "A statistical word aligner, trained by expectation maximisation.",
-    "pivot": "Phrases that share a translation in another language.",
-    "variant": "Rules for the variants of a term.",
-    "fusion": "The parts that stand in the same place when the two parse trees are merged.",
-    "edit": "The cheapest edits that turn one sentence into the other.",
-    "edit →P": "The same, with their costs tuned for precision.",
-    "edit →R": "The same, tuned for recall.",
-    "edit →F": "The same, tuned for phrase F.",
-    "neural": "Links from an encoder's vectors of the words in context.",
+_COMBINED = {
     UNION: "Every phrase that any aligner proposed.",
     VALIDATION: "The phrases of the union that the trained validator kept.",
 }
@@ -127,7 +118,7 @@ def _page(findings: Findings, figure: str) -> str:
         findings=findings,
         validation=scores[VALIDATION],
         best=scores[findings.best_single],
-        systems={name: _SYSTEMS[name] for name in scores if name in _SYSTEMS},
+        systems=findings.descriptions | _COMBINED,
         complementarity=complementarity_table(findings),
         groups={group: GROUPS.get(group, "a plugin's features") for group in removed},
         figure=figure,

@@ -9,11 +9,13 @@ from aligncombo.alignment.held_out import fit_on_gold
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.plan import AlignerChoice, build, plan
+from aligncombo.alignment.proposing import propose
 from aligncombo.alignment.training import learn_from_text
-from aligncombo.core.errors import AligncomboError, AligncomboWarning
+from aligncombo.core.errors import AligncomboError, AligncomboWarning, unknown
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
 from aligncombo.evaluation.gold import gold_records
+from aligncombo.plugin.base import OFFERS
 from aligncombo.plugin.registry import Extra
 
 _EMPTY = [("", "a"), ("a", "a"), (".", "…"), (("", "a"), ("b", " "))]
@@ -48,6 +50,7 @@ class Suite:
         checks: dict[str, Callable[[], object]] = {
             "spans and scores in range": self._start,
             "determinism": self._determinism,
+            "what it offers": self._offers,
             "empty input": lambda: self._align(_EMPTY),
             "long input": lambda: self._align([long]),
             "non-Latin input": lambda: self._align(_NON_LATIN),
@@ -97,6 +100,22 @@ class Suite:
             one_by_one,
             "when the pairs come singly and in another order; keep no state between pairs",
         )
+
+    def _offers(self) -> None:
+        model = self._pipeline._model
+        aligner, (pair,) = model.aligners[0], model.annotator.annotate(self._gold[:1])[0]
+        for offer in set(aligner.offers) - set(OFFERS):
+            raise unknown("offer", offer, OFFERS)
+        propose(aligner, [pair])
+        cells = len(pair.source), len(pair.target)
+        for offer, left, shape in (
+            ("grid", pair.grids, cells),
+            ("corners", pair.corners, (*cells, 2)),
+        ):
+            if offer in aligner.offers and getattr(left.get(aligner.name), "shape", None) != shape:
+                raise AligncomboError(
+                    f"it offers {offer}, and left no array of the shape {shape} under its name"
+                )
 
     def _save_and_load(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
