@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from aligncombo.evaluation.cautions import TESTABLE_PAIRS, too_few
 from aligncombo.evaluation.labelled import Accuracy
@@ -10,8 +10,6 @@ from aligncombo.evaluation.measures import MEASURES
 from aligncombo.evaluation.scores import Score
 from aligncombo.formats.sheet_writing import SheetRow
 from aligncombo.report.grid import grid
-
-if TYPE_CHECKING:
 
 
 def describe_scores(scores: Sequence[Score]) -> str:
@@ -129,5 +127,3 @@ def _describe_change(against: Mapping[str, Any]) -> str:
     verdict = change if p_value < 0.05 else "no significant change"
     figures = f"phrase F {before:.2f} before, {after:.2f} after"
     return f"{opening}: {figures}, {verdict} (p = {p_value:.3f})."
-
-
