@@ -1,5 +1,6 @@
 """What a person does in the editor, and sees there."""
 
+import gzip
 import json
 from pathlib import Path
 
@@ -78,3 +79,9 @@ def gold_row(id, source, target, links, reviewed=True, **more):
     pair = {"id": id, "source": source.split(), "target": target.split()}
     work = {"links": links, "possible": [], "reviewed": reviewed, "aligncombo_gold": 1}
     return json.dumps(pair | work | more) + "\n"
+
+
+def unpacked(page, name):
+    """A page that an earlier release wrote."""
+    Path(name).write_bytes(gzip.decompress(page.read_bytes()))
+    return name

@@ -2,7 +2,6 @@
 
 import json
 import random
-import shutil
 from pathlib import Path
 
 from aligncombo.core.atoms import atoms
@@ -10,7 +9,19 @@ from aligncombo.editor.gold_file import GoldFile
 from aligncombo.evaluation.gold import gold_records
 from browsers import only_chromium
 from conftest import ROOT, cli, fails
-from editing import CELL, click_cell, drawn, export, gold_row, phrases, press, rows, start, until
+from editing import (
+    CELL,
+    click_cell,
+    drawn,
+    export,
+    gold_row,
+    phrases,
+    press,
+    rows,
+    start,
+    unpacked,
+    until,
+)
 from serving import annotating, own_state  # noqa: F401
 
 PAIRS = "she gave up\tshe quit\t0-0\nthe cat slept\tthe cat dozed\t0-0 1-1 2-2\n"
@@ -79,7 +90,7 @@ def test_an_export_is_reopened_beside_new_pairs(file, visit):
 
 def test_work_that_the_first_release_stored(file, visit):
     stored = ROOT / "tests/stored/v1"
-    page = visit(shutil.copy(stored / "editor.html", "a.html"))
+    page = visit(unpacked(stored / "editor.html.gz", "a.html"))
     page.click("[data-link='1-1']")
     press(page, "ArrowDown", "p", "Enter")
     page.click("[data-link='2-2']")

@@ -1,11 +1,10 @@
 """In a browser: work outlasts a stopped program, another page of the same pairs, and a release."""
 
-import shutil
 from pathlib import Path
 
 from browsers import only_chromium
 from conftest import ROOT, cli
-from editing import click_cell, drawn, export, press, rows, start, until
+from editing import click_cell, drawn, export, press, rows, start, unpacked, until
 from serving import annotate_here, annotating, own_state  # noqa: F401
 
 PAIRS = "she gave up\tshe quit\t0-0\nthe cat slept\tthe cat dozed\t0-0 1-1 2-2\n"
@@ -50,10 +49,10 @@ def test_settling_is_kept_apart_from_ones_own_work(file, visit):
 
 
 def test_work_that_the_second_release_stored(file, visit):
-    page = start(visit(shutil.copy(STORED / "editor.html", "a.html")))
+    page = start(visit(unpacked(STORED / "editor.html.gz", "a.html")))
     click_cell(page, 1, 1)
     press(page, "Enter")
-    start(visit(shutil.copy(STORED / "settle.html", "a.html"), page), "Cy")
+    start(visit(unpacked(STORED / "settle.html.gz", "a.html"), page), "Cy")
     page.click("text=Take A's links")
     press(page, "Enter")
 

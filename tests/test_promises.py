@@ -20,8 +20,7 @@ STORED = ROOT / "tests/stored/v1"
 
 def test_the_public_surface_is_the_listed_one(tmp_path):
     listed, found = set(LISTED.read_text("utf-8").splitlines()), surface(tmp_path)
-    assert not listed - found, "these were released, and must keep working"
-    assert not found - listed, "if these are meant to be public, run `python tests/surface.py`"
+    assert found == listed, "if this is meant, run `python tests/surface.py`; see CONTRIBUTING.md"
 
 
 def test_the_references_cover_it():

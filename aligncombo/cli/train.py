@@ -74,25 +74,23 @@ def train(
     refuse_sheet(output, "a model's folder")
     if task != Task.alignment:
         refuse_translations(f"--task {task}", aligning.lang or "")
-    run = {Task.alignment: _aligner, Task.generation: _rankers}.get(task, _recognizer)
     with working("Training"):
-        summary = run(gold, output, how, method, aligning, files, task)
+        if task == Task.alignment:
+            method.refuse("on alignment; pass --task")
+            summary = _aligner(gold, output, how, aligning, files)
+        elif task == Task.generation:
+            summary = _rankers(gold, output, how, method, aligning, files)
+        else:
+            summary = _recognizer(gold, output, how, method, aligning, files, task)
     print(f"{summary}\nSaved in {output}; use it with --model.")
 
 
 def _aligner(
-    gold: list[str],
-    output: Path,
-    how: Training,
-    method: Method,
-    aligning: Aligning,
-    files: LinkFiles,
-    task: Task,
+    gold: list[str], output: Path, how: Training, aligning: Aligning, files: LinkFiles
 ) -> str:
     from aligncombo.alignment.training import train
     from aligncombo.report.scores import describe_training
 
-    method.refuse("on alignment; pass --task")
     o.refuse("on alignment; pass --task", select=how.select, beam=how.beam > 1, plot=how.plot)
     o.refuse("in training", no_validate=aligning.no_validate)
     records = files.gold(gold)
@@ -170,7 +168,6 @@ def _rankers(
     method: Method,
     aligning: Aligning,
     files: LinkFiles,
-    task: Task,
 ) -> str:
     from aligncombo.formats.judgements import read_judgements
     from aligncombo.generation.ranker import METHODS
@@ -178,7 +175,7 @@ def _rankers(
     from aligncombo.report.plots import radar
     from aligncombo.report.scores import describe_rankers
 
-    reason = f"with --task {task}"
+    reason = "with --task generation"
     how.refuse(reason, "folds", "seed", "plot")
     method.refuse(reason, "method")
     aligning.refuse(reason, "lang")
