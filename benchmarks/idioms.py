@@ -86,11 +86,10 @@ def main() -> None:
     pairs = list(islice(europarl(), PAIRS))
     sentences = (tokenize(pair.source, language("en")).tokens for pair in pairs)
     idioms, words = terms(sentences, held_out=True)
-    for name, whole in (("linked words only", False), ("with idioms", True)):
-        with database("2GB") as db:
-            count_bitext(db, pairs, ("en", "fr"), idioms=whole)
-            pivot(db)
-            print(f"{name}: {report(db, idioms, words)}", flush=True)
+    with database("2GB") as db:
+        count_bitext(db, pairs, ("en", "fr"))
+        pivot(db)
+        print(report(db, idioms, words))
 
 
 if __name__ == "__main__":

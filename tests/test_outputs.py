@@ -186,14 +186,6 @@ def test_only_our_files_leave_a_work_folder(work, folder, file):
     assert after.pop("build/t.parquet") and after == before | {"build": False}
 
 
-def test_a_released_work_folder_goes_but_for_the_users_files(file):
-    shutil.copytree(STORED / "work", "w")
-    shutil.copytree(STORED / "alignment", "w/model")
-    file("w/pairs/mine.tsv", GOLD)
-    cli("table", STORED / "pairs.tsv", "-o", "t", "--work", "w")
-    assert set(snapshot()) == {"t", "w", "w/pairs", "w/pairs/mine.tsv"}
-
-
 def test_a_second_run_is_refused(file):
     with WorkFolder(Path("w")):
         file("g.tsv", GOLD)

@@ -46,20 +46,16 @@ def test_longer_phrases_agree_with_their_brute_force_twin():
         assert longer_phrases(words, free, start, end, 4) == expected
 
 
-@pytest.mark.parametrize(
-    ("idioms", "expected"),
-    [(True, {"part": 12 / 18, "take part": 6 / 18}), (False, {"part": 1})],
-)
-def test_a_phrase_takes_in_only_the_unlinked_words_that_it_often_has(idioms, expected):
+def test_a_phrase_takes_in_only_the_unlinked_words_that_it_often_has():
     before = ["take"] * 6 + ["now"] * 2 + [","] * 4
     results = [
         SimpleNamespace(source=(word, "part"), target=("participer",), links=[(1, 0)])
         for word in before
     ]
     with database() as db:
-        count_translations(db, results, idioms=idioms)
+        count_translations(db, results)
         found = dict(db.sql("SELECT source, backward FROM translations").fetchall())
-    assert found == pytest.approx(expected)
+    assert found == pytest.approx({"part": 12 / 18, "take part": 6 / 18})
 
 
 def test_a_real_bitext_gives_idioms(data, file):

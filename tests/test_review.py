@@ -9,9 +9,7 @@ import numpy as np
 import pytest
 
 import aligncombo
-from aligncombo.tables import explaining
 from aligncombo.tables.features import Evidence
-from aligncombo.tables.interchange import Interchange
 from aligncombo.tables.refitting import refit
 from conftest import ROOT, cli
 from test_terms import linked
@@ -69,13 +67,6 @@ def test_what_is_frequent_new_and_uncertain_comes_first_and_says_why(file):
     assert "seen in 6 independent groups" in why["dravmoney"].partition("Against")[0]
     assert "seen in few groups" in why["maskerade"].partition("Against")[2]
     assert "For: close in meaning" in why["buy"] and "fixed score" in why["color"]
-
-
-def test_each_feature_has_its_words():
-    explained = [name for reason in explaining._REASONS for name in reason.features.split()]
-    assert sorted([*explained, "bias"]) == sorted(
-        Interchange("en").weighed([Evidence("a", "b", 1, {})])
-    )
 
 
 def test_marks_move_the_entries_like_them(table, file, capsys):

@@ -48,7 +48,7 @@ def pivot(
     """
     from aligncombo.formats.tables.writing import table_format
     from aligncombo.report.progress import progress
-    from aligncombo.tables.bitext import Pivoting
+    from aligncombo.tables.bitext import table_from_bitext
     from aligncombo.tables.exporting import Export
     from aligncombo.tables.filters import Filters
     from aligncombo.tables.inputs import open_inputs
@@ -61,18 +61,17 @@ def pivot(
         o.refuse("on a table", set=settings, tokenized=tokenized, max_length=max_length)
         o.refuse("on a table", on_error=on_error == "skip")
         running.refuse("on a table")
-    how = Pivoting(
+    store = table_from_bitext(
+        entries,
+        progress(pairs, "Reading"),
         lang,
-        pivot_lang,
-        side,
-        threshold,
-        max_length,
-        o.settings(settings),
-        on_error.value,
-        running.workers,
-        lambda results, total: progress(results, "Aligning", total),
+        pivot_lang=pivot_lang,
+        side=side,
+        threshold=threshold,
+        max_length=max_length,
+        options=o.settings(settings),
+        on_error=on_error.value,
+        workers=running.workers,
+        progress=progress,
     )
-    summary = export.run(how.run(entries, progress(pairs, "Reading")))
-    print(f"Wrote {summary.written:,} entries to {output}", file=sys.stderr)
-    for reason, count in summary.left_out.items():
-        print(f"  {count:,} left out: {reason}", file=sys.stderr)
+    print(export.run(store).describe(output), file=sys.stderr)

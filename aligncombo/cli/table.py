@@ -78,12 +78,7 @@ def table(
         if aligning.is_needed(all(record.alignment for record in first), "lang"):
             pipeline, pairs = stack.enter_context(aligning.loaded(pairs, files.encoding, skip))
         lang = pipeline.lang if pipeline else language(aligning.lang or "en").code
-        store = table_from_corpus(
-            pairs,
-            Job(lang, skip, min_pair_score, slots, pipeline),
-            folder,
-            running.workers,
-            lambda shards, total: progress(shards, "Counting", total, "shards"),
-        )
+        job = Job(lang, skip, min_pair_score, slots, pipeline)
+        store = table_from_corpus(pairs, job, folder, running.workers, progress)
         summary = export.run(store)  # the shards stay until the table is written
     print(summary.describe(output), file=sys.stderr)

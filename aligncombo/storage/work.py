@@ -25,13 +25,12 @@ class LockedFolder:
         self._parts = [*parts, "."]
         self._lock = FileLock(self.path / LOCK, blocking=False)
 
-    def acquire(self, *older_parts: str) -> None:
-        """`older_parts` are folders that only an earlier release made."""
+    def acquire(self) -> None:
         missing = [name for name in self._parts if not (self.path / name).exists()]
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
-            earlier = self._made_earlier([*self._parts, *older_parts])
+            earlier = self._made_earlier()
             self.made = sorted({*missing, *earlier}, reverse=True)
             with open_output(self.path / MARK) as out:
                 json.dump({"format_version": FORMAT_VERSION, "made": self.made}, out)
@@ -48,13 +47,13 @@ class LockedFolder:
                 f"{self.name} cannot be a work folder: {error.strerror}; choose another with --work"
             ) from None
 
-    def _made_earlier(self, ours: list[str]) -> list[str]:
+    def _made_earlier(self) -> list[str]:
         try:
             mark = json.loads((self.path / MARK).read_bytes())
         except (FileNotFoundError, ValueError):
             return []
         # A mark with no list is from a release that used only folders of its own.
-        return [name for name in ours if name in mark.get("made", ours)]
+        return [name for name in self._parts if name in mark.get("made", self._parts)]
 
     def release(self) -> None:
         """Unlock it, and remove the folders that we made if they are empty."""

@@ -3,15 +3,13 @@
 import json
 import re
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from pathlib import Path
 
+from aligncombo.alignment.plan import offering
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
-from aligncombo.core.results import Result
-from aligncombo.runtime.batches import Notes, reporting
+from aligncombo.runtime.batches import Progress, reporting, silently
 from aligncombo.runtime.workers import Workers
 from aligncombo.tables.counting import count_shards
 from aligncombo.tables.scoring import score_corpus
@@ -19,7 +17,6 @@ from aligncombo.tables.shards import Job, run_shard
 from aligncombo.tables.store import Store
 from aligncombo.tables.work import WorkFolder
 
-Watch = Callable[[Iterable[None], int], Iterable[None]]
 _TWO_LANGUAGES = re.compile("([a-z]{2,3}),([a-z]{2,3})")
 
 
@@ -28,7 +25,7 @@ def table_from_corpus(
     job: Job,
     work: WorkFolder,
     workers: Workers,
-    watch: Watch = lambda shards, total: shards,
+    progress: Progress = silently,
 ) -> Store:
     """With no pipeline, the records' own links are counted."""
     records = map(_in_one_language, records)
@@ -39,22 +36,29 @@ def table_from_corpus(
             f"Going on from {len(shards) - len(waiting):,} finished shards in {work.name}",
             file=sys.stderr,
         )
-    for _ in watch(workers.map(partial(run_shard, job), waiting), len(waiting)):
+    finished = workers.map(partial(run_shard, job), waiting)
+    for _ in progress(finished, "Counting", len(waiting), "shards"):
         pass
     folders = [shard.out for shard in shards]
+    summaries = [json.loads((folder / "summary.json").read_text()) for folder in folders]
+    list(reporting(([], summary["notes"]) for summary in summaries))  # gives the shards' warnings
     store = Store(job.lang, "250MB")
-    store.left_out = _summary(folders)
+    for summary in summaries:
+        store.left_out.update(summary["counts"])
     store.pairs = store.left_out.pop("pairs", 0)
+    proposers = {names for summary in summaries for names in summary["aligners"]}
     with store.opened() as db:
         count_shards(db, folders)
-        score_corpus(db, job.lang, _were_encoded(folders))
+        score_corpus(db, job.lang, _were_encoded(job, proposers))
     return store
 
 
-def _were_encoded(folders: list[Path]) -> bool:
-    """Whoever aligned without the encoder, as with `fast`, does not want to wait for it now."""
-    summaries = (json.loads((folder / "summary.json").read_text()) for folder in folders)
-    return any("neural" in names.split("+") for own in summaries for names in own["aligners"])
+def _were_encoded(job: Job, proposers: Iterable[str]) -> bool:
+    """Whoever aligned without an encoder, as with `fast`, does not want to wait for one now."""
+    if job.pipeline:
+        return any("vectors" in aligner.offers for aligner in job.pipeline._model.aligners)
+    used = {name for names in proposers for name in names.split("+")}
+    return not used.isdisjoint(offering("vectors"))
 
 
 def _in_one_language(record: Record) -> Record:
@@ -77,17 +81,3 @@ def _linked(records: Iterable[Record]) -> Iterator[Record]:
                 "to align all the pairs afresh, pass --preset"
             )
         yield record if record.row.problem else record.checked()
-
-
-def _summary(folders: list[Path]) -> Counter[str]:
-    """The shards' counts. Their warnings are given here."""
-    summary: Counter[str] = Counter()
-
-    def outcomes() -> Iterator[tuple[list[Result], Notes]]:
-        for folder in folders:
-            stored = json.loads((folder / "summary.json").read_text())
-            summary.update(stored["counts"])
-            yield [], stored["notes"]
-
-    list(reporting(outcomes()))
-    return summary

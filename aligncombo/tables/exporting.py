@@ -70,7 +70,7 @@ class Export:
         store = store.completed(self.filters.need_scores)
         changes = _changes(store, self.review) if self.review else {}
         model = Interchange(store.lang, changes)
-        store = store.rescored(model) if changes else store
+        store = store.rescored("evidence IS NOT NULL", model) if changes else store
         with store.opened() as db:
             self._judge(db)
             if self.review:
@@ -111,7 +111,7 @@ class Export:
 def _write_review(store: Store, review: Review, model: Interchange) -> None:
     """Entries with no score get one for the sheet alone, so that it decides nothing."""
     if store.db.sql("FROM entries WHERE kind IS NULL LIMIT 1").fetchall():
-        store = store.scored_copy("judged")
+        store = store.rescored("kind IS NULL", model, "judged")
         store.db.execute("CREATE VIEW judged AS FROM entries")
     with store.opened() as db:
         review.write(db, model)

@@ -71,7 +71,7 @@ def longer_phrases(
 
 
 def _phrase_pairs(
-    results: Iterable[Result], longest: int, idioms: bool
+    results: Iterable[Result], longest: int
 ) -> Iterator[tuple[str, str, list[str], list[str]]]:
     """Two phrases, and then the longer forms of each."""
     for result in results:
@@ -81,8 +81,8 @@ def _phrase_pairs(
             for side in (result.source, result.target)
         )
         links = result.links
-        free_sources = _unlinked(source, {i for i, _ in links}) if idioms else ()
-        free_targets = _unlinked(target, {j for _, j in links}) if idioms else ()
+        free_sources = _unlinked(source, {i for i, _ in links})
+        free_targets = _unlinked(target, {j for _, j in links})
         for s0, s1, t0, t1 in consistent_phrases(links, len(source), len(target), longest):
             first, second = " ".join(source[s0:s1]), " ".join(target[t0:t1])
             if "\n" not in first and "\n" not in second:
@@ -98,7 +98,7 @@ def _unlinked(words: Sequence[str], linked: Container[int]) -> set[int]:
 def _add_idioms(db: Connection) -> None:
     """Add to `found` the longer forms that a pair often has.
 
-    `em` links `participer` to `part` alone, but nearly always with an unlinked `take` before it.
+    A word aligner links `participer` to `part` alone, nearly always with an unlinked `take` before.
     Taking every longer form, as Moses does, would bury the single words' synonyms.
     """
     db.execute(
@@ -123,13 +123,10 @@ def _add_idioms(db: Connection) -> None:
 
 
 def count_translations(
-    db: Connection, results: Iterable[Result], longest: int = MAX_LENGTH, idioms: bool = True
+    db: Connection, results: Iterable[Result], longest: int = MAX_LENGTH
 ) -> None:
-    """Make the table `translations` from a word-aligned bitext.
-
-    Without `idioms`, every phrase begins and ends with a linked word.
-    """
-    load(db, "found", _FOUND, _phrase_pairs(results, longest, idioms))
+    """Make the table `translations` from a word-aligned bitext."""
+    load(db, "found", _FOUND, _phrase_pairs(results, longest))
     ((size,),) = db.sql("SELECT count(*) FROM found").fetchall()
     _add_idioms(db)
     # In a large bitext a pair seen once is left out, though it still counts in the totals.

@@ -17,7 +17,7 @@ Added = tuple[str, str]
 
 
 class Rewording(NamedTuple):
-    """`confidence` is the validator's, and `abbreviation` the score of the aligner of that name."""
+    """`confidence` is the validator's, and `abbreviation` its score as a short form."""
 
     box: Box
     confidence: float = 1.0

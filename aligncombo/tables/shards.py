@@ -1,15 +1,16 @@
 """One shard of a corpus: its pairs in, and what counting needs out. Any process can run one."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from aligncombo.alignment.model import no_collection
 from aligncombo.alignment.outcome import results_of
 from aligncombo.alignment.pipeline import Pipeline
-from aligncombo.alignment.plan import load_model
+from aligncombo.alignment.plan import load_model, offering
 from aligncombo.alignment.proposing import as_arrays, propose
 from aligncombo.alignment.union import unite
 from aligncombo.core.alignments import NO_LINKS
@@ -77,9 +78,9 @@ def _aligned(job: Job, records: list[Record], notes: Notes) -> Iterator[Aligned]
     with no_collection():
         pairs, new_notes = annotator.annotate(records, job.skip)
         results = model.decide(pairs).results if model else _given(records, pairs, job.lang)
-        abbreviations = propose(_abbreviation_aligner(job.lang), pairs)
+        proposed = [propose(aligner, pairs) for aligner in _abbreviation_aligners(job.lang)]
     notes += new_notes
-    for record, pair, result, found in zip(records, pairs, results, abbreviations, strict=True):
+    for record, pair, result, *found in zip(records, pairs, results, *proposed, strict=True):
         alignment, stored = as_record(result).alignment or NO_LINKS, record.alignment or NO_LINKS
         is_ours = bool(model) or stored.phrases is not None
         if not model and result.links and is_ours:
@@ -89,7 +90,8 @@ def _aligned(job: Job, records: list[Record], notes: Notes) -> Iterator[Aligned]
         if job.slots:
             sides = Annotator(job.lang, ["tags"]).sentences([result.source, result.target])
             rules = slotted_rules(Pair(sides[0], sides[1]), result.links)
-        yield Aligned(pair, record.group, alignment, list(found) if is_ours else None, rules)
+        abbreviations = list(chain(*found)) if is_ours else None
+        yield Aligned(pair, record.group, alignment, abbreviations, rules)
 
 
 def _given(records: list[Record], pairs: list[Pair], lang: str) -> list[Result]:
@@ -99,6 +101,7 @@ def _given(records: list[Record], pairs: list[Pair], lang: str) -> list[Result]:
 
 
 @cache
-def _abbreviation_aligner(lang: str) -> Aligner:
-    """It runs beside any model, whose validator was not trained on what it proposes."""
-    return load_model(None, lang, ["abbreviation"], validate=False).aligners[0]
+def _abbreviation_aligners(lang: str) -> Sequence[Aligner]:
+    """They run beside any model, whose validator was not trained on what they propose."""
+    names = offering("abbreviations")
+    return load_model(None, lang, names, validate=False).aligners if names else ()

@@ -69,24 +69,17 @@ class Store:
             unscored = scored and db.sql("FROM entries WHERE kind IS NULL LIMIT 1").fetchall()
         if not self.may_repeat and not unscored:
             return self
-        copy = self._copy()
-        with copy.merge(several=False).opened() as db:
-            if unscored:
+        copy = self._copy().merge(several=False)
+        if unscored:
+            with copy.opened() as db:
                 score_entries(db, self.lang, "kind IS NULL")
         return copy
 
-    def rescored(self, model: Interchange) -> "Store":
-        """These entries with the model's kinds and scores, where they have evidence."""
-        copy = self._copy()
-        with copy.opened() as db:
-            score_entries(db, self.lang, "evidence IS NOT NULL", model)
-        return copy
-
-    def scored_copy(self, view: str) -> "Store":
-        """The rows of a view of the entries, all with a kind and a score."""
+    def rescored(self, where: str, model: Interchange, view: str = "entries") -> "Store":
+        """The rows of a view, with the model's kinds and scores for those that `where` picks."""
         copy = self._copy(view)
         with copy.opened() as db:
-            score_entries(db, self.lang, "kind IS NULL")
+            score_entries(db, self.lang, where, model)
         return copy
 
     def _copy(self, view: str = "entries") -> "Store":
@@ -113,8 +106,7 @@ class Store:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         Store.__init__(self, state[0])
-        _, content, self.may_repeat, self.pairs, self.left_out, *later = state
-        self.beside = later[0] if later else Beside()  # an older pickle has none
+        _, content, self.may_repeat, self.pairs, self.left_out, self.beside = state
         with _scratch_file() as path:
             path.write_bytes(content)
             self._fill(path)

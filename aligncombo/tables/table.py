@@ -185,13 +185,25 @@ def pivot_table(
 ) -> Table:
     """Build a table from sentences with their translations, or from a Moses table's file.
 
-    `side`, 1 or 2, is the column that is in `lang`. `options` are those of the aligner `em`.
+    `side`, 1 or 2, is the column that is in `lang`. `options` go to the word aligner.
     """
-    from aligncombo.tables.bitext import Pivoting
+    from aligncombo.tables.bitext import table_from_bitext
 
-    workers = Workers(jobs, scheduler)
-    how = Pivoting(lang, pivot_lang, side, threshold, max_length, options, on_error, workers)
     paths, items = paths_or_items(bitext)
     if paths:
-        return Table(how.run(*open_inputs(paths, Reading(tokenized=tokenized))))
-    return Table(how.run(None, given_records(items, tokenized)))
+        entries, pairs = open_inputs(paths, Reading(tokenized=tokenized))
+    else:
+        entries, pairs = None, given_records(items, tokenized)
+    store = table_from_bitext(
+        entries,
+        pairs,
+        lang,
+        pivot_lang=pivot_lang,
+        side=side,
+        threshold=threshold,
+        max_length=max_length,
+        options=options,
+        on_error=on_error,
+        workers=Workers(jobs, scheduler),
+    )
+    return Table(store)

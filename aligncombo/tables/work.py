@@ -12,15 +12,13 @@ from pathlib import Path
 
 from aligncombo.core.alignments import NO_LINKS
 from aligncombo.core.records import Record, Spaced
-from aligncombo.storage.models import is_model, remove_if_empty, remove_model
-from aligncombo.storage.outputs import same_file
+from aligncombo.storage.models import remove_if_empty
 from aligncombo.storage.spool import write_spooled
 from aligncombo.storage.work import MARK, LockedFolder
 from aligncombo.tables.shards import SHARD_FILES, Job, Shard
 
 SHARD_VERSION = 2
 SHARD_PAIRS = 1000
-_RELEASED_MODEL = "model"
 _SHARD = re.compile("[0-9]+-[0-9a-f]{20}")
 
 
@@ -31,7 +29,7 @@ class WorkFolder(LockedFolder):
         super().__init__(path, ("pairs", "done"))
 
     def __enter__(self) -> "WorkFolder":
-        self.acquire(*[_RELEASED_MODEL] if is_model(self.path / _RELEASED_MODEL) else [])
+        self.acquire()
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
@@ -58,12 +56,9 @@ class WorkFolder(LockedFolder):
     def _checksum(self, job: Job) -> str:
         digest = hashlib.sha256(repr((SHARD_VERSION, version("aligncombo"), job)).encode())
         if job.pipeline:
-            model = job.pipeline._model
-            if same_file(model.name, self.path / _RELEASED_MODEL):
-                self.made = [name for name in self.made if name != _RELEASED_MODEL]
             for _, content in job.pipeline._packed.files:
                 digest.update(content)
-            for extra in model.extras:
+            for extra in job.pipeline._model.extras:
                 digest.update(
                     Path(extra).read_bytes() if isinstance(extra, str | os.PathLike) else b""
                 )
@@ -82,8 +77,6 @@ class WorkFolder(LockedFolder):
             remove_if_empty(folder)
         for unfinished in self.path.glob("done/.aligncombo-*"):
             shutil.rmtree(unfinished, ignore_errors=True)
-        if _RELEASED_MODEL in self.made:
-            remove_model(self.path / _RELEASED_MODEL)
         (self.path / MARK).unlink(missing_ok=True)
 
 
