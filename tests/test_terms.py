@@ -77,7 +77,7 @@ def test_a_pair_that_shares_only_a_part_gives_what_is_sure(file):
     pair = "which usb plug fits", "universal serial bus adapters sold in shops near you this week"
     assert aligncombo.load("fast").align(*pair).score < 0.3
     assert ("usb", "universal serial bus") in synonyms([pair], "fast")[0]
-    assert not synonyms([pair], "fast", min_pair_score=0.3)[0]
+    assert not list(aligncombo.build_table([pair], "fast", min_pair_score=0.3))
 
 
 @pytest.mark.parametrize("lang", ["en", "nl"])

@@ -11,18 +11,18 @@ Give a folder to keep the aligned corpora in; aligning them takes about ten minu
 import json
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
 import aligncombo
 from aligncombo.core.arrays import Floats, Mask
 from aligncombo.formats.writing import write_results
+from aligncombo.learning.features import Columns, concatenate, take
+from aligncombo.learning.folds import out_of_fold
+from aligncombo.learning.linear import Linear, fit_linear, sigmoid
 from aligncombo.lexicon.likeness import Likenesses
 from aligncombo.tables.features import Evidence, features
 from aligncombo.tables.interchange import SHIFT, WEIGHTS, variants
@@ -90,26 +90,15 @@ def columns(examples: list[Example], use_encoder: bool, use_lists: bool) -> dict
         ]
         add_word_facts(bare, lang, use_encoder, use_lists)
         parts += [features(bare, lang)] if bare else []
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return concatenate(parts)
 
 
-def fit(x: dict[str, Floats], y: Floats, weights: Floats, names: Sequence[str]) -> dict[str, float]:
-    """A ridge logistic regression in which evidence can count only in its own direction."""
-    table = np.column_stack([x[name] for name in names])
-    penalty = np.array([0.0 if name == "bias" else _PENALTY for name in names])
-
-    def loss(slopes: Floats) -> tuple[float, Floats]:
-        logits = table @ slopes
-        value = weights @ (np.logaddexp(0, logits) - y * logits) + penalty @ slopes**2 / 2
-        return value, table.T @ (weights * (expit(logits) - y)) + penalty * slopes
-
-    signs = [
-        (None, None) if n in _EITHER else (None, 0) if n in _AGAINST else (0, None) for n in names
-    ]
-    found = minimize(loss, np.zeros(len(names)), jac=True, bounds=signs, method="L-BFGS-B").x
-    return {
-        name: slope for name, slope in zip(names, found.round(3).tolist(), strict=True) if slope
-    }
+def fit(x: Columns, y: Floats, importance: Floats) -> dict[str, float]:
+    """Evidence can count only in its own direction."""
+    signs = {name: -1 if name in _AGAINST else 1 for name in x if name not in _EITHER}
+    fitted = fit_linear(x, y, importance=importance, penalty=_PENALTY, signs=signs).rounded()
+    fitted["bias"] = round(fitted["bias"] + SHIFT, 3)
+    return {name: weight for name, weight in fitted.items() if weight}
 
 
 class Sample:
@@ -117,7 +106,7 @@ class Sample:
 
     def __init__(self, examples: list[Example]) -> None:
         views = [columns(examples, *known) for known in product((True, False), repeat=2)]
-        self.x = {name: np.concatenate([view[name] for view in views]) for name in views[0]}
+        self.x = concatenate(views)
         rows = examples * len(views)
         self.y = np.array([row.relation == "same" for row in rows], float)
         self.domains = np.array([row.domain for row in rows])
@@ -136,25 +125,24 @@ class Sample:
         found = {}
         for variant in ("wording", "abbreviation"):
             own = rows & (self.variants == variant)
-            x = {name: values[own] for name, values in self.x.items()}
-            for title, names in ((variant, list(x)), (f"{variant}, no corpus", _ALONE[variant])):
-                found[title] = fit(x, self.y[own], self.weights[own], names)
-                found[title]["bias"] = round(found[title].get("bias", 0) + SHIFT, 3)
+            x, y, importance = take(self.x, own), self.y[own], self.weights[own]
+            words_alone = {name: x[name] for name in _ALONE[variant]}
+            found[variant] = fit(x, y, importance)
+            found[f"{variant}, no corpus"] = fit(words_alone, y, importance)
         return found
 
     def scores(self, weights: dict[str, dict[str, float]]) -> Floats:
         logits = np.zeros(len(self.y))
         for variant, own in weights.items():
-            logits += (self.variants == variant) * sum(w * self.x[name] for name, w in own.items())
-        return expit(logits)
+            logits += (self.variants == variant) * Linear(own).logits(self.x)
+        return sigmoid(logits)
 
 
 def report(sample: Sample) -> None:
     """Each domain is scored by weights that were fitted without it."""
-    scores = np.zeros(len(sample.y))
-    for domain in np.unique(sample.domains):
-        held = sample.domains == domain
-        scores[held] = sample.scores(sample.fitted(~held))[held]
+    scores = out_of_fold(
+        sample.domains, lambda train, held: sample.scores(sample.fitted(train))[held]
+    )
     parts = {
         "in a shipped list": ~sample.is_new,
         "new abbreviations": sample.is_new & (sample.variants == "abbreviation"),

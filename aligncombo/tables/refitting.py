@@ -13,13 +13,15 @@ import numpy as np
 from aligncombo.core.arrays import Floats, Mask
 from aligncombo.formats.database import Connection
 from aligncombo.formats.tables.marked import KEY_SQL
+from aligncombo.learning.features import take
+from aligncombo.learning.folds import out_of_fold
+from aligncombo.learning.linear import Linear, fit_linear, log_losses
 from aligncombo.tables.features import Evidence
 from aligncombo.tables.filters import SEARCH_SCORE
 from aligncombo.tables.interchange import SHIFT, WEIGHED_KINDS, Interchange, log_odds, logits
 
 LEAST_MARKS, LEAST_OF_A_SORT = 20, 5
 _FOLDS = 50
-_PENALTY = 1.0
 _MARKED = f"""
 SELECT least(source, target), greatest(source, target), coalesce(max(groups), 1), max(evidence),
     bool_and(mark = 'accept')
@@ -37,7 +39,7 @@ class Agreement(NamedTuple):
     @classmethod
     def of(cls, found: Floats, accepted: Mask) -> "Agreement":
         right = (found >= log_odds(SEARCH_SCORE)) == accepted
-        return cls(int(right.sum()), float(_losses(found, accepted).mean()))
+        return cls(int(right.sum()), float(log_losses(found - SHIFT, accepted).mean()))
 
 
 class Refit(NamedTuple):
@@ -63,38 +65,20 @@ def refit(entries: Sequence[Evidence], accepted: Mask, lang: str) -> Refit:
             f"{LEAST_OF_A_SORT} of each sort, and has {good:,} accepted, {size - good:,} rejected.",
         )
     weighed = Interchange(lang).weighed(entries)
-    table, shipped = np.column_stack([own.values for own in weighed.values()]), logits(weighed)
-    before = Agreement.of(shipped, accepted)
-    after = Agreement.of(_held_out(table, shipped, accepted), accepted)
+    columns, shipped = {name: own.values for name, own in weighed.items()}, logits(weighed)
+
+    def correction(rows: Mask) -> Linear:
+        prior = shipped[rows] - SHIFT
+        return fit_linear(take(columns, rows), accepted[rows], prior=prior, free_bias=False)
+
+    folds = accepted.argsort(kind="stable").argsort() % _FOLDS  # spreads each sort evenly
+    held_out = out_of_fold(folds, lambda train, held: correction(train).logits(take(columns, held)))
+    before, after = Agreement.of(shipped, accepted), Agreement.of(shipped + held_out, accepted)
     gain = (
         f"On marks held out, right: {before.right:,} of {size:,} before, {after.right:,} after; "
         f"log loss: {before.log_loss:.2f} before, {after.log_loss:.2f} after."
     )
     if after.right < before.right or after.log_loss > before.log_loss:
         return Refit({}, f"The score stays, as a refit to {size:,} marks does worse.\n{gain}")
-    changes = dict(zip(weighed, _fit(table, shipped, accepted).round(3).tolist(), strict=True))
+    changes = correction(np.ones(size, bool)).rounded()
     return Refit(changes, f"Refitted the score to {size:,} marks.\n{gain}")
-
-
-def _held_out(table: Floats, shipped: Floats, accepted: Mask) -> Floats:
-    """Each entry's logit by a fit that did not see its mark."""
-    folds, found = accepted.argsort(kind="stable").argsort() % _FOLDS, shipped.copy()
-    for held in (folds == k for k in np.unique(folds)):
-        found[held] += table[held] @ _fit(table[~held], shipped[~held], accepted[~held])
-    return found
-
-
-def _fit(table: Floats, shipped: Floats, accepted: Mask) -> Floats:
-    from scipy.optimize import minimize
-    from scipy.special import expit
-
-    def loss(changes: Floats) -> tuple[float, Floats]:
-        found = shipped + table @ changes
-        value = _losses(found, accepted).sum() + _PENALTY * changes @ changes / 2
-        return value, table.T @ (expit(found - SHIFT) - accepted) + _PENALTY * changes
-
-    return np.asarray(minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B").x)
-
-
-def _losses(found: Floats, accepted: Mask) -> Floats:
-    return np.logaddexp(0, np.where(accepted, -1, 1) * (found - SHIFT))
