@@ -21,10 +21,10 @@ from aligncombo.plugin.own_lexicons import OwnLexicons
 
 if TYPE_CHECKING:
     from aligncombo.core.arrays import Floats, Floats32, Ints, pack_strings, unpack_strings
-    from aligncombo.encoders.checkpoints import Checkpoint
-    from aligncombo.encoders.deberta import Deberta
+    from aligncombo.encoders.encoder import Encoder
     from aligncombo.encoders.networks import Graph, Network
     from aligncombo.lexicon.phrase_index import PhraseIndex
+    from aligncombo.lexicon.phrases import Phrases
     from aligncombo.plugin.batch import Batch
     from aligncombo.plugin.grids import candidates_from_grid
     from aligncombo.runtime.kernels import kernel
@@ -35,8 +35,7 @@ __all__ = [
     "Batch",
     "Candidate",
     "Candidates",
-    "Checkpoint",
-    "Deberta",
+    "Encoder",
     "FeatureGroup",
     "Floats",
     "Floats32",
@@ -48,6 +47,7 @@ __all__ = [
     "Pair",
     "Parse",
     "PhraseIndex",
+    "Phrases",
     "Proposal",
     "Sentence",
     "Span",
@@ -73,14 +73,14 @@ __all__ = [
 # These need numpy and numba, which listing the plugins should not wait for.
 _HOMES = {
     "Batch": "plugin.batch",
-    "Checkpoint": "encoders.checkpoints",
-    "Deberta": "encoders.deberta",
+    "Encoder": "encoders.encoder",
     "Floats": "core.arrays",
     "Floats32": "core.arrays",
     "Graph": "encoders.networks",
     "Ints": "core.arrays",
     "Network": "encoders.networks",
     "PhraseIndex": "lexicon.phrase_index",
+    "Phrases": "lexicon.phrases",
     "candidates_from_grid": "plugin.grids",
     "kernel": "runtime.kernels",
     "pack_strings": "core.arrays",

@@ -20,7 +20,7 @@ import pytest
 
 from aligncombo.language import tagger_models
 from aligncombo.language.stems import stemmer
-from aligncombo.sdk import Checkpoint
+from aligncombo.sdk import Encoder
 from aligncombo_neural import ENCODER as MULTILINGUAL
 from aligncombo_neural import REVISION
 from conftest import ROOT, alone, cli, command, fails, program, texts
@@ -155,7 +155,7 @@ def busy_hub():
 
 
 def test_an_encoder_is_fetched_from_a_busy_hub_without_a_home(busy_hub, homeless):
-    code = "from aligncombo.sdk import *; print(Checkpoint('some/model', 'a' * 40).config['size'])"
+    code = "from aligncombo.sdk import *; print(Encoder('some/model', 'a' * 40).config['size'])"
     assert python(code, busy_hub | homeless) == ["3"]
 
 
@@ -168,12 +168,12 @@ def test_the_hubs_own_time_limit_is_obeyed(monkeypatch, tmp_path):
     monkeypatch.setattr(hub.constants, "HF_HUB_ETAG_TIMEOUT", 77)
     monkeypatch.setattr(hub, "get_hf_file_metadata", metadata)
     with fails("cannot be fetched"):
-        Checkpoint("some/model", "main")
+        Encoder("some/model", "main")
     assert limits == [77]
 
 
 def test_another_encoder_is_not_asked_for_at_the_default_ones_revision(tmp_path, monkeypatch):
-    default = Checkpoint(MULTILINGUAL, REVISION).folder
+    default = Encoder(MULTILINGUAL, REVISION).folder
     fork = tmp_path / "models--me--fork"
     (fork / "snapshots").mkdir(parents=True)
     (fork / "snapshots" / ("b" * 40)).symlink_to(default)

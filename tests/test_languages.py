@@ -12,7 +12,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from aligncombo.language.languages import language
-from aligncombo.sdk import AligncomboError, Checkpoint
+from aligncombo.sdk import AligncomboError, Encoder
 from conftest import ROOT, cli
 
 
@@ -68,7 +68,7 @@ def _encoder(folder, kind, arrays):
     (folder / "config.json").write_text(json.dumps({"model_type": kind}))
     (folder / "tokenizer.json").write_text("{}")
     save_file(arrays, folder / "model.safetensors")
-    return Checkpoint(str(folder), "")
+    return Encoder(str(folder), "")
 
 
 @pytest.mark.parametrize(

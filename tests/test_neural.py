@@ -3,7 +3,6 @@ import hashlib
 import http.server
 import importlib.util
 import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -17,19 +16,19 @@ import aligncombo
 from aligncombo.core.alignments import Alignment
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.language.annotator import Annotator
-from aligncombo.sdk import Checkpoint
+from aligncombo.sdk import Encoder
 from aligncombo_neural import SHIPPED, STUDENT, Neural
-from aligncombo_neural.encoding import Encoder
+from aligncombo_neural.encoding import WordVectors
 from aligncombo_neural.heads import Heads
-from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
+from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.state import State
-from aligncombo_neural.surface import surface
+from aligncombo_neural.surface import CHANNELS, surface
 from conftest import alone, fails, loaded, need, program, texts
 
 
 @pytest.fixture(scope="module")
 def files():
-    return Checkpoint(Neural.options["encoder"], Neural.options["revision"])
+    return Encoder(Neural.options["encoder"], Neural.options["revision"])
 
 
 @pytest.fixture
@@ -40,62 +39,37 @@ def torch():
 
 @pytest.mark.parametrize("path", [SHIPPED, STUDENT], ids=lambda path: path.stem)
 def test_onnx_agrees_with_the_training_code(path, files, torch):
-    from aligncombo_neural.fitting import Fitter, example
+    from aligncombo_neural.fitting import Grids, Reader, arrays_of
+    from aligncombo_neural.network import Head
+    from aligncombo_neural.torch_encoder import AdaptedEncoder
 
-    weights, state = files.weights, State.load(path)
-    int8 = Encoder(files, state, int8=True)
-    fitter = Fitter(state, int8, weights)
+    state = State.load(path)
     torch.manual_seed(0)
-    for matrix in fitter.encoder.eval().adapters.up:
+    encoder, head = AdaptedEncoder(files, state), Head(384, state.shape)
+    for matrix in encoder.adapters.up:
         torch.nn.init.normal_(matrix, std=0.005)
-    head = fitter.head(state.heads[0]).eval()
-    state = fitter.result([head], [])
+    head.start_from(state.heads[0])
+    state = replace(state, adapters=arrays_of(encoder.adapters))
     pairs, _ = Annotator("en", ["stems"]).annotate(gold_records("sample-en")[:6])
     with torch.no_grad():
-        expected = (
-            head(*fitter.inputs([example(pair, "en") for pair in pairs])[0]).sigmoid().numpy()
-        )
+        expected = Reader(encoder, Pieces(files), head).eval()(Grids.of(pairs, "en")).sigmoid()
     for quantised, tolerance in ((False, 0.005), (True, 0.2)):
-        encode, heads = Encoder(files, state, quantised), Heads(state, quantised)
-        for pair, padded in zip(pairs, expected, strict=True):
-            vectors = encode(pair.source.words), encode(pair.target.words)
-            logits = heads(*vectors, functools.partial(surface, pair, "en"))
+        encode, heads = WordVectors(files, state, quantised), Heads(state, quantised)
+        for pair, padded in zip(pairs, expected.numpy(), strict=True):
+            sides = pair.source.words, pair.target.words
+            logits = heads(*map(encode(sides).get, sides), functools.partial(surface, pair, "en"))
             own = padded[: len(pair.source), : len(pair.target)]
             assert 1 / (1 + np.exp(-logits)) == pytest.approx(own, abs=tolerance)
 
 
-@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta", "camembert"])
-def test_other_encoders_give_the_vectors_of_transformers(kind, files, torch, tmp_path):
-    need(importlib.util.find_spec("transformers"), "needs transformers")
-    import transformers
-
-    from aligncombo_neural.fitting import Fitter
-
-    sizes = {"hidden_size": 8, "intermediate_size": 16, "num_attention_heads": 2}
-    config = transformers.AutoConfig.for_model(
-        kind,
-        vocab_size=files.config["vocab_size"],
-        num_hidden_layers=4,
-        layer_norm_eps=1e-5,
-        **sizes,
-    )
-    torch.manual_seed(0)
-    model = transformers.AutoModel.from_config(config).eval()
-    model.save_pretrained(tmp_path)
-    shutil.copy(files.folder / "tokenizer.json", tmp_path)
-    own = Checkpoint(str(tmp_path), "")
-    State(own.checksum(CHECKSUM_ARRAY), Shape.fitting(own.config)).save(tmp_path / "state.npz")
-    state = State.load(tmp_path / "state.npz")
-    running = Encoder(own, state, int8=False)
-    fitting = Fitter(state, running, own.weights)
-    fitting.encoder.eval()
-    words = "the", "shop", "is", "open"
-    ids, _ = running.pieces.of_sentence(words)
-    with torch.no_grad():
-        layers = model(torch.tensor([ids]), output_hidden_states=True).hidden_states
-        expected = torch.stack(layers, 2)[0, 1:-1].numpy()
-        assert fitting.vectors([words])[0].numpy() == pytest.approx(expected, abs=1e-4)
-    assert running(words) == pytest.approx(expected, abs=1e-4)
+def test_a_second_head_reads_the_pair_the_other_way_round():
+    state, rng = State.load(SHIPPED), np.random.default_rng(0)
+    source, target = (rng.normal(size=(n, 5, 384)).astype("f") for n in (4, 6))
+    cells = rng.random((CHANNELS, 4, 6), "f")
+    one, two = Heads(state), Heads(replace(state, heads=state.heads * 2))
+    back = one.whole(target, source, cells.transpose(0, 2, 1).copy()).transpose(1, 0, 2)
+    expected = (one.whole(source, target, cells) + back) / 2
+    assert two.whole(source, target, cells) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_token_that_the_encoder_drops_keeps_its_place():
@@ -191,8 +165,8 @@ def test_a_download_says_its_size_and_one_cut_short_leaves_no_broken_cache(file,
             self.do_HEAD()
             self.wfile.write(content[: 1000 if cut[0] and "safetensors" in self.path else None])
 
-    code = "from aligncombo.sdk import Checkpoint\n"
-    code += f"print(Checkpoint('a/b', {Neural.options['revision']!r}).folder)"
+    code = "from aligncombo.sdk import Encoder\n"
+    code += f"print(Encoder('a/b', {Neural.options['revision']!r}).folder)"
     with http.server.HTTPServer(("127.0.0.1", 0), Hub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         env = {

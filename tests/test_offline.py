@@ -11,9 +11,9 @@ import pytest
 
 import aligncombo
 from aligncombo.encoders import compact
-from aligncombo.encoders.vectors import MULTILINGUAL, REVISION, Encoder, encoder
+from aligncombo.encoders.vectors import MULTILINGUAL, REVISION, TextVectors, encoder
 from aligncombo.evaluation.gold import gold_records
-from aligncombo.sdk import Checkpoint
+from aligncombo.sdk import Encoder
 from aligncombo_neural.shape import CHECKSUM_ARRAY
 from conftest import alone, loaded, texts
 
@@ -53,7 +53,7 @@ def test_commands_run_offline_with_an_empty_cache(file, tmp_path):
 
 
 def test_the_copy_is_close_to_its_original():
-    copy, original = Checkpoint("shipped", ""), Checkpoint(MULTILINGUAL, REVISION)
+    copy, original = Encoder("shipped", ""), Encoder(MULTILINGUAL, REVISION)
     assert copy.checksum(CHECKSUM_ARRAY) == original.checksum(CHECKSUM_ARRAY)
     text = "L'œuvre d'Åsa coûte 12,50 € ± 3 µg; the α-helix isn't on Spotify™."
     ours, theirs = copy.tokenizer.encode(text), original.tokenizer.encode(text)
@@ -105,7 +105,7 @@ def test_texts_in_another_script_are_alike_only_by_their_spelling():
     dog, tax = "Собака лает на кошку.", "Парламент повысил налог."
     others = [tax, "汽车很贵", "今天下雨", "Ο σκύλος γαβγίζει", "Η βουλή ψήφισε νόμο"]
     with pytest.warns(aligncombo.AligncomboWarning, match="give its --lang"):
-        rows = Encoder("shipped")([dog, *others, "Собака лает на кошек!"])
+        rows = TextVectors("shipped")([dog, *others, "Собака лает на кошек!"])
     cosines = rows @ rows.T
     assert cosines[0, -1] > 0.7 and np.triu(cosines[:-1, :-1], 1).max() < 0.25
     russian, english = encoder("ru")([dog, "The dog barks at the cat."])

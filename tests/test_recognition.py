@@ -86,14 +86,14 @@ def test_the_encoder_gives_what_transformers_gives(adapted, which):
     import transformers
 
     ours = EntailmentEncoder(None, adapted, which)
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(ours._files.folder)
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(ours._encoder.folder)
     arrays = np.load(which.adapters) if adapted else {}
     for name, module in model.named_modules():
         if (key := name.removeprefix("deberta.")) + ".up" in arrays:
             up, down = (torch.tensor(arrays[f"{key}.{part}"]).float() for part in ("up", "down"))
             module.weight.data += up @ down
     for pair in [("A man sleeps.", "A man runs."), ("It rained all day, and " * 30, "It rained.")]:
-        logits = model(torch.tensor([ours._files.tokenizer.encode(*pair).ids])).logits[0]
+        logits = model(torch.tensor([ours._encoder.tokenizer.encode(*pair).ids])).logits[0]
         wanted = logits[[1, 2, 0]].softmax(0).tolist()
         assert torch.tensor(ours(*pair)).softmax(0).tolist() == pytest.approx(wanted, abs=0.1)
 

@@ -11,23 +11,23 @@ import pytest
 import aligncombo
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.runtime import devices
-from aligncombo.sdk import Checkpoint
+from aligncombo.sdk import Encoder
 from aligncombo_neural import STUDENT
-from aligncombo_neural.encoding import Encoder
+from aligncombo_neural.encoding import WordVectors
 from aligncombo_neural.state import State
 from conftest import cli, fails, loaded
 
 
 def test_a_sentence_has_the_same_vectors_in_any_batch():
-    encode = Encoder(Checkpoint("shipped", ""), State.load(STUDENT), int8=True)
+    encode = WordVectors(Encoder("shipped", ""), State.load(STUDENT), int8=True)
     rng = np.random.default_rng(0)
     words = sorted({word.lower() for r in gold_records("sample-en") for word in r.source})
     words += ["zqxwvbnm", "anticonstitutionnellement"] * 20
     sizes = [*rng.integers(1, 9, 200), 60, 60, 250]
     sentences = [tuple(rng.choice(words, size).tolist()) for size in sizes]
-    together = encode.ready_for(sentences)
+    together = encode(sentences)
     for sentence in sentences:
-        np.testing.assert_array_equal(together(sentence), encode(sentence), strict=True)
+        np.testing.assert_array_equal(together[sentence], encode([sentence])[sentence], strict=True)
 
 
 def test_a_pair_has_the_same_result_alone():

@@ -13,16 +13,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils import rnn
-from transformers import AutoModelForSequenceClassification
 
 from aligncombo.core.records import Record, fingerprint
 from aligncombo.encoders.checkpoints import Checkpoint
 from aligncombo.recognition.entailment import LARGE, SMALL, Download
 from aligncombo_neural.descent import optimise
-from training.int8 import run_in_int8
 from training.labelled import paraphrases
-from training.lora import attach, named_arrays
-from training.speedups import mixed_precision, trim_distances
+from training.pretrained import attach, load, mixed_precision, named_arrays
 
 RANK, EPOCHS, BATCH = 8, 2, 24
 UNADAPTED_LAYERS = 4
@@ -39,18 +36,12 @@ def pairs(which: Download) -> list[Record]:
 def main(out: Path | None = None, which: Download = SMALL) -> None:
     torch.manual_seed(0)
     rng, files = random.Random(0), Checkpoint(which.name, which.revision)
-    dropouts = {"attention_probs_dropout_prob": 0.0}
-    if which is LARGE:  # the noise of int8 stands in for dropout, which is slow on a CPU
-        dropouts["hidden_dropout_prob"] = 0.0
-    model = AutoModelForSequenceClassification.from_pretrained(files.folder, **dropouts)
-    model.requires_grad_(False)
+    model = load(files, "AutoModelForSequenceClassification").requires_grad_(False)
     unadapted: tuple[str, ...] = ()
     if which is LARGE:
-        run_in_int8(model.deberta)
         unadapted = tuple(f"deberta.encoder.layer.{k}." for k in range(UNADAPTED_LAYERS))
     names, adapters = attach(model, RANK, skip=unadapted)
     holds = torch.arange(3) == files.config["label2id"]["entailment"]
-    trim_distances(model)
 
     def judged(records: Sequence[Record]) -> tuple[Tensor, Tensor]:
         """Each pair's logit, read either way round, and its right answer."""

@@ -19,15 +19,17 @@ import regex
 from aligncombo.core.arrays import Floats, Floats32
 from aligncombo.core.records import Record
 from aligncombo.encoders import compact, vectors
-from aligncombo.encoders.checkpoints import Checkpoint
-from aligncombo.encoders.networks import Graph, Network, seven_bits
+from aligncombo.encoders.encoder import Encoder
+from aligncombo.encoders.networks import seven_bits
 from aligncombo.lexicon.lexicons import DATA
 from aligncombo.lexicon.vocabulary import vocabulary
 from aligncombo.recognition import entailment
-from aligncombo_neural.shape import CHECKSUM_ARRAY
+from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
+from aligncombo_neural.state import State
 from training import corpora
 from training.overlap import without_test_text
 from training.vocabulary import spacy_vectors
+from training.whole_encoder import WholeEncoder
 
 PIECES = 50_000
 COMMONEST = 800
@@ -59,14 +61,14 @@ def web_words() -> Iterator[tuple[str, float]]:
 
     English ones are DeBERTa's. French ones are spaCy's, which has only their ranks.
     """
-    folder = Checkpoint(entailment.ENCODER, entailment.REVISION).folder
+    folder = Encoder(entailment.ENCODER, entailment.REVISION).folder
     english = json.loads((folder / "tokenizer.json").read_text("utf-8"))["model"]["vocab"]
     yield from ((piece[1:], np.exp(log)) for piece, log in english if piece.startswith("▁"))
     french = islice(spacy_vectors("fr_core_news_md")[0], FRENCH_WORDS)
     yield from ((word, 0.01 / rank) for rank, word in enumerate(french, 1))
 
 
-def piece_counts(files: Checkpoint, written: Counter[str]) -> Floats:
+def piece_counts(files: Encoder, written: Counter[str]) -> Floats:
     """Of the words as they are written, and in lower case, as the aligner reads them."""
     found = written.copy()
     for word, share in web_words():
@@ -112,31 +114,16 @@ def samples() -> list[str]:
     return sentences + parts
 
 
-def input_ranges(files: Checkpoint, texts: Sequence[str]) -> Ranges:
-    config, sizes = files.config, dict[tuple[str, ...], int]()
-
-    def extremes(g: Graph) -> str:
-        found = []
-
-        def watched(x: str, names: Sequence[str]) -> str:
-            sizes[tuple(names)] = files.weights[f"{names[0]}.weight"].shape[1]
-            found.append(g.Concat(g.ReduceMin(x, axes=[1]), g.ReduceMax(x, axes=[1]), axis=1))
-            return vectors.scaled_linear(g, files, x, names)
-
-        vectors.summed_states(g, files, watched)
-        return str(g.Concat(*found, axis=2))
-
-    extremes(Graph())  # fills `sizes`, also where the network is in the cache
-    network = Network("ranges", (config, files.checksum(CHECKSUM_ARRAY)), extremes)
-    places = vectors.places(files)
-    split = (files.tokenizer.encode(text).ids[:128] for text in texts)
-    runs = [network(pieces=files.piece_vectors([ids]) + places[: len(ids)])[0] for ids in split]
-    both = np.stack([np.min(runs, 0)[0], np.max(runs, 0)[1]])
-    parts = np.split(both, np.cumsum(list(sizes.values()))[:-1], 1)
-    return {name: part for names, part in zip(sizes, parts, strict=True) for name in names}
+def input_ranges(files: Encoder, texts: Sequence[str]) -> Ranges:
+    encoder = WholeEncoder(files, State(0, Shape(layers=files.config["num_hidden_layers"])))
+    extremes = encoder.extremes(files.tokenizer.encode(text).ids[:128] for text in texts)
+    return {
+        name.removesuffix(".range"): np.stack([own[:, 0].min(0), own[:, 1].max(0)])
+        for name, own in extremes.items()
+    }
 
 
-def rounded(weight: Floats32, lowest: Floats32, highest: Floats32) -> compact.Rounded:
+def rounded(weight: Floats32, lowest: Floats32, highest: Floats32) -> dict[str, Any]:
     """An input with outliers hands half of them to its weights (SmoothQuant, Xiao et al. 2023)."""
     sizes = np.maximum(-lowest, highest)
     smoothing = np.maximum(sizes, np.median(sizes)) ** -0.5
@@ -144,14 +131,15 @@ def rounded(weight: Floats32, lowest: Floats32, highest: Floats32) -> compact.Ro
     step = (high - low) / 255
     gains = smoothing / step
     zero = np.asarray(np.rint(-low / step), np.uint8)
-    return compact.Rounded(*seven_bits(weight / gains), gains, zero)
+    codes, scales = seven_bits(weight / gains)
+    return {"codes": codes, "scales": scales, "gains": gains, "zero": zero}
 
 
-def layers(files: Checkpoint, ranges: Ranges) -> dict[str, Any]:
+def layers(files: Encoder, ranges: Ranges) -> dict[str, Any]:
     arrays: dict[str, Any] = {}
     for name, array in files.weights.items():
         if (linear := name.removesuffix(".weight")) in ranges:
-            parts = rounded(array, *ranges[linear])._asdict()
+            parts = rounded(array, *ranges[linear])
             arrays |= {f"{name}/{key}": part for key, part in parts.items()}
         elif name != compact.PIECE_VECTORS and not name.startswith("pooler"):
             arrays[name] = array.astype(np.float16) if array.ndim == 2 else array
@@ -159,7 +147,7 @@ def layers(files: Checkpoint, ranges: Ranges) -> dict[str, Any]:
 
 
 def main(out: Path = compact.FOLDER) -> None:
-    files = Checkpoint(vectors.MULTILINGUAL, vectors.REVISION)
+    files = Encoder(vectors.MULTILINGUAL, vectors.REVISION)
     tokenizer = json.loads((files.folder / "tokenizer.json").read_text("utf-8"))
     kept = chosen_pieces(tokenizer, piece_counts(files, read(text())))
     out.mkdir(exist_ok=True)

@@ -6,22 +6,22 @@ from pathlib import Path
 import torch
 
 from aligncombo.core.records import Record, fingerprint
-from aligncombo.encoders.checkpoints import Checkpoint
+from aligncombo.encoders.encoder import Encoder
 from aligncombo.language.en import ENGLISH
 from aligncombo.language.tokens import tokenize
 from aligncombo_neural import SHIPPED
-from aligncombo_neural.fitting import arrays_of
+from aligncombo_neural.cross import CHECKSUM_ARRAY, ENCODER
+from aligncombo_neural.fitting import Grids, arrays_of
 from aligncombo_neural.network import Head
+from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.shape import Shape
 from aligncombo_neural.state import State
 from training import corpora, splits, unlabelled
 from training.edited import edited, with_itself
-from training.grids import Grids, Reader, grids, grouped, pretrained
-from training.int8 import run_in_int8
-from training.lora import attach, named_arrays
+from training.grids import Learner, grids, grouped
 from training.overlap import without_test_text
+from training.pretrained import Tapped, attach, named_arrays
 
-ENCODER = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
 SHAPE = Shape(layers=12, taps=(0, 3, 6, 9, 12))
 EPOCHS, BATCH, UNADAPTED_LAYERS = 3, 10, 2
 
@@ -56,23 +56,20 @@ def plain_text() -> list[Record]:
 
 def main(out: Path = SHIPPED.parent) -> None:
     torch.manual_seed(0)
-    files = Checkpoint(*ENCODER)
-    # The noise of int8 stands in for dropout, which is slow on a CPU.
-    encoder = pretrained(files, SHAPE, hidden_dropout_prob=0.0).requires_grad_(False)
-    run_in_int8(encoder)
+    files = Encoder(*ENCODER)
+    encoder = Tapped(files, SHAPE.taps)
     unadapted = tuple(f"encoder.layer.{k}." for k in range(UNADAPTED_LAYERS))
-    names, encoder.adapters = attach(encoder, SHAPE.rank, skip=unadapted)
+    names, encoder.adapters = attach(encoder.model, SHAPE.rank, skip=unadapted)
     # The head starts as `neural`'s, but for the part that reads the word vectors.
     head = Head(files.config["hidden_size"], SHAPE, 0.2)
     shipped = State.load(SHIPPED).heads[0]
-    known = {k: torch.tensor(v) for k, v in shipped.items() if not k.startswith("project")}
-    head.load_state_dict(known, strict=False)
-    reader = Reader(encoder, files, head, joint=True)
+    head.start_from({k: v for k, v in shipped.items() if not k.startswith("project")})
+    reader = Learner(encoder, Pieces(files), head, joint=True)
     gold, text = splits.for_cross(), plain_text()
     reader.learn([epoch(gold, text, seed, BATCH) for seed in range(EPOCHS)], 8e-4, 1.5e-3)
     seen = frozenset(fingerprint(r.source, r.target) for own in gold.values() for r in own)
     adapters = {k: v.astype("float32") for k, v in named_arrays(names, encoder.adapters).items()}
-    checksum = files.checksum("encoder.rel_embeddings.weight")
+    checksum = files.checksum(CHECKSUM_ARRAY)
     State(checksum, SHAPE, [arrays_of(head)], adapters, seen).save(out / "cross.npz")
 
 

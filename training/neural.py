@@ -12,25 +12,28 @@ import torch
 from torch import Tensor
 
 from aligncombo.core.records import fingerprint
-from aligncombo.encoders.checkpoints import Checkpoint
+from aligncombo.encoders.encoder import Encoder
 from aligncombo.language.en import ENGLISH
 from aligncombo.language.fr import FRENCH
 from aligncombo.language.tokens import tokenize
 from aligncombo.storage.cache import cached_file
 from aligncombo_neural import SHIPPED, Neural
-from aligncombo_neural.fitting import arrays_of
+from aligncombo_neural.fitting import Grids, arrays_of
 from aligncombo_neural.network import Head
 from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
-from aligncombo_neural.state import State, rounded
+from aligncombo_neural.state import State
+from aligncombo_neural.torch_encoder import TorchEncoder
 from training import splits, unlabelled
 from training.corpora import news
-from training.grids import Grids, Reader, grids, grouped, pretrained
+from training.grids import Learner, grids, grouped
 from training.overlap import without_test_text
+from training.pretrained import Tapped
 from training.pruning import prune
+from training.whole_encoder import WholeEncoder, rounded
 
-SHAPE, NEURONS = Shape(), 512
-STUDENT = Checkpoint(str(Neural.options["encoder"]), str(Neural.options["revision"]))
+SHAPE, HEADS, NEURONS = Shape(), 12, 512
+STUDENT = Encoder(str(Neural.options["encoder"]), str(Neural.options["revision"]))
 TEACHER = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
 
 
@@ -47,22 +50,21 @@ def narrowed() -> State:
     sentences: list[Sequence[str]] = [tokenize(r.source, ENGLISH).words for r in sample]
     sentences += [tokenize(r.target, FRENCH).words for r in sample[::2]]
     sentences += [r.source for r in splits.for_neural()["mtref-train"][::12]]
-    sizes = [(SHAPE.heads, NEURONS)] * SHAPE.layers
-    layers = prune(STUDENT.weights, Pieces(STUDENT), sentences, SHAPE, sizes)
-    return State(STUDENT.checksum(CHECKSUM_ARRAY), SHAPE, tuned=rounded(layers))
+    state, pieces = State(STUDENT.checksum(CHECKSUM_ARRAY), SHAPE), Pieces(STUDENT)
+    sequences = [pieces.of_sentence(words)[0] for words in sentences]
+    layers = prune(TorchEncoder(STUDENT, state), sequences, HEADS, NEURONS)
+    return replace(state, tuned=rounded(layers))
 
 
-def student(state: State, dropout: float) -> Reader:
-    changes = {"intermediate_size": NEURONS, "hidden_dropout_prob": 0.1 if dropout else 0.0}
-    encoder = pretrained(STUDENT, SHAPE, ignore_mismatched_sizes=True, **changes)
+def student(state: State, dropout: float) -> Learner:
     head = Head(STUDENT.config["hidden_size"], SHAPE, dropout)
-    for module, arrays in zip((encoder, head), (state.weights({}), *state.heads), strict=False):
-        module.load_state_dict({k: torch.tensor(v) for k, v in arrays.items()}, strict=False)
-    return Reader(encoder, STUDENT, head, joint=False)
+    if state.heads:
+        head.start_from(state.heads[0])
+    return Learner(WholeEncoder(STUDENT, state, 0.1 if dropout else 0.0), Pieces(STUDENT), head)
 
 
-def state_of(reader: Reader) -> State:
-    tuned = {f"encoder.{name}": array for name, array in arrays_of(reader.encoder.encoder).items()}
+def state_of(reader: Learner) -> State:
+    tuned = reader.encoder.arrays()
     used = [r for own in splits.for_neural().values() for r in own]
     seen = frozenset(fingerprint(record.source, record.target) for record in used)
     heads = [arrays_of(reader.head)]
@@ -77,26 +79,24 @@ def first_head(path: Path) -> None:
     state_of(reader).save(path)
 
 
-def teacher(first: State) -> Reader:
+def teacher(first: State) -> Learner:
     """Its head starts as the student's, but for the part that reads the word vectors."""
-    files, shape = Checkpoint(*TEACHER), Shape(layers=12, taps=(0, 3, 6, 9, 12))
-    head, encoder = Head(files.config["hidden_size"], shape, 0.2), pretrained(files, shape)
-    known = {k: torch.tensor(v) for k, v in first.heads[0].items() if not k.startswith("project")}
-    head.load_state_dict(known, strict=False)
-    layers = encoder.encoder
-    for frozen in (layers.layer[:2], layers.rel_embeddings, layers.LayerNorm):
-        frozen.requires_grad_(False)
-    reader = Reader(encoder, files, head, joint=True)
+    files, shape = Encoder(*TEACHER), Shape(layers=12, taps=(0, 3, 6, 9, 12))
+    head, encoder = Head(files.config["hidden_size"], shape, 0.2), Tapped(files, shape.taps)
+    head.start_from({k: v for k, v in first.heads[0].items() if not k.startswith("project")})
+    encoder.model.encoder.layer[2:].requires_grad_(True)
+    reader = Learner(encoder, Pieces(files), head, joint=True)
 
     def write(path: Path) -> None:
         reader.learn([gold(14)] * 3, 8e-5, 1.5e-3)
         torch.save(reader.state_dict(), path)
 
-    reader.load_state_dict(torch.load(cached_file("neural-recipe/teacher.pt", write)), strict=False)
+    saved = cached_file("neural-recipe/tapped-teacher.pt", write)
+    reader.load_state_dict(torch.load(saved), strict=False)
     return reader
 
 
-def labelled(lang: str, judge: Reader) -> list[Grids]:
+def labelled(lang: str, judge: Learner) -> list[Grids]:
     """The text, with the judge's probabilities as its answers."""
     batches = [grids(group, lang) for group in grouped(unlabelled.text(lang), 24)]
 

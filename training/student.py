@@ -5,23 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import torch
-from torch import Tensor
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from aligncombo.core.records import Record, fingerprint
-from aligncombo.encoders.checkpoints import Checkpoint
+from aligncombo.encoders.encoder import Encoder
 from aligncombo.language.languages import function_words
 from aligncombo_neural import SHIPPED, STUDENT
-from aligncombo_neural.fitting import arrays_of
+from aligncombo_neural.fitting import Grids, arrays_of
 from aligncombo_neural.network import Head
 from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
-from aligncombo_neural.state import State, rounded
+from aligncombo_neural.state import State
+from aligncombo_neural.torch_encoder import TorchEncoder
 from training import cross, splits, teachers
-from training.grids import Grids, Reader, grids, grouped
+from training.grids import Learner, grids, grouped
 from training.pruning import prune
-from training.whole_encoder import WholeEncoder
+from training.whole_encoder import WholeEncoder, rounded
 
 SHAPE = Shape(taps=(0, 4, 8), dilations=(1, 2, 1, 3, 1), light=True)
 HEADS, NEURONS = 4, 256
@@ -30,32 +30,21 @@ LEFT_OUT = 0, 10, 13, 14, 15
 """The halves that, one at a time, are missed least on held-out text after the first round."""
 RENAMED, HIDDEN = 0.4, 0.05
 """In the second round, the chances that a word of both sides is renamed, and a piece hidden."""
-_UNKNOWN = 3
-"""The id of an unknown piece, which is the last of the marks."""
 
 
-class Student(Reader):
-    hidden_share = 0.0
-
-    def _tapped(self, ids: Tensor) -> Tensor:
-        if self.training:
-            is_hidden = (ids > _UNKNOWN) & (torch.rand(ids.shape) < self.hidden_share)
-            ids = ids.masked_fill(is_hidden, _UNKNOWN)
-        with sdpa_kernel(SDPBackend.MATH):  # the fused kernel's gradient is slow in bfloat16
-            states = self.encoder(ids, ids >= 0).flatten(1)
-        return states.new_zeros(*ids.shape, states.shape[1]).index_put((ids >= 0,), states)
+def sample(files: Encoder, english: int, french: int) -> list[list[int]]:
+    pieces, records = Pieces(files), teachers.text("en")[:english] + teachers.text("fr")[:french]
+    return [pieces.of_sentence(record.source)[0] for record in records]
 
 
-def pruned(files: Checkpoint) -> Student:
+def pruned(files: Encoder) -> Learner:
     """Of `neural`'s head, it keeps only the part that reads the word vectors."""
-    start = State.load(SHIPPED)
-    weights = start.weights({k: files.weights[k] for k in files.weights if "embeddings" in k})
-    sample = [r.source for r in teachers.text("en")[:1200] + teachers.text("fr")[:300]]
-    weights |= prune(weights, Pieces(files), sample, SHAPE, [(HEADS, NEURONS)] * SHAPE.layers)
+    start = replace(State.load(SHIPPED), shape=SHAPE)
+    layers = prune(TorchEncoder(files, start), sample(files, 1200, 300), HEADS, NEURONS)
+    encoder = WholeEncoder(files, replace(start, tuned=start.weights({}) | layers))
     head = Head(files.config["hidden_size"], SHAPE, dropout=0.1)
-    known = {k: torch.tensor(v) for k, v in start.heads[0].items() if k.startswith("project")}
-    head.load_state_dict(known, strict=False)
-    return Student(WholeEncoder(weights, SHAPE), files, head, joint=False)
+    head.start_from({k: v for k, v in start.heads[0].items() if k.startswith("project")})
+    return Learner(encoder, Pieces(files), head)
 
 
 def taught(records: Sequence[Record], lang: str) -> list[Grids]:
@@ -89,9 +78,12 @@ def renamed(batches: Sequence[Grids], seed: int) -> Iterator[Grids]:
         yield replace(batch, sources=sources, targets=targets)
 
 
-def state_of(student: Student, files: Checkpoint) -> State:
-    sample = [r.source for r in teachers.text("en")[:300] + teachers.text("fr")[:100]]
-    tuned = student.encoder.arrays() | student.encoder.ranges(Pieces(files), sample)
+def state_of(student: Learner, files: Encoder) -> State:
+    tuned = student.encoder.arrays()
+    for name, extremes in student.encoder.extremes(sample(files, 300, 100)).items():
+        # The rarest values are left outside the range.
+        low, high = np.quantile(extremes[:, 0].min(1), 0.1), np.quantile(extremes[:, 1].max(1), 0.9)
+        tuned[name] = np.array([low, high], np.float32)
     used = [r for own in splits.for_cross().values() for r in own]
     seen = State.load(SHIPPED).seen | {fingerprint(r.source, r.target) for r in used}
     shape, heads = student.encoder.shape, [arrays_of(student.head)]
@@ -100,7 +92,7 @@ def state_of(student: Student, files: Checkpoint) -> State:
 
 def main(out: Path = SHIPPED.parent) -> None:
     torch.manual_seed(0)
-    files, gold, plain = Checkpoint("shipped", ""), splits.for_cross(), cross.plain_text()
+    files, gold, plain = Encoder("shipped"), splits.for_cross(), cross.plain_text()
     english, french = (taught(teachers.text(lang), lang) for lang in ("en", "fr"))
     epochs = [
         english + french[k % 2 :: 2] + cross.epoch(gold, plain, k, BATCH) for k in range(EPOCHS)
@@ -112,9 +104,8 @@ def main(out: Path = SHIPPED.parent) -> None:
     student.encoder.requires_grad_(True)
     student.learn(epochs, 2.5e-4, 2e-3)
 
-    sample = [record.source for record in teachers.text("en")[:500]]
-    student.encoder = student.encoder.without(LEFT_OUT, Pieces(files), sample)
-    student.hidden_share, wider = HIDDEN, taught(teachers.wider_text(), "en")
+    student.encoder = student.encoder.without(LEFT_OUT, sample(files, 500, 0))
+    student.encoder.hidden_share, wider = HIDDEN, taught(teachers.wider_text(), "en")
     epochs = [list(renamed(own + wider[k % 2 :: 2], k)) for k, own in enumerate(epochs)]
     student.learn(epochs, 2.5e-4, 1.5e-3)
     state_of(student, files).save(out / STUDENT.name)

@@ -26,15 +26,13 @@ _PAUSES = (1, 3, 9)
 
 
 class Checkpoint:
-    """`name` is on the model hub, or a folder. `advice` ends the error if it cannot be fetched.
-
-    The name `shipped` is a compact copy of the multilingual MiniLM, for English and French.
-    """
+    """An encoder's files. `Encoder` runs them, and describes the arguments."""
 
     commit: str | None = None
     """The commit that `revision` led to, if the files are from the hub."""
 
-    def __init__(self, name: str, revision: str, advice: str = "") -> None:
+    def __init__(self, name: str, revision: str = "main", advice: str = "") -> None:
+        self.name = name
         self._compact = compact.Weights(compact.FOLDER) if name == SHIPPED else None
         if self._compact:
             self.folder = compact.FOLDER
@@ -49,6 +47,18 @@ class Checkpoint:
     @cached_property
     def config(self) -> dict[str, Any]:
         return dict(json.loads((self.folder / _FILES[0]).read_text("utf-8")))
+
+    @property
+    def is_deberta(self) -> bool:
+        return self.config.get("model_type") == "deberta-v2"
+
+    @property
+    def version(self) -> str:
+        """Changes when the weights do. The shipped config does that itself, by a checksum."""
+        if self.commit or self._compact:
+            return self.commit or SHIPPED
+        path = (self.folder / _FILES[2]).resolve()
+        return f"{path} {path.stat().st_mtime_ns}"
 
     @cached_property
     def tokenizer(self) -> Any:

@@ -5,7 +5,6 @@ It has pieces for the Latin script only, and for lone Greek letters.
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -23,20 +22,12 @@ _MIDDLE = 32
 """Of the six bits that a piece vector has for each number."""
 
 
-class Rounded(NamedTuple):
-    """A linear map in int8, whose input is rounded the same way whatever the text.
-
-    The input times `gains`, plus `zero`, fits a byte. `codes` is outputs × inputs.
-    """
-
-    codes: NDArray[np.int8]
-    scales: Floats32
-    gains: Floats32
-    zero: NDArray[np.uint8]
-
-
 class Weights(Mapping[str, Floats32]):
-    """Each array is decoded when it is asked for."""
+    """Each array is decoded when it is asked for.
+
+    A linear map is stored as int8 `codes` with `scales` for its rows. Its input times `gains`,
+    plus `zero`, fits a byte, which gives the map's `.range`.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._layers = folder / LAYERS
@@ -44,7 +35,8 @@ class Weights(Mapping[str, Floats32]):
         self._commonest = np.load(folder / COMMONEST).astype(np.float32)
         with np.load(self._layers) as stored:
             own = [name.partition("/")[0] for name in stored.files]
-        self._names = dict.fromkeys([PIECE_VECTORS, *own])
+            maps = [name.removesuffix(".weight/zero") for name in stored if "/zero" in name]
+        self._names = dict.fromkeys([PIECE_VECTORS, *own, *(f"{name}.range" for name in maps)])
 
     def piece_vectors(self, ids: ArrayLike) -> Floats32:
         """The first pieces, which are the commonest, are also stored in 16 bits."""
@@ -52,10 +44,6 @@ class Weights(Mapping[str, Floats32]):
         vectors, is_rare = self._commonest.take(rows, 0, mode="clip"), rows >= len(self._commonest)
         vectors[is_rare] = unpacked(self._pieces[rows[is_rare]])
         return vectors
-
-    def rounded(self, name: str) -> Rounded:
-        with np.load(self._layers) as stored:
-            return Rounded(*(stored[f"{name}/{part}"] for part in Rounded._fields))
 
     def __getitem__(self, name: str) -> Floats32:
         if name not in self._names:
@@ -65,8 +53,15 @@ class Weights(Mapping[str, Floats32]):
         with np.load(self._layers) as stored:
             if name in stored:
                 return np.asarray(stored[name], np.float32)
-        codes, scales, gains, _ = self.rounded(name)
+            matrix = name.replace(".range", ".weight")
+            gains, zero = stored[f"{matrix}/gains"], int(stored[f"{matrix}/zero"])
+            if name != matrix:
+                return np.asarray([-zero / gains, (255 - zero) / gains], np.float32)
+            codes, scales = stored[f"{matrix}/codes"], stored[f"{matrix}/scales"]
         return np.asarray(codes * scales[:, None] * gains, np.float32)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)

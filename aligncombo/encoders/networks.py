@@ -12,7 +12,7 @@ from aligncombo.core.arrays import Floats32
 from aligncombo.runtime import devices
 from aligncombo.storage.cache import cached_file
 
-_FUSED = {"DynamicQuantizeMatMul", "Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+_FUSED = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 
 
 def seven_bits(matrix: Floats32) -> tuple[NDArray[np.int8], Floats32]:
@@ -28,11 +28,11 @@ class Graph:
         import onnx
 
         self._onnx, self._on_gpu = onnx, on_gpu
-        self._inputs, self._nodes, self._constants = list[Any](), list[Any](), list[Any]()
+        self._inputs, self._nodes, self._constants = dict[str, Any](), list[Any](), list[Any]()
 
     def input(self, name: str, shape: Sequence[int | str], kind: str = "float32") -> str:
         code = self._onnx.helper.np_dtype_to_tensor_dtype(np.dtype(kind))
-        self._inputs.append(self._onnx.helper.make_tensor_value_info(name, code, shape))
+        self._inputs[name] = self._onnx.helper.make_tensor_value_info(name, code, shape)
         return name
 
     def linear(
@@ -45,17 +45,29 @@ class Graph:
     ) -> str:
         """`weight` is outputs × inputs.
 
-        In int8 a result depends on all the rows of `x`, unless `limits` fixes the range of `x`.
+        In int8, each row of `x` is rounded on a scale of its own, or, which is faster, within
+        fixed `limits`: the lowest and the highest input. So no row's result depends on another.
+        Limits for each column must all have 0 at the same share of their range.
         """
         if not int8 or self._on_gpu:  # CUDA lacks these int8 operators
             return str(self.Add(self.MatMul(x, weight.T), bias))
-        rounded, scale = seven_bits(weight)
         if limits is None:
-            return str(self.DynamicQuantizeMatMul(x, rounded.T, scale, "", bias))
-        step = (limits[1] - limits[0]) / np.float32(255)
-        zero = np.rint(-limits[0] / step).astype(np.uint8)
-        codes = self.QuantizeLinear(x, step, zero)
-        return str(self.MatMulIntegerToFloat(codes, rounded.T, step, scale, zero, "", bias))
+            sizes = self.Max(self.ReduceMax(self.Abs(x), axes=[-1]), np.float32(1e-6))
+            scaled = self.Mul(x, self.Reciprocal(sizes))
+            products = self._int8_product(scaled, weight, "", 1 / 127, 128)
+            return str(self.Add(self.Mul(products, sizes), bias))
+        low, high = limits
+        step = (high - low) / np.float32(255)
+        zero = round(float(np.mean(-low / step)))
+        if step.ndim:
+            return self._int8_product(self.Mul(x, 1 / step), weight * step, bias, 1, zero)
+        return self._int8_product(x, weight, bias, step, zero)
+
+    def _int8_product(self, x: str, weight: Floats32, bias: Any, step: float, zero: int) -> str:
+        codes, scales = seven_bits(weight)
+        unit, offset = np.float32(step), np.uint8(zero)
+        rounded = self.QuantizeLinear(x, unit, offset)
+        return str(self.MatMulIntegerToFloat(rounded, codes.T, unit, scales, offset, "", bias))
 
     def __getattr__(self, operator: str) -> Any:
         def add(*inputs: Any, outputs: int = 1, **attributes: Any) -> Any:
@@ -79,7 +91,8 @@ class Graph:
     def _model(self, output: str) -> bytes:
         helper = self._onnx.helper
         result = helper.make_tensor_value_info(output, self._onnx.TensorProto.FLOAT, None)
-        graph = helper.make_graph(self._nodes, "main", self._inputs, [result], self._constants)
+        inputs = list(self._inputs.values())
+        graph = helper.make_graph(self._nodes, "main", inputs, [result], self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
         return bytes(model.SerializeToString())

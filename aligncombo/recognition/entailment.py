@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from aligncombo.core.arrays import Floats32
 from aligncombo.core.errors import AligncomboError
-from aligncombo.encoders.checkpoints import Checkpoint
-from aligncombo.encoders.deberta import Deberta
+from aligncombo.core.labels import labels_of
+from aligncombo.encoders.encoder import Encoder
 from aligncombo.storage.models import SHIPPED
 
 ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
@@ -51,17 +51,18 @@ class EntailmentEncoder:
     """
 
     def __init__(self, folder: str | None, adapted: bool = False, which: Download = SMALL) -> None:
-        self._files = files = Checkpoint(folder or which.name, which.revision, which.advice)
-        if files.checksum(Deberta.CHECKSUM_ARRAY) != which.checksum:
+        files = Encoder(folder or which.name, which.revision, which.advice)
+        if files.checksum("encoder.rel_embeddings.weight") != which.checksum:
             raise AligncomboError(f"{folder} holds another encoder than {which.name}")
         adapters = dict(np.load(which.adapters)) if adapted else {}
         self.seen = frozenset(adapters.pop("seen", np.zeros(0)).tolist())
-        self._network = Deberta(files, adapters)
+        self._encoder = files.using(classify=True, adapters=adapters)
+        self._order = [files.config["label2id"][label] for label in labels_of("entailment", 3)]
         self._first, self._separator = files.tokenizer.encode("").ids
 
     def __call__(self, premise: str, hypothesis: str) -> Floats32:
         """A long hypothesis goes through in parts, and the least entailed part speaks for it."""
-        encode = partial(self._files.tokenizer.encode, add_special_tokens=False)
+        encode = partial(self._encoder.tokenizer.encode, add_special_tokens=False)
         text, claim = (np.array(encode(side).ids, int) for side in (premise, hypothesis))
         if len(text) + len(claim) <= 2 * _WINDOW:
             return self._run(text, claim)
@@ -70,7 +71,8 @@ class EntailmentEncoder:
 
     def _run(self, text: NDArray[np.int64], claim: NDArray[np.int64]) -> Floats32:
         ids = np.r_[self._first, text, self._separator, claim, self._separator]
-        return self._network(ids)[0]
+        (logits,) = self._encoder([ids.tolist()])
+        return logits[self._order]
 
 
 def _likest(text: NDArray[np.int64], claim: NDArray[np.int64]) -> NDArray[np.int64]:

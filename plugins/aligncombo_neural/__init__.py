@@ -50,7 +50,7 @@ class Neural(Aligner):
             raise AligncomboError("neural.threshold must be above 0, and at most 1")
         name, revision = self.options["encoder"], self.options["revision"]
         is_borrowed = revision == REVISION and name != ENCODER  # a commit belongs to one encoder
-        self._files = sdk.Checkpoint(name, "main" if is_borrowed else revision, _ADVICE)
+        self._files = sdk.Encoder(name, "main" if is_borrowed else revision, _ADVICE)
         if self._files.commit:  # so that a saved model fetches the same files
             self.options = {**self.options, "revision": self._files.commit}
         self._state = State.load(self._path or (STUDENT if self.options["student"] else SHIPPED))
@@ -64,10 +64,10 @@ class Neural(Aligner):
         self._start()
 
     def _start(self) -> None:
-        from aligncombo_neural.encoding import Encoder
+        from aligncombo_neural.encoding import WordVectors
         from aligncombo_neural.heads import Heads
 
-        self._encode = Encoder(self._files, self._state, self.options["int8"])
+        self._encode = WordVectors(self._files, self._state, self.options["int8"])
         if self._state.heads:
             self._heads = Heads(self._state, self.options["int8"])
 
@@ -79,16 +79,13 @@ class Neural(Aligner):
             import torch
         except ImportError:
             raise AligncomboError("neural.refit needs torch: pip install '.[finetune]'") from None
-        from aligncombo_neural.fitting import Fitter, example
+        from aligncombo_neural.fitting import refitted
 
-        examples = [example(pair, self.lang) for pair in pairs]
+        epochs, whole = self.options["epochs"], self.options["refit"] == "encoder"
         with torch.random.fork_rng([]):
             torch.manual_seed(0)
-            whole = self.options["refit"] == "encoder"
-            fitter = Fitter(self._state, self._encode, self._files.weights if whole else None)
-            heads = [fitter.head(weights) for weights in self._state.heads or [{}]]
-            fitter.fit(heads, examples, self.options["epochs"], 5e-4 if self._state.heads else 3e-3)
-        self._state, self._fitted = fitter.result(heads, examples), True
+            self._state = refitted(self._state, self._encode, list(pairs), self.lang, epochs, whole)
+        self._fitted = True
         self._start()
 
     def save(self, folder: Path) -> None:
@@ -105,7 +102,7 @@ class Neural(Aligner):
 
         # A refit may learn a habit for identical sides too.
         skip_copies = self.options["student"] and not self.supervised
-        found = read(pairs, self._encode, self._heads, self._files, self.lang, skip_copies)
+        found = read(pairs, self._encode, self._heads, self.lang, skip_copies)
         thresholds = (
             self.options["threshold"],
             *(RIVAL_THRESHOLDS if self.options["rivals"] else ()),

@@ -9,6 +9,7 @@ from aligncombo_neural import RIVAL_THRESHOLDS
 
 WEIGHTS = Path(__file__).parent / "data" / "cross.npz"
 ENCODER = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
+CHECKSUM_ARRAY = "encoder.rel_embeddings.weight"
 _ADVICE = "Pass it as --set cross.encoder=FOLDER; or use --preset best"
 
 
@@ -31,9 +32,9 @@ class Cross(Aligner):
 
         if not 0 < self.options["threshold"] <= 1:
             raise AligncomboError("cross.threshold must be above 0, and at most 1")
-        files = sdk.Checkpoint(self.options["encoder"], ENCODER[1], _ADVICE)
+        files = sdk.Encoder(self.options["encoder"], ENCODER[1], _ADVICE)
         state = State.load(WEIGHTS)
-        if state.encoder != files.checksum(sdk.Deberta.CHECKSUM_ARRAY):
+        if state.encoder != files.checksum(CHECKSUM_ARRAY):
             raise AligncomboError(f"{files.folder} holds another encoder than {ENCODER[0]}")
         self._seen = state.seen
         self._read = CrossReader(files, state, self.lang, self.options["both_ways"])

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from aligncombo.sdk import Checkpoint, Deberta, Floats32, Pair
+from aligncombo.sdk import Encoder, Floats32, Pair
 from aligncombo_neural.heads import ABSENT, Heads, windows
-from aligncombo_neural.pieces import Pieces
+from aligncombo_neural.pieces import Pieces, word_means
 from aligncombo_neural.state import State
 from aligncombo_neural.surface import surface
 
@@ -12,10 +12,9 @@ WHOLE_WORDS = 100
 
 
 class CrossReader:
-    def __init__(self, files: Checkpoint, state: State, lang: str, both_ways: bool) -> None:
-        self._encoder = Deberta(files, state.adapters, state.shape.taps)
+    def __init__(self, files: Encoder, state: State, lang: str, both_ways: bool) -> None:
+        self._encoder = state.applied_to(files)
         self._heads, self._pieces, self._taps = Heads(state), Pieces(files), len(state.shape.taps)
-        self._table = files.weights["embeddings.word_embeddings.weight"]
         self._lang, self._both_ways = lang, both_ways
 
     def __call__(self, pair: Pair) -> Floats32:
@@ -31,7 +30,8 @@ class CrossReader:
 
     def _alone(self, words: tuple[str, ...]) -> Floats32:
         """Each word's vector out of context, which is enough to line the windows up."""
-        return np.array([self._table[self._pieces.of_word(word)].mean(0) for word in words])
+        split = map(self._pieces.of_word, words)
+        return np.array([self._encoder.piece_vectors(ids).mean(0) for ids in split])
 
     def _window(self, pair: Pair, rows: slice, columns: slice) -> Floats32:
         source, target = pair.source.words[rows], pair.target.words[columns]
@@ -44,9 +44,9 @@ class CrossReader:
 
     def _logits(self, first: tuple[str, ...], second: tuple[str, ...], cells: Floats32) -> Floats32:
         (ids, sizes), (more, more_sizes) = map(self._pieces.of_sentence, (first, second))
-        states = self._encoder(np.array(ids + more[1:]))
-        # The three marks count as words of one piece, and are then dropped.
-        counts = np.array([1, *sizes, 1, *more_sizes, 1])
-        means = np.add.reduceat(states, counts.cumsum() - counts) / counts[:, None].astype("f")
-        words = means.reshape(len(counts), self._taps, -1)
-        return self._heads.whole(words[1 : len(first) + 1], words[len(first) + 2 : -1], cells)
+        (states,) = self._encoder([ids + more[1:]])
+        source, target = (
+            word_means(own, counts).reshape(len(counts), self._taps, -1)
+            for own, counts in ((states[1:], sizes), (states[len(ids) :], more_sizes))
+        )
+        return self._heads.whole(source, target, cells)

@@ -12,7 +12,6 @@ def optimise(
     steps: int,
     weight_decay: float = 0.05,
     warm_up: float = 0.06,
-    max_norm: float = 1.0,
 ) -> None:
     """A step for each loss. A module's rate peaks after a share `warm_up`, then falls to zero."""
     groups = [[weight for weight in m.parameters() if weight.requires_grad] for m in rates]
@@ -29,5 +28,5 @@ def optimise(
             group["lr"] = peak * min(rising, falling, 1)
         optimiser.zero_grad()
         loss.backward()
-        nn.utils.clip_grad_norm_([weight for own in groups for weight in own], max_norm)
+        nn.utils.clip_grad_norm_([weight for own in groups for weight in own], 1.0)
         optimiser.step()

@@ -1,9 +1,9 @@
-"""Fits the heads, and with them the encoder's LoRA adapters if asked. Needs torch."""
+"""Fits a head, and with it an encoder, for refits and for the shipped weights. Needs torch."""
 
-import math
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,14 +11,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from aligncombo.sdk import Floats32, Pair, candidates_from_links, fingerprint
-from aligncombo_neural import encoding
+from aligncombo.sdk import Pair, candidates_from_links, fingerprint
 from aligncombo_neural.descent import optimise
-from aligncombo_neural.encoding import Words
-from aligncombo_neural.network import Encoder, Head
+from aligncombo_neural.encoding import Words, WordVectors
+from aligncombo_neural.network import Head
+from aligncombo_neural.pieces import Pieces
 from aligncombo_neural.shape import Arrays
 from aligncombo_neural.state import State
-from aligncombo_neural.surface import SPELLING, surface
+from aligncombo_neural.surface import CHANNELS, SPELLING, surface
+from aligncombo_neural.torch_encoder import AdaptedEncoder
 
 BATCH = 6
 MAX_WORDS = 100
@@ -27,114 +28,121 @@ LOSS_WEIGHTS = torch.tensor([1.0, 0.3, 0.3])
 
 
 @dataclass(frozen=True)
-class Example:
-    """`cells` is source × target × (the surface channels, then the three right answers)."""
+class Grids:
+    """A batch. `cells` is pairs × source × target × (the surface channels, then three answers)."""
 
-    source: Words
-    target: Words
+    sources: list[Words]
+    targets: list[Words]
     cells: Tensor
+    style: int = 0
 
-    def turned(self) -> "Example":
-        return Example(self.target, self.source, self.cells.transpose(0, 1))
+    @classmethod
+    def of(cls, pairs: Sequence[Pair], lang: str, style: int = 0) -> "Grids":
+        sources, targets = [p.source.words for p in pairs], [p.target.words for p in pairs]
+        n, m = max(map(len, sources)), max(map(len, targets))
+        cells = np.zeros((len(pairs), n, m, CHANNELS + 3), np.float16)
+        for own, pair in zip(cells, pairs, strict=True):
+            channels = surface(pair, lang).transpose(1, 2, 0)
+            own[: len(pair.source), : len(pair.target), :CHANNELS] = channels
+            linked, starts, ends = own[..., CHANNELS:].transpose(2, 0, 1)
+            for source, target, _, links in candidates_from_links(pair.gold or ()):
+                starts[source.start, target.start] = ends[source.end - 1, target.end - 1] = 1
+                for link in links or ():
+                    linked[link] = 1
+        return cls(sources, targets, torch.from_numpy(cells), style)
+
+    def turned(self) -> "Grids":
+        return Grids(self.targets, self.sources, self.cells.transpose(1, 2), self.style)
 
 
-def example(pair: Pair, lang: str) -> Example:
-    answers = np.zeros((3, len(pair.source), len(pair.target)), np.float32)
-    for source, target, _, links in candidates_from_links(pair.gold or ()):
-        answers[1, source.start, target.start] = answers[2, source.end - 1, target.end - 1] = 1
-        for i, j in links or ():
-            answers[0, i, j] = 1
-    cells = torch.from_numpy(np.concatenate([surface(pair, lang), answers])).permute(1, 2, 0)
-    return Example(pair.source.words, pair.target.words, cells.half())
+class Reader(nn.Module):
+    """An encoder under a head. The encoder is called as a `TorchEncoder` is.
 
+    If `joint`, it reads both sentences at once, which is slower and more accurate.
+    """
 
-class Fitter:
-    """Word vectors come from the frozen ONNX encoder, once; or, given `weights`, from torch."""
+    def __init__(self, encoder: Any, pieces: Pieces, head: Head, joint: bool = False) -> None:
+        super().__init__()
+        self.encoder, self.head, self._joint, self._pieces = encoder, head, joint, pieces
 
-    def __init__(
-        self, state: State, frozen: encoding.Encoder, weights: Mapping[str, Floats32] | None = None
-    ) -> None:
-        self.state, self._frozen, self._known = state, frozen, dict[Words, Tensor]()
-        self.encoder = None
-        if weights is not None:
-            arrays = state.weights(dict(weights))
-            self.encoder = Encoder({k: torch.from_numpy(v) for k, v in arrays.items()}, state.shape)
-            if state.adapters:
-                self.encoder.adapters.load_state_dict(_tensors(state.adapters))
+    def forward(self, batch: Grids) -> Tensor:
+        size, n, m, _ = batch.cells.shape
+        words = self.words(batch).float().unflatten(-1, (len(self.head.shape.taps), -1))
+        channels = batch.cells[..., :CHANNELS].float()
+        if self.training:  # now and then the lexicons are silent, as they are for other languages
+            channels[..., SPELLING:-1] *= torch.rand(size, 1, 1, 1) > 0.15
+        return self.head(*words.split([n, m], 1), channels, torch.full((size,), batch.style))
 
-    def vectors(self, sentences: Sequence[Words]) -> list[Tensor]:
-        if self.encoder is None:
-            for words in sentences:
-                if words not in self._known:
-                    self._known[words] = torch.from_numpy(self._frozen(words)).half()
-            return [self._known[words] for words in sentences]
-        split = [self._frozen.pieces.of_sentence(words) for words in sentences]
-        ids = pad_sequence([torch.tensor(ids) for ids, _ in split], True, -1)
-        states = self.encoder(ids, ids >= 0)
-        sizes = torch.tensor([size for _, own in split for size in (1, *own, 1)])
-        sums = states.new_zeros(len(sizes), *states.shape[1:]).index_add(
-            0, torch.repeat_interleave(sizes), states
-        )
-        means = (sums / sizes[:, None, None]).split([len(words) + 2 for words in sentences])
-        return [sentence[1:-1] for sentence in means]
-
-    def head(self, weights: Arrays | None = None) -> Head:
-        head = Head(self._frozen(["a"]).shape[-1], self.state.shape)
-        if weights:
-            head.load_state_dict(_tensors(weights))
-        return head
-
-    def inputs(self, batch: Sequence[Example]) -> tuple[tuple[Tensor, ...], Tensor]:
-        """A head's arguments, and the right answers."""
-        vectors = self.vectors([e.source for e in batch] + [e.target for e in batch])
-        source, target = (
-            pad_sequence(v, True).float() for v in (vectors[: len(batch)], vectors[len(batch) :])
-        )
-        cells = torch.zeros(len(batch), source.shape[1], target.shape[1], batch[0].cells.shape[2])
-        for k, each in enumerate(batch):
-            cells[k, : len(each.source), : len(each.target)] = each.cells
-        return (source, target, cells[..., :-3], torch.zeros(len(batch)).long()), cells[..., -3:]
-
-    def fit(
-        self, heads: Sequence[Head], examples: Sequence[Example], epochs: int, rate: float
-    ) -> None:
-        rng = random.Random(0)
-        examples = [e for e in examples if max(len(e.source), len(e.target)) <= MAX_WORDS]
-        rates = {nn.ModuleList(heads): rate} | ({self.encoder: 2e-4} if self.encoder else {})
-        batches = (batch for _ in range(epochs) for batch in _batches(examples, rng))
-        losses = (self._loss(heads, batch) for batch in batches)
-        steps = epochs * math.ceil(len(examples) / BATCH)
-        optimise(rates, losses, steps, weight_decay=0.25, warm_up=0.08, max_norm=len(heads) ** 0.5)
-
-    def _loss(self, heads: Sequence[Head], batch: Sequence[Example]) -> Tensor:
-        (source, target, channels, style), answers = self.inputs(batch)
-        # Now and then the lexicons are silent, as they are for other languages.
-        channels[torch.rand(len(batch)) < 0.15, ..., SPELLING:-1] = 0
-        weights = channels[..., -1:] * LOSS_WEIGHTS / (20 * BATCH)
-        logits = torch.stack([head(source, target, channels, style) for head in heads])
+    def loss(self, batch: Grids, full_size: int, rng: random.Random) -> Tensor:
+        """Of the batch, read either way round. A short batch counts for less than a full one."""
+        batch = batch.turned() if rng.random() < 0.5 else batch
+        mask, answers = batch.cells[..., -4:].float().split([1, 3], -1)
+        weights = mask * LOSS_WEIGHTS / (20 * full_size)
         return functional.binary_cross_entropy_with_logits(
-            logits, answers.expand_as(logits), weights, reduction="sum"
+            self(batch), answers, weights, reduction="sum"
         )
 
-    def result(self, heads: Sequence[Head], examples: Sequence[Example]) -> State:
-        adapters = arrays_of(self.encoder.adapters) if self.encoder else self.state.adapters
-        seen = self.state.seen | {fingerprint(e.source, e.target) for e in examples}
-        return replace(self.state, heads=list(map(arrays_of, heads)), adapters=adapters, seen=seen)
+    def words(self, batch: Grids) -> Tensor:
+        """Pairs × words × (taps × width). The target's words follow the padded source's."""
+        size, n, m, _ = batch.cells.shape
+        ids, owners = self._ids(batch)
+        states = self.encoder(ids)
+        pooling = (owners.view(size, 1, -1) == torch.arange(n + m)[:, None]) * 1.0
+        pooling /= pooling.sum(-1, keepdim=True).clamp(min=1)
+        return pooling @ states.view(size, -1, states.shape[-1])
+
+    def _ids(self, batch: Grids) -> Tensor:
+        """The pieces, and each one's word."""
+        offset, rows = batch.cells.shape[1], []
+        for both in zip(batch.sources, batch.targets, strict=True):
+            sides = []
+            for first, words in zip((0, offset), both, strict=True):
+                ids, sizes = self._pieces.of_sentence(words)
+                owners = first + np.repeat(np.arange(len(words)), sizes)
+                sides.append(np.array([ids, np.r_[-1, owners, -1]]))
+            rows += [np.hstack([sides[0], sides[1][:, 1:]])] if self._joint else sides
+        padded = np.full((2, len(rows), max(row.shape[1] for row in rows)), -1)
+        for k, row in enumerate(rows):
+            padded[:, k, : row.shape[1]] = row
+        return torch.tensor(padded)
 
 
-def _batches(examples: Sequence[Example], rng: random.Random) -> Iterator[list[Example]]:
-    """Pairs of about the same lengths, each one either way round, in a random order."""
-    mixed = [each.turned() if rng.random() < 0.5 else each for each in examples]
-    mixed.sort(
-        key=lambda e: ((len(e.source) + 4 * rng.random()) // 5, len(e.target) + 4 * rng.random())
-    )
-    batches = [mixed[k : k + BATCH] for k in range(0, len(mixed), BATCH)]
-    rng.shuffle(batches)
-    return iter(batches)
+class _FrozenReader(Reader):
+    """Its encoder is a `WordVectors`, which reads each sentence once, on onnxruntime."""
+
+    def __init__(self, encoder: WordVectors, head: Head) -> None:
+        super().__init__(encoder, encoder.pieces, head)
+        self._known: dict[Words, Tensor] = {}
+
+    def words(self, batch: Grids) -> Tensor:
+        sides = batch.sources, batch.targets
+        new = self.encoder(words for side in sides for words in side if words not in self._known)
+        self._known |= {words: torch.tensor(own).flatten(1).half() for words, own in new.items()}
+        return torch.cat([pad_sequence([self._known[w] for w in side], True) for side in sides], 1)
 
 
-def _tensors(arrays: Arrays) -> dict[str, Tensor]:
-    return {name: torch.tensor(array) for name, array in arrays.items()}
+def refitted(
+    state: State, encode: WordVectors, pairs: Sequence[Pair], lang: str, epochs: int, whole: bool
+) -> State:
+    """The head learns from the pairs' gold; if `whole`, so do adapters for the encoder."""
+    head = Head(encode.encoder.config["hidden_size"], state.shape)
+    if state.heads:
+        head.start_from(state.heads[0])
+    rates: dict[nn.Module, float] = {head: 5e-4 if state.heads else 3e-3}
+    reader: Reader = _FrozenReader(encode, head)
+    if whole:
+        reader = Reader(AdaptedEncoder(encode.encoder, state), encode.pieces, head)
+        rates[reader.encoder] = 2e-4
+    short = [pair for pair in pairs if max(len(pair.source), len(pair.target)) <= MAX_WORDS]
+    short.sort(key=lambda pair: (len(pair.source) // 5, len(pair.target)))
+    batches = [Grids.of(short[k : k + BATCH], lang) for k in range(0, len(short), BATCH)]
+    rng = random.Random(0)
+    order = [batch for _ in range(epochs) for batch in rng.sample(batches, len(batches))]
+    losses = (reader.loss(batch, BATCH, rng) for batch in order)
+    optimise(rates, losses, len(order), weight_decay=0.25, warm_up=0.08)
+    adapters = arrays_of(reader.encoder.adapters) if whole else state.adapters
+    seen = state.seen | {fingerprint(pair.source.words, pair.target.words) for pair in pairs}
+    return replace(state, heads=[arrays_of(head)], adapters=adapters, seen=seen)
 
 
 def arrays_of(module: nn.Module) -> Arrays:

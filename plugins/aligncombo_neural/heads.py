@@ -1,13 +1,13 @@
 """Runs the heads on onnxruntime. A long pair goes through in windows."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from aligncombo.sdk import Floats32, Graph, Network
-from aligncombo_neural.graphs import GRAPH_VERSION, heads_graph
-from aligncombo_neural.light_head import light_head_graph
+from aligncombo.sdk import Floats32, Network
+from aligncombo_neural.head_graph import VERSION, heads_graph
 from aligncombo_neural.state import State
 
 WHOLE_CELLS, CORE_ROWS, WINDOW = 100 * 100, 32, 64
@@ -18,12 +18,9 @@ class Heads:
     """`int8` matters only to a light head."""
 
     def __init__(self, state: State, int8: bool = False) -> None:
-        def build(g: Graph) -> str:
-            if state.shape.light:
-                return light_head_graph(g, state.heads[0], state.shape, int8)
-            return heads_graph(g, state.heads, state.shape)
-
-        key = GRAPH_VERSION, state.shape, int8, *(a for head in state.heads for a in head.values())
+        shape, heads = state.shape, state.heads
+        key = VERSION, shape, int8, *(array for head in heads for array in head.values())
+        build = partial(heads_graph, heads=heads, shape=shape, int8=int8 and shape.light)
         self._network = Network("heads", key, build, may_use_gpu=True)
 
     def __call__(

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 Arrays = dict[str, NDArray[np.float32]]
 CHECKSUM_ARRAY = "encoder.layer.0.attention.self.query.weight"
 """The array whose checksum tells one encoder from another."""
-_ROBERTA_FAMILY = ("roberta", "xlm-roberta", "camembert", "data2vec-text")
 LINEARS = (
     "attention.self.query",
     "attention.self.key",
@@ -23,17 +22,14 @@ LINEARS = (
 @dataclass(frozen=True)
 class Shape:
     layers: int = 8
-    heads: int = 12
-    """Of a layer that is as wide as the encoder. A narrowed layer has fewer, of the same size."""
     rank: int = 16
     taps: tuple[int, ...] = (0, 2, 4, 6, 8)
     views: int = 4
     view_size: int = 32
     width: int = 32
     dilations: tuple[int, ...] = (1, 1, 2, 1, 3, 1)
-    # The defaults are BERT's, which all heads that were saved without these two were fitted on.
-    first_position: int = 0
-    epsilon: float = 1e-12
+    first_position: int | None = None
+    """The row of the encoder's first position vector, if it is not the usual one."""
     light: bool = False
     """Whether the head's blocks have no norm, and every second one no rows and columns."""
     left_out: tuple[int, ...] = ()
@@ -43,13 +39,4 @@ class Shape:
     def fitting(cls, config: dict[str, Any]) -> "Shape":
         """The usual shape, cut to fit an encoder that has fewer layers."""
         layers = min(cls.layers, config["num_hidden_layers"])
-        taps = tuple(round(layers * k / 4) for k in range(5))
-        # RoBERTa and its kin count positions from just after the padding piece's id.
-        is_roberta = config.get("model_type") in _ROBERTA_FAMILY
-        return cls(
-            layers=layers,
-            heads=config["num_attention_heads"],
-            taps=taps,
-            first_position=config.get("pad_token_id", 1) + 1 if is_roberta else 0,
-            epsilon=config.get("layer_norm_eps", cls.epsilon),
-        )
+        return cls(layers=layers, taps=tuple(round(layers * k / 4) for k in range(5)))

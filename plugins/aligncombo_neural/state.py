@@ -1,18 +1,16 @@
 """What we train: the heads, the encoder's layers and, after a refit, LoRA adapters."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.sdk import pack_strings, unpack_strings
-from aligncombo_neural.shape import Arrays, Shape
+from aligncombo.sdk import Encoder, pack_strings, unpack_strings
+from aligncombo_neural.shape import LINEARS, Arrays, Shape
 
-RANGE = ".range"
-"""After a linear map's name in `tuned`: the lowest and the highest input that int8 is scaled to."""
 _STORED = {"float32": np.float16, "int8": np.int8}
 
 
@@ -26,11 +24,22 @@ class State:
     adapters: Arrays = field(default_factory=dict)
     seen: frozenset[int] = frozenset()
     tuned: dict[str, NDArray[Any]] = field(default_factory=dict)
-    """Layers that replace the pretrained ones, as `rounded` gives them."""
+    """Layers that replace the pretrained ones, with each matrix as int8 codes and a `.scale`."""
 
     def weights(self, pretrained: Arrays) -> Arrays:
         names = (name for name in self.tuned if not name.endswith(".scale"))
         return pretrained | {k: self.tuned[k] * self.tuned.get(f"{k}.scale", 1) for k in names}
+
+    def applied_to(self, encoder: Encoder, int8: bool = True) -> Encoder:
+        adapters = {_adapter_name(key): matrix for key, matrix in self.adapters.items()}
+        return encoder.using(
+            taps=self.shape.taps,
+            int8=int8,
+            adapters=adapters,
+            tuned=self.weights({}),
+            left_out=self.shape.left_out,
+            first_position=self.shape.first_position,
+        )
 
     def save(self, path: Path) -> None:
         about = {"encoder": self.encoder, "shape": asdict(self.shape), "heads": len(self.heads)}
@@ -57,17 +66,18 @@ class State:
                     part, _, name = key.partition("/")
                     own, numbers = np.split(numbers, [np.prod(size)])
                     parts.setdefault(part, {})[name] = own.reshape(size)
-        sizes: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in about["shape"].items()}
+        # Heads that were saved without a first position were fitted with BERT's.
+        saved = {"first_position": 0} | about["shape"]
+        known = {each.name: saved[each.name] for each in fields(Shape) if each.name in saved}
+        sizes: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in known.items()}
         heads = [parts[str(k)] for k in range(about["heads"])]
         return cls(about["encoder"], Shape(**sizes), heads, parts["adapters"], seen, parts["tuned"])
 
 
-def rounded(weights: Arrays) -> dict[str, NDArray[Any]]:
-    """Each matrix as the seven bits that it runs in, with a scale for each row."""
-    found: dict[str, NDArray[Any]] = dict(weights)
-    for name, matrix in weights.items():
-        if matrix.ndim == 2:
-            scale = (np.abs(matrix).max(1, keepdims=True) / 63).astype(np.float16).clip(1e-7)
-            found[name] = np.rint(matrix / scale).clip(-63, 63).astype(np.int8)
-            found[f"{name}.scale"] = scale.astype(np.float32)
-    return found
+def _adapter_name(key: str) -> str:
+    """A refit numbers its adapters, as in `up.7`. The encoder knows them by their linear maps."""
+    part, _, number = key.partition(".")
+    if not number.isdigit():
+        return key
+    layer, place = divmod(int(number), len(LINEARS))
+    return f"encoder.layer.{layer}.{LINEARS[place]}.{part}"
