@@ -1,4 +1,3 @@
-import nltk
 import pytest
 
 from aligncombo.core.records import Record
@@ -6,7 +5,6 @@ from aligncombo.language import tagger
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import Language
 from aligncombo.sdk import Parse
-from aligncombo_fusion import trees
 from aligncombo_fusion.trees import project
 from conftest import alone, fails, texts
 
@@ -59,20 +57,11 @@ def test_a_bad_tree_is_named(file):
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["(S (NP a) b)", "( (S\t(X)( Y c d )) )", "()", "(S a", "(S a))", "a (S b)", "(S a)(S b)"],
+    "text", ["(S a", "(S a))", "a (S b)", "(S a)(S b)", "(S " * 2000 + "a" + ")" * 2000]
 )
-def test_brackets_are_read_as_nltk_reads_them(text):
-    def listed(tree):
-        return tree if isinstance(tree, str) else [tree.label(), *map(listed, tree)]
-
-    try:
-        expected = listed(nltk.Tree.fromstring(text))
-    except ValueError:
-        with pytest.raises(ValueError):
-            trees._tree(text)
-    else:
-        assert trees._tree(text) == expected
+def test_a_line_must_be_one_tree(file, text):
+    with fails("trees.txt, line 1: a bad tree"):
+        alone("fusion", trees=file("trees.txt", text))
 
 
 def test_crossing_arcs_still_give_each_word_one_leaf():

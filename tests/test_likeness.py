@@ -167,18 +167,12 @@ def small_lists(tmp_path, monkeypatch):
         "cntlist.rev": "man%1:18:00:: 1 9\n",
         "thesaurus": "UTF-8\nhomme|1\n(Nom)|monsieur\nfemme|1\n(Nom)|dame\n",
     }
-    for part in lexicons.PARTS.values():
+    for part in ("noun", "verb", "adj", "adv"):
         texts = dict.fromkeys([f"data.{part}", f"index.{part}", f"{part}.exc"], "") | texts
     for name, content in texts.items():
         (tmp_path / name).write_bytes(content.encode())
     monkeypatch.setattr(lexicons, "WORDNET", tmp_path)
     monkeypatch.setattr(lexicons, "THESAURUS", tmp_path / "thesaurus")
-    cached = lexicons.wordnet, lexicons.synsets, lexicons._irregular
-    for function in cached:
-        function.cache_clear()
-    yield
-    for function in cached:
-        function.cache_clear()
 
 
 def test_the_recipe_of_the_vocabularies(data, small_lists, tmp_path, monkeypatch):

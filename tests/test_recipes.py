@@ -13,9 +13,9 @@ import pytest
 
 import aligncombo
 from aligncombo.core.records import Record
-from aligncombo.lexicon.contexts import Contexts
 from aligncombo.lexicon.lexicons import DATA, index_key
 from aligncombo.lexicon.phrase_index import PhraseIndex
+from aligncombo.lexicon.vectors import WordVectors
 from conftest import ROOT, need, texts
 
 sys.path.append(str(ROOT))  # training/ is not installed
@@ -125,7 +125,7 @@ def test_lexicons(tmp_path, monkeypatch):
         "index.noun": "buyer n 1 0 1 0 00000000\n",
         "thesaurus": "UTF-8\nvoiture|1\n(Nom)|auto|bagnole\n",
     }
-    for part in lexicons.PARTS.values():
+    for part in ("noun", "verb", "adj", "adv"):
         files = dict.fromkeys([f"data.{part}", f"index.{part}", f"{part}.exc"], "") | files
     for name, content in files.items():
         (tmp_path / name).write_bytes(content.encode())
@@ -138,7 +138,6 @@ def test_lexicons(tmp_path, monkeypatch):
         "synonyms.en": "buy purchase 1, bought purchase 1, buy bought 1, purchase buy 1, "
         "purchase bought 1, bought buy 1, buy believe .5, bought believe .5, believe buy 1, "
         "believe bought 1",
-        "antonyms.en": "buy sell 1, sell buy 1, bought sell 1, sell bought 1",
         "derivations.en": "buy buyer 1, buyer buy 1, bought buyer 1, buyer bought 1",
         "inflections.en": "buy bought 1, bought buy 1",
         "synonyms.fr": "voiture auto 1, voiture bagnole .8",
@@ -172,7 +171,7 @@ def test_pivot(tiny, tmp_path):
 def test_contexts(tiny, tmp_path):
     recipe("contexts").main(tmp_path)
     for lang, word in (("en", "government"), ("fr", "gouvernement")):
-        contexts = Contexts.load(tmp_path / f"contexts.{lang}.npz")
+        contexts = WordVectors.load(tmp_path / f"contexts.{lang}.npz")
         assert contexts.vectors[contexts.rows[word]].any()
 
 

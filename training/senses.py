@@ -9,10 +9,11 @@ from nltk.corpus.reader.wordnet import Synset
 from scipy import sparse
 
 from aligncombo.lexicon.senses import Hierarchy, Matrix
+from aligncombo.lexicon.wordnet import WordNet
 from training import lexicons
 
 
-class WordNet(NamedTuple):
+class Senses(NamedTuple):
     hierarchy: Hierarchy
     senses: dict[str, dict[int, float]]
     """How often each lemma, or irregular form, is met in each of its senses."""
@@ -25,26 +26,26 @@ def matrix(cells: Iterable[tuple[int, int, float]], shape: tuple[int, int]) -> M
     return sparse.csr_array((values.astype("f4"), (rows.astype("i4"), columns.astype("i4"))), shape)
 
 
-def read_wordnet() -> WordNet:
-    wordnet = lexicons.wordnet()
-    synsets = [synset for _, synset in lexicons.synsets().values()]
+def read_wordnet() -> Senses:
+    wordnet = WordNet(lexicons.WORDNET)
+    synsets = wordnet.synsets
     numbers = {synset: k for k, synset in enumerate(synsets)}
-    counts = {key: int(n) for key, _, n in map(str.split, wordnet.raw("cntlist.rev").splitlines())}
+    lines = wordnet.reader.raw("cntlist.rev").splitlines()
+    counts = {key: int(n) for key, _, n in map(str.split, lines)}
     senses: dict[str, dict[int, float]] = defaultdict(dict)
     parents, antonyms = set(), set()
     for k, synset in enumerate(synsets):
-        letter = synset.pos().replace("s", "a")
         parents |= {(k, numbers[parent], 1.0) for parent in _parents(synset)}
         for lemma in synset.lemmas():
             antonyms |= {(k, numbers[other.synset()], 1.0) for other in lemma.antonyms()}
-            rank = 1 + wordnet.synsets(lemma.name(), letter).index(synset)
-            for form in lexicons.forms(lemma.name(), letter):
+            rank = wordnet.rank(lemma.name(), synset)
+            for form in wordnet.forms(lemma.name(), synset):
                 senses[form][k] = counts.get(lemma.key(), 0) + 2 / rank
     shape = len(synsets), len(synsets)
     is_noun = np.array([synset.pos() == "n" for synset in synsets])
     hierarchy = Hierarchy(matrix(parents, shape), matrix(antonyms, shape), is_noun)
     glosses = [" ".join([*s.lemma_names(), s.definition()]).replace("_", " ") for s in synsets]
-    return WordNet(hierarchy, dict(senses), glosses)
+    return Senses(hierarchy, dict(senses), glosses)
 
 
 def _parents(synset: Synset) -> list[Synset]:

@@ -23,12 +23,13 @@ from aligncombo.language.languages import function_words
 from aligncombo.language.stems import stemmer
 from aligncombo.lexicon.lexicons import DATA
 from aligncombo.lexicon.senses import Matrix, unit_rows
-from aligncombo.lexicon.vocabulary import Vocabulary, coded
+from aligncombo.lexicon.vectors import coded
+from aligncombo.lexicon.vocabulary import Vocabulary
 from aligncombo.recognition.entailment import ENCODER, REVISION
 from training.corpora import bitext
 from training.lexicons import french_synonyms
 from training.overlap import without_test_text
-from training.senses import WordNet, matrix, read_wordnet
+from training.senses import Senses, matrix, read_wordnet
 
 DIMENSIONS = 256
 FREQUENT = 30_000
@@ -44,7 +45,7 @@ class Embedded(NamedTuple):
     senses: Matrix
 
 
-def english(wordnet: WordNet) -> Embedded:
+def english(wordnet: Senses) -> Embedded:
     files = Checkpoint(ENCODER, REVISION)
     ids = files.tokenizer.get_vocab()
     pieces = [piece for piece in sorted(ids, key=ids.get) if piece[0] == "▁"]
@@ -67,7 +68,7 @@ def english(wordnet: WordNet) -> Embedded:
     return Embedded(words, _projected(moved, synonyms, antonyms), senses)
 
 
-def french(wordnet: WordNet, other: Embedded) -> tuple[Embedded, set[str]]:
+def french(wordnet: Senses, other: Embedded) -> tuple[Embedded, set[str]]:
     """Also gives the words of the thesaurus."""
     listed = list(french_synonyms())
     heads = {word for a, b, _ in listed for word in (a, b)}
@@ -90,7 +91,7 @@ def french(wordnet: WordNet, other: Embedded) -> tuple[Embedded, set[str]]:
     return Embedded(words, vectors, senses), heads
 
 
-def sense_weights(words: Sequence[str], wordnet: WordNet) -> Matrix:
+def sense_weights(words: Sequence[str], wordnet: Senses) -> Matrix:
     """The root of each sense's share. As function words, `in` and `us` are no abbreviations."""
     stem, small, is_noun = stemmer("en"), function_words("en"), wordnet.hierarchy.is_noun
     cells = []

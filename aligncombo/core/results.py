@@ -50,6 +50,12 @@ class Result:
         """The phrases as a pandas DataFrame."""
         return to_dataframe([self])
 
+    def to_aligned_sent(self) -> Any:
+        """As nltk's `AlignedSent`, whose `words` are the source and `mots` the target."""
+        from nltk.translate import AlignedSent, Alignment
+
+        return AlignedSent(list(self.source), list(self.target), Alignment(self.links))
+
     def to_dict(self) -> dict[str, Any]:
         """The keys that `aligncombo align` writes, beside the row's other columns."""
         keys = {

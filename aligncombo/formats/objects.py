@@ -172,7 +172,7 @@ def each_of(items: Iterable[T], what: str) -> Iterator[T]:
 
 
 def as_records(pairs: Iterable[Any], tokenized: bool = False) -> Iterator[Record]:
-    """From a frame, or from dicts, (source, target) or (source, target, links); numbered from 1."""
+    """From a frame, or from dicts, AlignedSents or (source, target[, links]); numbered from 1."""
     items = frame_rows(pairs) if is_frame(pairs) else each_of(pairs, "pairs")
     for number, item in enumerate(items, 1):
         try:
@@ -184,11 +184,19 @@ def as_records(pairs: Iterable[Any], tokenized: bool = False) -> Iterator[Record
             yield record.spaced() if tokenized else record
 
 
+def _aligned_sent(item: Any) -> tuple[Any, ...]:
+    """From nltk's `AlignedSent`, where None is the null word, and no links mean not aligned yet."""
+    links = [link[:2] for link in item.alignment if None not in link[:2]]
+    return item.words, item.mots, links if item.alignment else None
+
+
 def _given(item: Any, number: int) -> list[Record]:
     if isinstance(item, Record):
         return [item]
     if hasattr(item, "as_object"):  # a `Pair`
         item = item.as_object()
+    if hasattr(item, "mots"):
+        item = _aligned_sent(item)
     if isinstance(item, Mapping):
         return Objects().records(item, f"pair {number}", number)
     try:

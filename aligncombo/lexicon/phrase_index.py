@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count, pairwise, repeat
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aligncombo.core.arrays import Floats, Ints, Ints32, pack_strings, unpack_strings
-from aligncombo.core.keys import marks
+from aligncombo.core.keys import keys_of, marks
 from aligncombo.core.sentences import Pair
 from aligncombo.lexicon import phrase_search as search
 from aligncombo.storage.cache import cached_file
@@ -100,11 +100,6 @@ class PhraseIndex:
         return self._phrases.tobytes().split(b'"', 2)[1].decode()
 
     @cached_property
-    def _ids(self) -> dict[str, int]:
-        """For a few phrases at a time, which are found sooner by their strings than by keys."""
-        return dict(zip(unpack_strings(self._phrases)[1:], count()))
-
-    @cached_property
     def _directory(self) -> search.Directory:
         return search.directory_of(
             unpack_strings(self._phrases)[1:], unpack_strings(self._openings)
@@ -112,8 +107,7 @@ class PhraseIndex:
 
     def scores(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each two phrases, the scores there and back; 0 if they are not related."""
-        ids = np.fromiter(map(self._ids.get, chain.from_iterable(pairs), repeat(-1)), np.int64)
-        return search.score(ids, self._starts, self._partners, self._codes)
+        return scores_by_key(self, keys_of(list(chain.from_iterable(pairs))))
 
     def matches(self, pair: Pair) -> Matches:
         """Every related span pair: a row of four bounds, and a row of scores there and back."""

@@ -1,9 +1,10 @@
 """A language's words, each with a vector of its meaning and its senses in WordNet."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import compress
 from os.path import commonprefix
 from pathlib import Path
 
@@ -13,12 +14,11 @@ from numpy.typing import NDArray
 from aligncombo.core.arrays import Floats32, Mask, pack_strings, unpack_strings
 from aligncombo.language.stems import stemmer
 from aligncombo.lexicon.lexicons import DATA
-from aligncombo.lexicon.senses import Matrix, packed, unpacked
+from aligncombo.lexicon.senses import Matrix, hierarchy, packed, unpacked
+from aligncombo.lexicon.vectors import WordVectors
 
-# A value takes two bits. These bounds and levels lose least of a normal distribution (Max 1960).
-_BOUNDS, _LEVELS = [-0.98, 0, 0.98], np.array([-1.51, -0.45, 0.45, 1.51], np.float32)
-_SHIFTS = np.array([0, 2, 4, 6], np.uint8)
-_OF_BYTE = _LEVELS[np.arange(256)[:, None] >> _SHIFTS & 3]
+_LEAST_OPPOSED = 0.1
+"""Below this, two words are opposites only in senses that they seldom have."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,18 @@ class Vocabulary:
 
     def vectors(self, weights: Matrix) -> Floats32:
         """For each row of weights over the words, the weighted sum of their vectors."""
-        weights = weights[:, np.flatnonzero(self.has_vector)]
-        used = np.unique(weights.indices)
-        return weights[:, used] @ _OF_BYTE[self.codes[used]].reshape(-1, 4 * self.codes.shape[1])
+        return self._vectors.sums(weights[:, np.flatnonzero(self.has_vector)])
+
+    def antonyms(self) -> Iterator[tuple[str, str, float]]:
+        """The words whose senses are opposed, both ways round."""
+        opposed = (self.senses @ hierarchy().opposites @ self.senses.T).tocoo()
+        for first, second, strength in zip(opposed.row, opposed.col, opposed.data, strict=True):
+            if strength > _LEAST_OPPOSED:
+                yield self.words[first], self.words[second], 1.0
+
+    @cached_property
+    def _vectors(self) -> WordVectors:
+        return WordVectors.decoded(list(compress(self.words, self.has_vector)), self.codes)
 
     @cached_property
     def members(self) -> Matrix:
@@ -76,12 +85,6 @@ class Vocabulary:
             codes=self.codes,
             **packed("senses", self.senses),
         )
-
-
-def coded(vectors: Floats32) -> NDArray[np.uint8]:
-    """Four values to a byte. The vectors should spread evenly over their dimensions."""
-    levels = np.digitize(vectors / vectors.std(), _BOUNDS).astype(np.uint8)
-    return (levels.reshape(len(vectors), -1, 4) << _SHIFTS).sum(2, np.uint8)
 
 
 @cache

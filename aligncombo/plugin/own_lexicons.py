@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from aligncombo.lexicon.phrase_index import PhraseIndex
 
 
+def copy_name(option: str, given: str) -> str:
+    """Of a model's copy of a file. With the path's checksum, another --set does not find it."""
+    return f"{option}-{zlib.crc32(given.encode()):08x}.npz"
+
+
 class OwnLexicons(Component):
     """A mixin for plugins. A saved model keeps a copy of each table, so it needs no other file."""
 
@@ -18,12 +23,11 @@ class OwnLexicons(Component):
     _own: "dict[str, PhraseIndex]" = {}
 
     def lexicon(self, kind: str, option: str) -> "PhraseIndex":
-        """The table that the option names or, if it is empty, the shipped lexicon of that kind."""
+        """The table or WordNet that the option names, or else the shipped lexicon of that kind."""
         given = self.options[option]
         if not given:
             return lexicon(kind, self.lang)
-        # The name holds the path's checksum, so that another --set does not find this copy.
-        name = f"{option}-{zlib.crc32(given.encode()):08x}.npz"
+        name = copy_name(option, given)
         kept = self._folder and (self._folder / name).exists() and self._folder / name
         self._own = {**self._own, name: lexicon(kind, self.lang, kept or given)}
         return self._own[name]

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from aligncombo.sdk import AligncomboError, Parse, is_punctuation, normal_form, read_lines
 
 MAX_DEPTH = 60
-_TOKEN = re.compile(r"(\()\s*([^\s()]*)|(\)|[^\s()]+)")
 _WORDS = {"PROPN": "NOUN", "PRON": "NOUN", "NUM": "NOUN", "AUX": "VERB", "SCONJ": "ADP"}
 _PHRASES = {"NOUN": "NP", "VERB": "VP", "ADP": "PP", "ADJ": "ADJP", "ADV": "ADVP"}
 
@@ -72,19 +71,26 @@ def _below(token: int, head: int, inside: set[int], heads: Sequence[int]) -> int
 
 def read_trees(path: str) -> dict[tuple[str, ...], list[Node | None]]:
     """The trees of each sentence, by its words. Several for one sentence are its k best."""
+    from nltk import Tree
+
     found = defaultdict(list)
     for number, text in _bracketed(path):
         try:
             words: list[str] = []
-            node = _convert(_tree(text), words)
+            node = _convert(Tree.fromstring(text), words)
         except (ValueError, RecursionError) as error:
-            cause = error if isinstance(error, ValueError) else "it is too deep"
+            cause = "it is too deep" if isinstance(error, RecursionError) else _cause(error)
             raise AligncomboError(
                 f"{path}, line {number}: a bad tree ({cause}); balance its brackets, "
                 "as in (S (NP (PRP She)) (VP (VBD quit)))"
             ) from None
         found[tuple(words)].append(node)
     return dict(found)
+
+
+def _cause(error: ValueError) -> str:
+    """nltk's first line, which says what it expected."""
+    return str(error).splitlines()[0].removeprefix("Tree.read(): ")[:100]
 
 
 def _bracketed(path: str) -> Iterator[tuple[int, str]]:
@@ -100,32 +106,14 @@ def _bracketed(path: str) -> Iterator[tuple[int, str]]:
         yield first, text
 
 
-def _tree(text: str) -> list[Any]:
-    """A label, and then the children: words, or trees of their own."""
-    levels: list[list[Any]] = [[]]
-    for opening, label, token in _TOKEN.findall(text):
-        if opening:
-            levels[-1].append(tree := [label])
-            levels.append(tree)
-        elif len(levels) == 1:
-            raise ValueError(f"{token[:20]!r} is outside it")
-        elif token == ")":
-            levels.pop()
-        else:
-            levels[-1].append(token)
-    if len(levels) > 1 or len(levels[0]) > 1:
-        raise ValueError("it does not end" if len(levels) > 1 else "another follows it")
-    return levels[0][0]
-
-
 def _convert(tree: Any, words: list[str]) -> Node | None:
     if isinstance(tree, str):
         words.append(normal_form(tree))
         return None if is_punctuation(words[-1]) else Node("", len(words) - 1, len(words))
-    if tree[0] == "-NONE-":
+    if tree.label() == "-NONE-":
         return None
-    children = [node for child in tree[1:] if (node := _convert(child, words))]
-    label = re.split("[-=]", tree[0])[0]
+    children = [node for child in tree if (node := _convert(child, words))]
+    label = re.split("[-=]", tree.label())[0]
     if len(children) == 1 and (not children[0].label or label in ("", "ROOT", "TOP")):
         # A tag keeps two letters, so that NN fuses with NNS and VBD with VBZ.
         return children[0]._replace(label=children[0].label or label[:2])

@@ -1,13 +1,15 @@
 """The features that need a tagger or a corpus."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from aligncombo.core.sentences import Pair
 from aligncombo.language.languages import tagged_languages
-from aligncombo.lexicon.contexts import Contexts, build_contexts, shipped_contexts
+from aligncombo.lexicon.contexts import build_contexts, shipped_contexts
+from aligncombo.lexicon.vectors import NO_VECTORS, WordVectors, read_vectors
 from aligncombo.plugin.base import FeatureGroup
 from aligncombo.plugin.batch import Batch, Column
+from aligncombo.plugin.own_lexicons import copy_name
 from aligncombo.validation.features.wording import spread, unordered
 
 
@@ -31,26 +33,42 @@ class Tags(FeatureGroup):
 
 
 class Context(FeatureGroup):
-    """The cosine of the two phrases' context vectors."""
+    """The cosine of the two phrases' context vectors.
+
+    `vectors` names a word2vec or fastText file to use in their place. A saved model keeps a copy.
+    """
 
     name = "CTXT"
     pretrained = True
-    _own: Contexts | None = None
+    options = {"vectors": ""}
+    _own = NO_VECTORS
+
+    def prepare(self) -> None:
+        if self.options["vectors"] and not self._own.rows:
+            self._own = read_vectors(Path(self.options["vectors"]))
 
     def fit(self, pairs: Iterable[Pair]) -> None:
-        self._own = build_contexts(
-            lambda: (side.words for pair in pairs for side in (pair.source, pair.target)), self.lang
-        )
+        def sentences() -> Iterable[Sequence[str]]:
+            return (side.words for pair in pairs for side in (pair.source, pair.target))
+
+        if not self.options["vectors"]:
+            self._own = build_contexts(sentences, self.lang)
 
     def save(self, folder: Path) -> None:
-        if self._own:
-            self._own.save(folder / "contexts.npz")
+        if self._own.rows:
+            self._own.save(folder / self._file)
 
     def load(self, folder: Path, state_version: int) -> None:
-        self._own = Contexts.load(folder / "contexts.npz")
+        if (folder / self._file).exists():  # it is not, after another --set
+            self._own = WordVectors.load(folder / self._file)
+
+    @property
+    def _file(self) -> str:
+        given = self.options["vectors"]
+        return copy_name("vectors", given) if given else "contexts.npz"
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
-        contexts = self._own or shipped_contexts(self.lang)
+        contexts = self._own if self._own.rows else shipped_contexts(self.lang)
         phrases = [tuple(batch.words[start:end]) for start, end in batch.different.tolist()]
         sides = list(zip(phrases[::2], phrases[1::2], strict=True))
         return {"cosine": spread(batch, contexts.cosines(sides, self.lang), 1)}
