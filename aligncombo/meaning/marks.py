@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from aligncombo.core.sentences import Sentence
 from aligncombo.meaning.quantities import Quantities, Value
-from aligncombo.meaning.vocabulary import Piece, Vocabulary, pieces_of
+from aligncombo.meaning.vocabulary import Piece, Vocabulary, layers_of, pieces_of
 
 _TABLES = ("idiom", "bound", "modality", "quantifier", "negation", "date", "symbol")
 _TERM = re.compile(r"\w+(?:\+\+|[+#])")
@@ -68,8 +68,9 @@ def marks_of(sentence: Sentence, own: Vocabulary) -> list[Mark]:
 def _scan(sentence: Sentence, own: Vocabulary) -> Iterator[Mark]:
     pieces, start = pieces_of(sentence), 0
     quantities, wordings = Quantities(pieces, own), own.wordings(*_TABLES)
+    layers = layers_of(pieces)
     while start < len(pieces):
-        end, names = wordings.at(pieces, start)
+        end, names = wordings.longest(start, *layers)
         reading, piece = quantities.at(start), pieces[start]
         if reading and reading.end >= end:
             end = reading.end

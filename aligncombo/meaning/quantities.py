@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from aligncombo.meaning.numerals import numeral, word_at
-from aligncombo.meaning.vocabulary import Piece, Vocabulary
+from aligncombo.meaning.vocabulary import Piece, Vocabulary, layers_of
 
 _ROUNDING = 0.02
 """How far apart `5 miles` and `8 km` may be."""
@@ -41,7 +41,7 @@ class Reading(NamedTuple):
 
 class Quantities:
     def __init__(self, pieces: Sequence[Piece], own: Vocabulary) -> None:
-        self._pieces, self._own = pieces, own
+        self._pieces, self._layers, self._own = pieces, layers_of(pieces), own
         self._months = {w: k for k, names in enumerate(own.groups("months"), 1) for w in names}
 
     def at(self, start: int) -> Reading | None:
@@ -55,10 +55,10 @@ class Quantities:
 
     def _after(self, key: str, start: int) -> int:
         """Where the phrase of that list ends, or `start` if there is none."""
-        return self._own.wordings(key).at(self._pieces, start)[0]
+        return self._named(key, start)[0]
 
     def _named(self, key: str, start: int) -> tuple[int, list[str]]:
-        return self._own.wordings(key).at(self._pieces, start)
+        return self._own.wordings(key).longest(start, *self._layers)
 
     def _date(self, start: int) -> Reading | None:
         def reading(end: int, *dates: tuple[float, float, float]) -> Reading:

@@ -2,21 +2,23 @@
 
 import re
 import tomllib
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import regex
+
 from aligncombo.core.sentences import Sentence
 from aligncombo.language.languages import NEUTRAL, language
+from aligncombo.language.parts import PART
 from aligncombo.language.stems import stemmer
 from aligncombo.language.tokens import tokenize
+from aligncombo.lexicon.phrases import Phrases
 
 DATA = Path(__file__).parent / "data"
-_PIECE = re.compile(
-    r"\d{4}-\d\d-\d\d|\d+(?:[.,:/\u00a0\u202f]\d+)*|[½¼¾]|[^\W\d_½¼¾]+(?:'[^\W\d_]*)?|\S"
-)
+_DATE_TIME_OR_FRACTION = r"\d{4}-\d\d-\d\d|\d+(?:[.,:/\u00a0\u202f]\d+)+"
+_PIECE = regex.compile(f"{_DATE_TIME_OR_FRACTION}|{PART.pattern}", regex.V1)
 _SILENT = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")  # an emoji's style and skin tone
 _AXES = ("complements", "converses", "opposites")
 
@@ -44,26 +46,9 @@ def pieces_of(sentence: Sentence) -> list[Piece]:
     return found
 
 
-class Wordings:
-    """Phrases, each with the names of what it may mean. One with a capital matches only so."""
-
-    def __init__(self) -> None:
-        self._names: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
-        self._longest: dict[str, int] = {}
-
-    def add(self, pieces: Sequence[Piece], name: str) -> None:
-        self._names[tuple(piece.typed for piece in pieces)].append(name)
-        first = pieces[0].word
-        self._longest[first] = max(len(pieces), self._longest.get(first, 0))
-
-    def at(self, pieces: Sequence[Piece], start: int) -> tuple[int, list[str]]:
-        """The end and the names of the longest phrase from `start`; or `start` and no name."""
-        longest = self._longest.get(pieces[start].word, 0) if start < len(pieces) else 0
-        for end in range(min(len(pieces), start + longest), start, -1):
-            words, typed, *_ = zip(*pieces[start:end], strict=True)
-            if names := self._names.get(typed) or self._names.get(words):
-                return end, names
-        return start, []
+def layers_of(pieces: Sequence[Piece]) -> tuple[list[str], list[str]]:
+    """What the wordings are looked for in: the pieces as typed, and in lower case."""
+    return [piece.typed for piece in pieces], [piece.word for piece in pieces]
 
 
 class Pole(NamedTuple):
@@ -108,13 +93,17 @@ class Vocabulary:
     def _words(self, key: str) -> frozenset[str]:
         return frozenset(phrase for _, phrase in self._entries(key))
 
-    def _wordings(self, *keys: str) -> Wordings:
-        """With several keys, each name begins with its key."""
-        found = Wordings()
+    def _wordings(self, *keys: str) -> Phrases[str]:
+        """Phrases, each with the names of what it may mean. One with a capital matches only so.
+
+        With several keys, each name begins with its key.
+        """
+        found = Phrases[str]()
         for key in keys:
             for name, phrase in self._entries(key):
                 pieces = pieces_of(tokenize(phrase, self.language))
-                found.add(pieces, f"{key}:{name}" if len(keys) > 1 else name)
+                typed = [piece.typed for piece in pieces]
+                found.add(typed, f"{key}:{name}" if len(keys) > 1 else name)
         return found
 
     def _entries(self, key: str) -> Iterator[tuple[str, str]]:
