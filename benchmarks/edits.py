@@ -2,9 +2,16 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import compress
+from typing import NamedTuple
 
+import numpy as np
+
+from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair
 from aligncombo.core.spans import Span
+from aligncombo.learning.folds import splits
+from aligncombo.learning.network import Network
 from aligncombo.meaning.cutting import cut
 from training.edits import PRESETS, Revision, Spans, aligned, example, fitted, revisions
 
@@ -20,34 +27,41 @@ def by_difflib(pair: Pair) -> set[Spans]:
     }
 
 
-def report(name: str, found: Sequence[set[Spans]], revised: Sequence[Revision]) -> None:
+def by_cutter(pair: Pair, result: Result, network: Network | None = None) -> set[Spans]:
+    return {(own.source, own.target) for own in cut(pair, result, "en", network) if not own.moved}
+
+
+class Scores(NamedTuple):
+    precision: float
+    recall: float
+    f: float
+
+
+def scores(found: Sequence[set[Spans]], revised: Sequence[Revision]) -> Scores:
     right = sum(len(edits & own.gold) for edits, own in zip(found, revised, strict=True))
     given, wanted = sum(map(len, found)), sum(len(own.gold) for own in revised)
-    f = 2 * right / (given + wanted)
-    print(f"{name:8} P {100 * right / given:.1f}  R {100 * right / wanted:.1f}  F {100 * f:.1f}")
+    return Scores(100 * right / given, 100 * right / wanted, 200 * right / (given + wanted))
+
+
+def report(name: str, found: Sequence[set[Spans]], revised: Sequence[Revision]) -> None:
+    precision, recall, f = scores(found, revised)
+    print(f"{name:8} P {precision:.1f}  R {recall:.1f}  F {f:.1f}")
 
 
 def main() -> None:
     revised = revisions()
     report("difflib", [by_difflib(own.pair) for own in revised], revised)
     papers = sorted({own.paper for own in revised})
-    folds = [papers.index(own.paper) % FOLDS for own in revised]
+    folds = np.array([papers.index(own.paper) % FOLDS for own in revised])
     results = {preset: aligned(revised, preset) for preset in PRESETS}
-    examples = [
-        (fold, example(own, result))
-        for preset in PRESETS
-        for own, result, fold in zip(revised, results[preset], folds, strict=True)
+    examples = {preset: list(map(example, revised, results[preset])) for preset in PRESETS}
+    networks = [
+        fitted([own for preset in PRESETS for own in compress(examples[preset], train)])
+        for train, _ in splits(folds)
     ]
-    weights = [fitted([own for fold, own in examples if fold != held]) for held in range(FOLDS)]
     for preset in PRESETS:
-        found = [
-            {
-                (c.source, c.target)
-                for c in cut(own.pair, result, "en", weights[fold])
-                if not c.moved
-            }
-            for own, result, fold in zip(revised, results[preset], folds, strict=True)
-        ]
+        rows = zip(revised, results[preset], folds, strict=True)
+        found = [by_cutter(own.pair, result, networks[fold]) for own, result, fold in rows]
         report(preset, found, revised)
 
 

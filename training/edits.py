@@ -13,8 +13,9 @@ from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair
 from aligncombo.core.spans import Span
 from aligncombo.language.annotator import Annotator
+from aligncombo.learning.network import Network
 from aligncombo.meaning.cut_features import cut_features
-from aligncombo.meaning.cutting import WEIGHTS, Weights, scores_of
+from aligncombo.meaning.cutting import WEIGHTS
 from aligncombo.meaning.lattice import Lattice, lattice_of
 from aligncombo.meaning.paths import step_chances
 from training.corpora import data
@@ -95,56 +96,53 @@ def _gains(lattice: Lattice, revision: Revision) -> Floats:
     return np.array(gains)
 
 
-def _gradient(own: Example, weights: Weights) -> dict[str, Floats32]:
-    """Of minus the log probability of the right ways."""
+def _errors(own: Example, edit_scores: Floats32) -> Floats32:
+    """For each edit's score, the gradient of minus the log probability of the right ways."""
     scores = np.zeros(len(own.steps))
-    scores[own.edits] = scores_of(own.features, weights)
+    scores[own.edits] = edit_scores
     believed, _ = step_chances(own.steps, scores)
     wanted, _ = step_chances(own.steps, np.where(own.right, scores, -1e3))
-    errors = (believed - wanted)[own.edits].astype(np.float32)
-    matter = np.abs(errors) > 1e-4
-    features, errors = own.features[matter], errors[matter]
-    hidden = np.maximum(features @ weights["hidden"], 0)
-    return {
-        "direct": errors @ features,
-        "out": errors @ hidden,
-        "hidden": features.T @ (errors[:, None] * (hidden > 0) * weights["out"]),
-    }
+    return (believed - wanted)[own.edits].astype(np.float32)
 
 
-def _network(examples: Sequence[Example], seed: int) -> dict[str, Floats32]:
-    """Adam, with a rate that falls to nothing."""
+def _member(examples: Sequence[Example], seed: int) -> tuple[Floats32, Floats32]:
+    """A network's hidden and output weights. A constant feature stands in for its biases."""
+    import torch
+
     rng, width = np.random.default_rng(seed), examples[0].features.shape[1]
-    shapes = {"direct": (width,), "hidden": (width, _UNITS), "out": (_UNITS,)}
-    weights = {k: rng.normal(0, 0.1, shape).astype(np.float32) for k, shape in shapes.items()}
-    means, squares = ({k: np.zeros_like(w) for k, w in weights.items()} for _ in range(2))
+    direct, hidden, out = (
+        torch.tensor(rng.normal(0, 0.1, shape), dtype=torch.float32, requires_grad=True)
+        for shape in (width, (width, _UNITS), _UNITS)
+    )
     order = np.hstack([rng.permutation(len(examples)) for _ in range(_EPOCHS)])
     batches = np.array_split(order, len(order) // _BATCH)
-    for done, batch in enumerate(batches, 1):
-        gradients = [_gradient(examples[k], weights) for k in batch]
-        rate = _RATE * (1 - done / len(batches)) * (1 - 0.99**done) ** 0.5 / (1 - 0.9**done)
-        for name, own in weights.items():
-            gradient = np.mean([g[name] for g in gradients], 0) + _DECAY * own
-            means[name] = 0.9 * means[name] + 0.1 * gradient
-            squares[name] = 0.99 * squares[name] + 0.01 * gradient**2
-            own -= rate * means[name] / (np.sqrt(squares[name]) + 1e-6)
-    return weights
+    optimiser = torch.optim.Adam([direct, hidden, out], _RATE, (0.9, 0.99), weight_decay=_DECAY)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
+    for batch in batches:
+        optimiser.zero_grad()
+        for own in (examples[k] for k in batch):
+            features = torch.from_numpy(own.features)
+            scores = features @ direct + (features @ hidden).relu() @ out
+            errors = _errors(own, scores.detach().numpy())
+            scores.backward(torch.from_numpy(errors / len(batch)))
+        optimiser.step()
+        schedule.step()
+    with torch.no_grad():
+        # Two more units carry the direct weights, as x = relu(x) - relu(-x).
+        return np.column_stack([hidden, direct, -direct]), np.append(out, np.float32([1, -1]))
 
 
-def fitted(examples: Sequence[Example]) -> dict[str, Floats32]:
+def fitted(examples: Sequence[Example]) -> Network:
     """The mean of a few networks, as one wide one."""
-    fits = [_network(examples, seed) for seed in range(_NETWORKS)]
-    return {
-        "direct": np.mean([fit["direct"] for fit in fits], 0),
-        "hidden": np.hstack([fit["hidden"] for fit in fits]),
-        "out": np.hstack([fit["out"] for fit in fits]) / _NETWORKS,
-    }
+    hiddens, outs = zip(*(_member(examples, seed) for seed in range(_NETWORKS)), strict=True)
+    out = np.hstack(outs) / _NETWORKS
+    return Network(np.hstack(hiddens), np.zeros_like(out), out, np.zeros((), np.float32))
 
 
 def main() -> None:
     revised = revisions()
     examples = [own for p in PRESETS for own in map(example, revised, aligned(revised, p))]
-    np.savez_compressed(WEIGHTS, allow_pickle=False, **fitted(examples))
+    np.savez_compressed(WEIGHTS, allow_pickle=False, **fitted(examples).arrays())
 
 
 if __name__ == "__main__":

@@ -1,19 +1,18 @@
 """Where each edit begins and ends.
 
-A conditional random field scores every way through the pair's lattice, and the way whose edits
-are likeliest is taken. `python -m training.edits` fits it.
+A network scores each step of the pair's lattice, and the way whose edits are likeliest is taken.
+`python -m training.edits` fits it.
 """
 
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from aligncombo.core.arrays import Floats32
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import MAX_TOKENS, Pair
 from aligncombo.core.spans import Box, Span
+from aligncombo.learning.network import Network
 from aligncombo.meaning.cut_features import cut_features
 from aligncombo.meaning.lattice import lattice_of
 from aligncombo.meaning.moves import Cut as Cut
@@ -21,7 +20,6 @@ from aligncombo.meaning.moves import rejoined
 from aligncombo.meaning.paths import best_way, step_chances
 
 WEIGHTS = Path(__file__).parent.parent / "models" / "edits.npz"
-Weights = Mapping[str, Floats32]
 _PRICE = 0.25
 """An edit raises the expected F only if its probability is near half of that F, or more."""
 _DOUBT = 0.02
@@ -29,17 +27,12 @@ _DOUBT = 0.02
 
 
 @cache
-def _shipped() -> Weights:
+def _shipped() -> Network:
     with np.load(WEIGHTS) as arrays:
-        return dict(arrays)
+        return Network.from_arrays(arrays)
 
 
-def scores_of(features: Floats32, weights: Weights) -> Floats32:
-    hidden = np.maximum(features @ weights["hidden"], 0)
-    return features @ weights["direct"] + hidden @ weights["out"]
-
-
-def cut(pair: Pair, result: Result, lang: str, weights: Weights | None = None) -> list[Cut]:
+def cut(pair: Pair, result: Result, lang: str, network: Network | None = None) -> list[Cut]:
     """The edits in reading order. The tokens outside them are the same on both sides."""
     source, target = pair.source, pair.target
     if not source.tokens or not target.tokens:
@@ -48,7 +41,7 @@ def cut(pair: Pair, result: Result, lang: str, weights: Weights | None = None) -
     if source.words == target.words:
         boxes = [(k, k + 1, k, k + 1) for k in range(len(source))]
     else:
-        boxes = _likeliest_way(pair, result, lang, weights or _shipped())
+        boxes = _likeliest_way(pair, result, lang, network or _shipped())
     cuts = [
         Cut(_span(s0, s1), _span(t0, t1))
         for s0, s1, t0, t1 in boxes
@@ -61,11 +54,11 @@ def _span(start: int, end: int) -> Span | None:
     return Span(start, end) if end > start else None
 
 
-def _likeliest_way(pair: Pair, result: Result, lang: str, weights: Weights) -> list[Box]:
+def _likeliest_way(pair: Pair, result: Result, lang: str, network: Network) -> list[Box]:
     lattice = lattice_of(pair, result)
     boxes, scores = lattice.boxes, np.zeros(len(lattice.steps))
     blocks = cut_features(pair, result, lattice, lang)
-    scores[~lattice.keeps] = np.hstack([scores_of(block, weights) for block in blocks])
+    scores[~lattice.keeps] = np.hstack([network.logits(block) for block in blocks])
     chances, _ = step_chances(lattice.steps, scores)
     # A deletion is the same edit wherever the target stands, and so is an insertion.
     spans = np.where(np.repeat(boxes[:, 1::2] > boxes[:, ::2], 2, axis=1), boxes, 0)
