@@ -13,9 +13,9 @@ from aligncombo.alignment.training import untrained_model
 from aligncombo.alignment.union import unite
 from aligncombo.core.arrays import Floats
 from aligncombo.core.drawing import COLOURS
-from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.measures import f1
 from aligncombo.evaluation.significance import p_values
+from aligncombo.learning.folds import assign_folds
 from aligncombo.validation.examples import Examples
 from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.selection import select

@@ -9,9 +9,9 @@ from aligncombo.alignment.held_out import propose_all
 from aligncombo.alignment.plan import plan
 from aligncombo.alignment.training import untrained_model
 from aligncombo.alignment.union import unite
-from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.measures import Judge, f1
 from aligncombo.evaluation.significance import p_values
+from aligncombo.learning.folds import assign_folds
 from aligncombo.validation.examples import Examples
 from aligncombo.validation.maxent import MaxEnt
 from training import splits

@@ -167,8 +167,8 @@ def test_a_dropped_clause_stays_unaligned(preset):
 
 
 def test_a_group_gives_all_its_pairs_in_one_fold(file):
-    from aligncombo.evaluation.folds import assign_folds
     from aligncombo.formats.reading import Reading, read_records
+    from aligncombo.learning.folds import assign_folds
 
     wordings = ["prices rose", "prices went up", "costs increased"]
     table = file("a.tsv", "".join(f"g\t{wording}\n" for wording in wordings))

@@ -9,9 +9,9 @@ import aligncombo
 from aligncombo.core.alignments import Alignment
 from aligncombo.core.atoms import atoms, with_composites
 from aligncombo.core.records import Record
-from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.measures import Judge, f1
 from aligncombo.evaluation.significance import p_values
+from aligncombo.learning.folds import assign_folds
 from aligncombo.sdk import phrase_counts
 from conftest import cli, fails
 

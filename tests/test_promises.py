@@ -1,15 +1,12 @@
 """What a release promises: its names stay, and what users stored with it still opens."""
 
 import shutil
-import zlib
 from pathlib import Path
 
 import pytest
 
 import aligncombo
 from aligncombo import sdk
-from aligncombo.recognition.methods import ALIGNER
-from aligncombo_neural import SHIPPED
 from aligncombo_neural.state import State
 from conftest import ROOT, cli, texts
 from surface import LISTED, REFERENCE, reference, surface
@@ -119,13 +116,6 @@ def test_a_work_folder_lends_nothing_to_other_pairs(file):
     shutil.copytree(STORED / "work", "t.work")
     cli("table", file("other.tsv", "a car\ta vehicle\t0-0 1-1\n"), "-o", "t")
     assert [entry.target for entry in aligncombo.load_table("t").lookup("car")] == ["vehicle"]
-
-
-def test_the_recognisers_aligner_is_the_released_one():
-    """Stored recognisers weigh its evidence, and hold no copy of it."""
-    files = *(ALIGNER / lang / "validator.npz" for lang in ("en", "fr")), SHIPPED
-    assert [zlib.crc32(path.read_bytes()) for path in files] == [3487060248, 1265577887, 2336363118]
-    assert "student" not in aligncombo.load(ALIGNER / "en").signature
 
 
 def test_a_table_with_a_users_rules():

@@ -237,7 +237,7 @@ def test_recognition(task, lang, tiny, tmp_path, monkeypatch):
     )
     assert built.keys() == shipped.keys()
     assert built["init", 2].features == shipped["init", 2].features
-    assert 2 <= len(built["best", 2].seen) <= 12 and built["best", 2].weights.any()
+    assert 2 <= len(built["best", 2].seen) <= 12 and built["best", 2].model.slopes.any()
 
 
 def test_rankers(tiny, tmp_path):

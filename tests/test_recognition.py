@@ -10,7 +10,7 @@ import pytest
 from nltk.metrics.distance import edit_distance, jaccard_distance
 
 import aligncombo
-from aligncombo.recognition import fitting, measures, selection, thesis
+from aligncombo.recognition import fitting, measures, selection
 from aligncombo.recognition.entailment import LARGE, SMALL, EntailmentEncoder
 from conftest import cli, fails, need, program
 
@@ -53,7 +53,6 @@ def test_the_measures_agree_with_plain_ones():
 
 def test_the_best_window_finds_a_sentence_inside_another():
     assert measures.best_window("x y a b c z".split(), "a b c".split()) == pytest.approx([1] * 10)
-    assert (thesis.WITHOUT_DEPENDENCIES, len(thesis.NAMES)) == (133, 136)
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -65,7 +64,7 @@ def test_base2_finds_the_thresholds_that_brute_force_finds(classes):
         for column, sign in itertools.product(x.T, (1, -1))
         for cuts in itertools.product(np.arange(-5.5, 6), repeat=classes - 1)
     )
-    assert (fitting.answers(fitting.best_thresholds(x, y, classes), x) == y).sum() == most
+    assert (fitting.best_thresholds(x, y, classes).answers(x) == y).sum() == most
 
 
 def test_a_beam_finds_what_hill_climbing_misses():

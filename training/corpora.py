@@ -10,10 +10,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from aligncombo.core.records import Record
-from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.labelled import labelled_records
 from aligncombo.formats.judgements import Judged, read_judgements
 from aligncombo.formats.reading import Reading, read_records
+from aligncombo.learning.folds import assign_folds
 
 ROOT = Path(__file__).parent.parent
 

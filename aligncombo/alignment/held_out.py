@@ -13,7 +13,7 @@ from aligncombo.alignment.union import unite
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
-from aligncombo.evaluation.folds import assign_folds
+from aligncombo.learning.folds import assign_folds
 from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.building import Recipe, blame, can_learn
 from aligncombo.runtime.batches import BATCH_PAIRS

@@ -1,31 +1,27 @@
 """The methods of recognition, and how each measures a batch of pairs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
+from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair, Sentence
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import served, tagged_languages
-from aligncombo.meaning.evidence import Reason, evidence
 from aligncombo.meaning.finding import find_edits
 from aligncombo.recognition import thesis
 from aligncombo.recognition.entailment import LARGE, SMALL, EntailmentEncoder
+from aligncombo.recognition.evidence import Unaligned, evidence
 from aligncombo.recognition.overruling import Ruling, ruling
 from aligncombo.runtime.batches import Notes
-from aligncombo.storage.models import SHIPPED
 
 METHODS = ("best", "large", "init", "init+wn", "init+wn+dep", "base1", "base2")
 ENCODERS = {"best": SMALL, "large": LARGE}
-ALIGNER = SHIPPED / "recognition-aligner"
-"""Stored recognisers weigh its evidence and hold no copy of it, so it must never change."""
-_WHOLE_VOCABULARY = {
-    "neural.encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-}
 
 
 class Measured(NamedTuple):
@@ -33,7 +29,7 @@ class Measured(NamedTuple):
 
     id: str
     features: dict[str, float] | None
-    reason: Reason | None = None
+    unaligned: dict[str, Unaligned] | None = None
     ruling: Ruling | None = None
     identical: bool = False
 
@@ -53,14 +49,11 @@ def method_of(name: str) -> str:
     return plain
 
 
-def measurer(
-    method: str, task: str, lang: str, encoder: str | None = None, first_release: bool = False
-) -> Measurer:
-    """With `first_release`, it aligns as it did when a model of that release was trained."""
+def measurer(method: str, task: str, lang: str, encoder: str | None = None) -> Measurer:
     served("recognition", lang, tagged_languages())
     if method in ENCODERS:
         encode = EntailmentEncoder(encoder, task == "paraphrase", ENCODERS[method])
-        return _Evidence(task, lang, encode, _WHOLE_VOCABULARY if first_release else {})
+        return _Evidence(task, lang, encode)
     if encoder:
         raise AligncomboError(f"--encoder has no effect on the method {method}")
     return _Thesis(method, lang)
@@ -101,38 +94,33 @@ def _order(sentence: Sentence) -> tuple[int, str]:
 
 
 class _Evidence:
-    def __init__(
-        self, task: str, lang: str, encode: EntailmentEncoder, options: Mapping[str, str]
-    ) -> None:
+    def __init__(self, task: str, lang: str, encode: EntailmentEncoder) -> None:
         from aligncombo.alignment.plan import load_model
 
-        self._encode = encode
-        self._aligner = load_model(ALIGNER / lang, lang, options=options)
+        self._encode, self.seen = encode, encode.seen
+        self._aligner = load_model("best", lang)
         self._symmetric = task == "paraphrase"
-        self.seen = self._encode.seen
 
     def __call__(self, records: Sequence[Record], skip: bool) -> tuple[list[Measured], Notes]:
         pairs, notes = self._aligner.annotator.annotate(records, skip)
         # A paraphrase has no direction, so the shorter sentence always goes first.
         turned = [self._symmetric and _order(p.source) > _order(p.target) for p in pairs]
-        for pair in (pair for pair, turn in zip(pairs, turned, strict=True) if turn):
+        for pair in compress(pairs, turned):
             pair.source, pair.target = pair.target, pair.source
-        found = []
-        for pair, result, turn in zip(
-            pairs, self._aligner.decide(pairs).results, turned, strict=True
-        ):
-            values, reason = evidence(pair, result, self._aligner.lang)
-            if turn:
-                reason = Reason(reason.target, reason.source, reason.changes)
-            if not (pair.source.tokens and pair.target.tokens):
-                found.append(Measured(pair.id, None, reason))
-                continue
-            texts = visible(pair.source.text), visible(pair.target.text)
-            entailed, neutral, opposed = self._encode(*texts).tolist()
-            values["encoder.holds"] = entailed - float(np.logaddexp(neutral, opposed))
-            if not self._symmetric:
-                values["encoder.contradiction"] = opposed - float(np.logaddexp(neutral, entailed))
-            edits = find_edits(pair, result, self._aligner.lang)
-            ruled = ruling(edits, self._symmetric, max(len(pair.source), len(pair.target)))
-            found.append(Measured(pair.id, values, reason, ruled, _are_identical(pair)))
-        return found, notes
+        results = self._aligner.decide(pairs).results
+        return list(map(self._measured, pairs, results, turned)), notes
+
+    def _measured(self, pair: Pair, result: Result, is_turned: bool) -> Measured:
+        values, left_over = evidence(pair, result, self._aligner.lang)
+        source, target = reversed(left_over) if is_turned else left_over
+        unaligned = {"source": source, "target": target}
+        if not (pair.source.tokens and pair.target.tokens):
+            return Measured(pair.id, None, unaligned, Ruling(changes=()))
+        texts = visible(pair.source.text), visible(pair.target.text)
+        entailed, neutral, opposed = self._encode(*texts).tolist()
+        values["encoder.holds"] = entailed - float(np.logaddexp(neutral, opposed))
+        if not self._symmetric:
+            values["encoder.contradiction"] = opposed - float(np.logaddexp(neutral, entailed))
+        edits = find_edits(pair, result, self._aligner.lang)
+        ruled = ruling(edits, self._symmetric, max(len(pair.source), len(pair.target)))
+        return Measured(pair.id, values, unaligned, ruled, _are_identical(pair))

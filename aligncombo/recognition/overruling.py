@@ -7,8 +7,6 @@ from aligncombo.core.edits import Edit
 from aligncombo.meaning.differences import CLASH, EQUAL
 from aligncombo.meaning.kinds import RULED
 
-VERSION = 1
-"""A model's manifest names it. One without it keeps the verdicts of its classifier alone."""
 _CHANGES = {kind: kind for kind in ("number", "name", "negation")}
 _CHANGES |= {"date": "number", "roles": "order"}
 _CHANGES |= {kind: kind for kind in ("opposite", "bound", "modality", "quantifier", "symbol")}

@@ -133,8 +133,7 @@ class Recognizer:
 
     @cached_property
     def _measure(self) -> Measurer:
-        first_release = not self._model.overruled
-        return _measurer(self.method, self.task, self.lang, self._encoder, first_release)
+        return _measurer(self.method, self.task, self.lang, self._encoder)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Recognizer, (self._model, self._name, self._encoder, self._threshold)
@@ -147,9 +146,8 @@ class Recognizer:
     def _verdict(self, pair: Measured, row: Row) -> Verdict:
         chances = np.eye(len(self.labels))[1]
         if pair.features is not None:
-            x = [pair.features.get(name, 0.0) for name in self._classifier.features]
-            chances = self._classifier.probabilities(np.array([x]))[0]
-        ruling = pair.ruling if self._model.overruled else None
+            chances = self._classifier.probabilities(pair.features)
+        ruling = pair.ruling
         if pair.identical and pair.features is not None:
             chances = _settled(chances, 1.0)
         elif ruling and ruling.probability is not None:
@@ -157,12 +155,8 @@ class Recognizer:
         best = int(chances.argmax())
         if self._threshold is not None and pair.features is not None:
             best = 0 if chances[0] >= self._threshold else 1 + int(chances[1:].argmax())
-        found = pair.id, self.labels[best], round(float(chances[0]), 4)
-        if pair.reason is None:
-            return Verdict(*found, row=row)
-        source, target, changes = pair.reason
-        changes = ruling.changes if ruling else changes
-        return Verdict(*found, {"source": source, "target": target}, changes, row)
+        probability, changes = round(float(chances[0]), 4), ruling.changes if ruling else None
+        return Verdict(pair.id, self.labels[best], probability, pair.unaligned, changes, row)
 
 
 def _settled(chances: Floats, probability: float) -> Floats:

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from aligncombo.core.arrays import Floats, Ints
+from aligncombo.core.arrays import Floats, Ints, Mask
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.labels import labels_of
 from aligncombo.core.records import Record, checksum, fingerprint
-from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.gold import Gold
 from aligncombo.evaluation.labelled import labelled_records
 from aligncombo.language.languages import language
 from aligncombo.language.telling import language_of_pairs
+from aligncombo.learning.folds import assign_folds, out_of_fold, random_folds, splits
+from aligncombo.learning.softmax import Softmax
 from aligncombo.recognition import fitting, selection
 from aligncombo.recognition.classifier import Classifier, Classifiers
 from aligncombo.recognition.fitting import Fit
@@ -54,6 +55,13 @@ class Examples:
 
     def classes(self, labels: Sequence[str]) -> Ints:
         return np.array([labels.index(str(record.label)) for record in self.records])
+
+
+class _Split(NamedTuple):
+    x: Floats
+    y: Ints
+    held_x: Floats
+    held_y: Ints
 
 
 def train_recognizer(
@@ -112,52 +120,58 @@ def fit(
     if not assigned.any():
         # As where the wrong pairs were made by shifting the right ones by a row.
         warn("shared sentences link all the pairs, so the cross-validated accuracy may be too high")
-        assigned = np.random.default_rng(seed).permutation(len(y)) % folds
+        assigned = random_folds(len(y), folds, seed)
 
     def merit(subset: selection.Subset) -> float:
         x = examples.x[:, sorted(subset)]
-        return float((fitting.out_of_fold(fitter, x, y, classes, assigned) == y).mean())
+
+        def answers(train: Mask, held: Mask) -> Ints:
+            return fitter(x[train], y[train], classes).answers(x[held])
+
+        return float((out_of_fold(assigned, answers) == y).mean())
 
     columns = list(range(len(examples.names)))
     if select:
         columns = selection.select(len(columns), merit, select == "forward", beam)
     x = examples.x[:, columns]
     if dev:
-        splits = [(x, y, dev.x[:, columns], dev.classes(labels))]
+        trials = [_Split(x, y, dev.x[:, columns], dev.classes(labels))]
     else:
-        masks = (assigned == fold for fold in np.unique(assigned))
-        splits = [(x[~held], y[~held], x[held], y[held]) for held in masks]
-    curve = [_point(fitter, splits, classes, share / 10, seed) for share in range(1, 11)]
-    weights = fitter(x, y, classes)
-    used = weights[:-1].any(1) if method == "base2" else np.ones(len(columns), bool)
+        trials = [_Split(x[train], y[train], x[held], y[held]) for train, held in splits(assigned)]
+    curve = _learning_curve(fitter, trials, classes, seed)
+    model = fitter(x, y, classes)
+    used = model.slopes.any(1) if method == "base2" else np.ones(len(columns), bool)
     training = {
         "gold": checksum(examples.records),
         "dev": dev and checksum(dev.records),
-        "folds": None if dev else len(splits),
+        "folds": None if dev else len(trials),
         "seed": seed,
         "selection": select and {"direction": select, "beam": beam},
-        "accuracy": round(100 - curve[-1][2], 2),
-        "curve": dict(
-            zip(("pairs", "train_error", "held_out_error"), zip(*curve, strict=True), strict=True)
-        ),
+        "accuracy": round(100 - curve["held_out_error"][-1], 2),
+        "curve": curve,
     }
     return Classifier(
         [examples.names[k] for k in np.array(columns, int)[used]],
-        weights[np.append(used, True)],
+        Softmax(model.slopes[used], model.bias),
         frozenset(fingerprint(record.source, record.target) for record in examples.records),
         training,
     )
 
 
-def _point(
-    fitter: Fit, splits: Sequence[tuple[Any, ...]], classes: int, share: float, seed: int
-) -> tuple[int, float, float]:
-    """With that share of the pairs: their number, the error on them, and the held-out error."""
-    own, held = [], []
-    for x, y, other_x, other_y in splits:
-        rows = np.random.default_rng(seed).permutation(len(y))[: max(1, round(share * len(y)))]
-        weights = fitter(x[rows], y[rows], classes)
-        own.append(fitting.answers(weights, x[rows]) != y[rows])
-        held.append(fitting.answers(weights, other_x) != other_y)
-    errors = (round(100 * float(np.concatenate(wrong).mean()), 2) for wrong in (own, held))
-    return len(own[0]), next(errors), next(errors)
+def _learning_curve(
+    fitter: Fit, trials: Sequence[_Split], classes: int, seed: int
+) -> dict[str, list[float]]:
+    """For each tenth of the pairs: their number, and the error on them and on those held out."""
+    curve: dict[str, list[float]] = {"pairs": [], "train_error": [], "held_out_error": []}
+    for tenths in range(1, 11):
+        wrong, held_wrong = [], []
+        for x, y, held_x, held_y in trials:
+            size = max(1, round(tenths / 10 * len(y)))
+            rows = np.random.default_rng(seed).permutation(len(y))[:size]
+            model = fitter(x[rows], y[rows], classes)
+            wrong.append(model.answers(x[rows]) != y[rows])
+            held_wrong.append(model.answers(held_x) != held_y)
+        curve["pairs"].append(len(wrong[0]))
+        for name, own in (("train_error", wrong), ("held_out_error", held_wrong)):
+            curve[name].append(round(100 * float(np.concatenate(own).mean()), 2))
+    return curve

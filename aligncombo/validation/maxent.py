@@ -1,6 +1,5 @@
-"""Fits the validator with scikit-learn's logistic regression."""
+"""Fits the validator: a logistic regression on binned numbers and on categories."""
 
-import warnings
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -8,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 
 from aligncombo.core.arrays import Floats
+from aligncombo.learning.softmax import fit_softmax
 from aligncombo.validation.measuring import KINDS, Features
 from aligncombo.validation.validator import Curve, Scorer, Validator
 
 _QUANTILES = np.array([0.005, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 0.995])
 _LEAST_CATEGORY = 4
+_PENALTY, _PENALTY_WITH_PRIOR = 1 / 0.15, 50.0
 _PRIOR_SCALE = 3.0
 """The earlier model's logit enters this much larger, so that the penalty leaves it alone."""
 
@@ -57,14 +56,11 @@ class MaxEnt:
         earlier = prior.logits(features, np.arange(size)) if prior else np.zeros(size)
         blocks = [sparse.csr_array(earlier[:, None] * _PRIOR_SCALE)]
         blocks += [basis.design(features.columns[name]) for name, basis in bases.items()]
-        x = sparse.hstack(blocks, "csr")
-        # One blank example of each class lets any gold be fitted, however one-sided.
-        x = sparse.vstack([x, sparse.csr_array((2, x.shape[1]))], "csr")
-        regression = LogisticRegression(C=0.02 if prior else 0.15, solver="newton-cg", tol=3e-4)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            regression.fit(x, np.append(y, [False, True]))
-        factor, *weights = np.split(regression.coef_[0], np.cumsum([b.shape[1] for b in blocks]))
-        scorer = Scorer(float(regression.intercept_[0]), [], {})
+        penalty = _PENALTY_WITH_PRIOR if prior else _PENALTY
+        fitted = fit_softmax(sparse.hstack(blocks, "csr"), y, 2, penalty)
+        block_ends = np.cumsum([block.shape[1] for block in blocks])
+        factor, *weights = np.split(fitted.slopes[:, 1], block_ends)
+        scorer = Scorer(float(fitted.bias[1]), [], {})
         for basis, own in zip(bases.values(), weights, strict=False):
             if len(own):
                 basis.add_to(scorer, own)

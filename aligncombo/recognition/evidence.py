@@ -1,12 +1,10 @@
 """What an alignment says: the words that are left over, and what has changed or moved.
 
-These are the features of the recognisers that users have trained, whose weights fit them exactly
-as they are. They must not change, so they do not follow the kinds of edits.
+Stored recognisers weigh these features by name. To measure something else, add a new name.
 """
 
 from collections import Counter
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,17 +15,11 @@ from aligncombo.language.languages import Language, is_punctuation, language
 from aligncombo.lexicon.lexicons import lexicon
 
 _SIDES = ("source", "target")
+Unaligned = tuple[str, ...]
 
 
-class Reason(NamedTuple):
-    """Each side's unaligned words; and which of number, name, negation and order have changed."""
-
-    source: tuple[str, ...]
-    target: tuple[str, ...]
-    changes: tuple[str, ...]
-
-
-def evidence(pair: Pair, result: Result, lang: str) -> tuple[dict[str, float], Reason]:
+def evidence(pair: Pair, result: Result, lang: str) -> tuple[dict[str, float], list[Unaligned]]:
+    """The features; and each side's words that have no partner."""
     entry, sentences = language(lang), (pair.source, pair.target)
     kinds = [_kinds(sentence, entry) for sentence in sentences]
     found, unaligned = {"score": result.score}, []
@@ -50,14 +42,7 @@ def evidence(pair: Pair, result: Result, lang: str) -> tuple[dict[str, float], R
             ours, theirs = (_ngrams(s.stems, n) for s in (sentence, sentences[1 - side]))
             values[f"shared_{n}grams"] = (ours & theirs).total() / max(1, ours.total())
         found |= {f"{_SIDES[side]}.{name}": value for name, value in values.items()}
-    found |= _changes(pair, result, kinds, lang)
-    changes = {
-        "number": found["numbers_differ"],
-        "name": found["source.new_name"] and found["target.new_name"],
-        "negation": found["negation_differs"],
-        "order": found["exchanged"],
-    }
-    return found, Reason(unaligned[0], unaligned[1], tuple(k for k, v in changes.items() if v))
+    return found | _changes(pair, result, kinds, lang), unaligned
 
 
 def _kinds(sentence: Sentence, entry: Language) -> list[str]:
