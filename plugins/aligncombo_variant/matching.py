@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from itertools import product
 
-from aligncombo.sdk import Link, Sentence
-from aligncombo_variant.rules import Item, Pattern, Rule
+from aligncombo.sdk import Link, Phrases, Sentence
+from aligncombo_variant.rules import Pattern, Rule
 
 Place = tuple[int, int, dict[int, int]]
 """Where a pattern fits: its start, its end, and the position of each numbered word."""
@@ -14,43 +14,29 @@ Related = Mapping[str, Mapping[int, Sequence[int]]]
 """For each relation, the positions in the other sentence that each word is so related to."""
 
 
-@dataclass
-class _Node:
-    ends: list[int] = field(default_factory=list)
-    children: "dict[Item, _Node]" = field(default_factory=dict)
-
-
 class Matcher:
-    """All the patterns in one trie, so that a sentence is walked once."""
+    """All the patterns as phrases of tags and words, so that a sentence is walked once."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         numbers: dict[Pattern, int] = {}
-        self._root, self._rules = _Node(), []
+        self._rules = []
         for rule in rules:
             term, variant = (numbers.setdefault(p, len(numbers)) for p in (rule.term, rule.variant))
             self._rules.append((term, variant, rule.relations))
+        # A phrase's value is its pattern's number, and the slot of each of its words.
+        self._phrases: Phrases[tuple[int, tuple[int | None, ...]]] = Phrases()
         for pattern, number in numbers.items():
             for sequence in pattern:
-                node = self._root
-                for item in sequence:
-                    node = node.children.setdefault(item, _Node())
-                node.ends.append(number)
+                slots = tuple(item.slot for item in sequence)
+                for phrase in product(*(item.accepts for item in sequence)):
+                    self._phrases.add(phrase, (number, slots))
 
     def places(self, sentence: Sentence) -> Places:
-        names = [
-            set(word) for word in zip(sentence.tags, sentence.words, sentence.lemmas, strict=True)
-        ]
         found: defaultdict[int, list[Place]] = defaultdict(list)
-        waiting: list[tuple[_Node, Place]] = [(self._root, (k, k, {})) for k in range(len(names))]
-        while waiting:
-            node, place = waiting.pop()
-            start, end, slots = place
-            for number in node.ends:
-                found[number].append(place)
-            for item, child in node.children.items() if end < len(names) else ():
-                if not item.accepts.isdisjoint(names[end]):
-                    filled = slots if item.slot is None else {**slots, item.slot: end}
-                    waiting.append((child, (start, end + 1, filled)))
+        fits = self._phrases.find(sentence.tags, sentence.words, sentence.lemmas)
+        for (start, end), (number, slots) in dict.fromkeys(fits):
+            positions = {slot: at for at, slot in enumerate(slots, start) if slot is not None}
+            found[number].append((start, end, positions))
         return found
 
     def variants(

@@ -11,6 +11,8 @@ from aligncombo.sdk import AligncomboError
 TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
 SAME, DERIVED, SYNONYM = ":~="
 MAX_FORMS = 500
+MAX_PHRASES = 100_000
+"""Of tags and words, once each choice in a side is spelt out."""
 _RULE = re.compile(r"\s*([\w-]+)\s*:\s(.+?)\s(<->|->)\s(.+)")
 _ITEM = re.compile(r'((?:\w+|"[^"]+")(?:\|(?:\w+|"[^"]+"))*)(?:([:~=])(\d)|(\?)|\{(\d),(\d)\})?')
 _EXAMPLE = 'permutation: NOUN:1 NOUN:2 <-> NOUN:2 "of" DET? NOUN:1'
@@ -80,4 +82,7 @@ def _side(text: str) -> tuple[Pattern, dict[int, str]]:
         choices.append([(item,) * count for count in counts])
     if not 0 < prod(map(len, choices)) <= MAX_FORMS:
         raise ValueError(f"a side must allow from 1 to {MAX_FORMS} sequences; check its counts")
-    return tuple(tuple(chain(*parts)) for parts in product(*choices)), relations
+    pattern = tuple(tuple(chain(*parts)) for parts in product(*choices))
+    if sum(prod(len(item.accepts) for item in sequence) for sequence in pattern) > MAX_PHRASES:
+        raise ValueError(f"a side allows over {MAX_PHRASES:,} phrases; lower its counts or choices")
+    return pattern, relations
