@@ -216,7 +216,7 @@ def test_a_miss_says_who_lost_it(file, visit):
 @only_chromium
 def test_the_curve_shows_its_thresholds(real, visit):
     page = visit(real[0])
-    assert {"0.2", "0.95"} < set(words(page, "figure .point"))
+    assert {"0.2", "0.95"} < set(words(page, "figure [id^=note] text"))
     strict = aligncombo.evaluate("sample-en", aligncombo.load("fast", threshold=0.8)).phrase
     row = words(page, "#sweeps tr:has(th:text-is('0.8')) td")
     assert row == [f"{x:.1f}" for x in (strict.precision, strict.recall, strict.f1)]

@@ -109,8 +109,8 @@ def check_dark(page):
     assert page.evaluate(CONTRAST, ["h1, .quiet, .label, dd, a", "color"]) > 4.5
     if page.locator("figure").count():
         assert page.evaluate(CONTRAST, ["figure text", "fill"]) > 7
-        assert page.evaluate(CONTRAST, ["figure .series", "color"]) > 3
-        assert page.evaluate(CONTRAST, ["figure .paper", "fill"]) == 1
+        assert page.evaluate(CONTRAST, ["figure [id^=marks] use", "fill"]) > 3
+        assert page.evaluate(CONTRAST, ["figure #patch_1 path", "fill"]) == 1
 
 
 def check_print(page):
