@@ -1,3 +1,4 @@
+import csv
 import gzip
 import json
 import random
@@ -170,6 +171,7 @@ def test_files_of_ids_and_sentences_join_on_the_id(file):
         ("0-0 1-1\n", "--sentences"),
         ('"Go home,Leave\nup,down\nIt is 5",tall\n', "line 1: a quote .* closes on line 3"),
         ('a;b\n"Go;Leave\nup;down\ntall;5"\n', "line 2: a quote .* closes on line 4"),
+        ('source,target\n"Go" he said,"a disk, new"\n', "line 2: expected 2 cells.*quote a cell"),
         ("a b\tc d\t0-0\ne f\tg h\t1-1\ni j\tk\n", "line 3: expected 3 cells"),
         ("source,target,draft,final\nwiki,1,he went home,he left\n", "'target'.*--columns"),
         ("thé\tcafé\ncafé\tthé".encode()[:-1], "line 2: not valid utf-8.*cut short"),
@@ -198,6 +200,11 @@ def test_yawat_joins_by_id_and_reads_latin_1(file):
     file("c.crp", "7\nil a cédé\nil abandonne là\n8\nun\nune\n".encode("latin-1"))
     first, second = gold_records([file("c.aln", "8 0:0:x\n7 2,1:1:unspec :2:omitted\n"), "c.crp"])
     assert (first.source[2], first.links, second.links) == ("cédé", {(1, 1), (2, 1)}, {(0, 0)})
+
+
+def test_yawat_in_capitals(file):
+    file("C.CRP", "1\none\nun\n")
+    assert gold_records(file("C.ALN", "1 0:0:x\n"))[0].links == {(0, 0)}
 
 
 def test_the_two_hansards_files_hold_the_same_links(data):
@@ -261,8 +268,24 @@ def test_a_guessed_header_is_announced_and_can_be_overruled(file):
 
 
 def test_a_stray_quote_inside_a_cell_stays(file):
-    rows = pairs(file("a.csv", 'source,target\n"Go" he said,"a 5"" disk, new"\n'))
-    assert rows == [('"Go" he said', 'a 5" disk, new')]
+    rows = pairs(file("a.csv", 'source,target\n"Go" he said,a 5" disk\n"a 5"" disk, new" ,"b"\n'))
+    assert rows == [('"Go" he said', 'a 5" disk'), ('a 5" disk, new', "b")]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("seed", range(5))
+def test_what_the_csv_module_writes_comes_back(separator, quoting, seed, file):
+    rng, pieces = random.Random(seed), ["word", '"', '"so"', ", ", ";", " ", "\\", "two\nlines"]
+    rows = [
+        tuple(f"a{''.join(rng.choices(pieces, k=3))}".strip(", ") for _ in "st") for _ in range(30)
+    ]
+    rows = [(source.replace("\n", " "), target.replace(";", "")) for source, target in rows]
+    with open(file("a.csv", ""), "w", newline="") as out:
+        csv.writer(out, delimiter=separator, quoting=quoting).writerows(
+            [("source", "target"), *rows]
+        )
+    assert pairs("a.csv") == [(source, target.strip()) for source, target in rows]
 
 
 def test_windows_1252_gets_a_notice(file):

@@ -168,6 +168,16 @@ def test_a_marked_sheet_as_the_input():
     assert text("python.solr") == expected
 
 
+def test_a_review_behind_a_sheet_of_notes():
+    cli("convert", ours(), "out.solr", "--review", "r.xlsx")
+    mark("r.xlsx", big="reject", atm="accept")
+    book = openpyxl.load_workbook("r.xlsx")
+    book.create_sheet("Notes", 0).append(["Checked by", "Ann"])
+    book.save("r.xlsx")
+    cli("convert", "r.xlsx", "out.solr")
+    assert text("out.solr") == "atm, cash machine\n"
+
+
 @pytest.mark.parametrize(
     ("change", "message"), [({"source": "05-May"}, "--review"), ({"mark": "hm"}, "unclear")]
 )

@@ -112,6 +112,7 @@ def test_ppdb_2_relations_and_missing_values(file):
         "a ||| b ||| 1 1 1 1\n\nc ||| d ||| 1 x 1 1\n",
         "a ||| b ||| 1 1 1 1\n\nc ||| d\n",
         "[X] ||| a ||| b ||| p(e|f)=1\n\n[X] ||| c ||| d ||| p(e|f)=high\n",
+        "[X] ||| a ||| b ||| p(e|f)=1\n\n[X] ||| c ||| d ||| p(e|f)=1 ||| 0-0 x\n",
         "1 <p>a</p> <p>b</p>\n\n1 <p></p> <p>b</p>\n",
         "a, b\n# a comment\nc => d => e\n",
         "source,target,count\na,b,1\nc,d,many\n",
@@ -206,3 +207,30 @@ def test_counting_out_of_memory(file, monkeypatch):
     monkeypatch.setenv("ALIGNCOMBO_MEMORY", "1MB")
     with fails("out of memory.*ALIGNCOMBO_MEMORY"):
         cli("convert", file("synonyms.txt", "a, b\n"), "out.parquet")
+
+
+@pytest.mark.parametrize("wrapping", ["```json\n{}\n```\n", "// from the shop\n{}\n"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        '{"synonyms_set": [{"id": "1", "synonyms": "gave up => quit"}]}',
+        '{"gave up": ["quit"]}',
+        '{"items": [{"id": "1", "root": "gave\u00a0up", "synonyms": ["quit"]}]}',
+    ],
+)
+def test_an_engines_json_as_it_is_copied_from_a_page(wrapping, body, file):
+    entries = read_table(file("a.json", wrapping.format(body)))
+    assert [entry[:2] for entry in entries] == [("gave up", "quit")]
+
+
+@pytest.mark.parametrize("body", ['[\n["big", "large"],\n["a", "b"]\n]', '[{"a": "b => c"}]'])
+def test_other_json_is_no_list_of_synonyms(body, file):
+    with fails("a.json, line 1: .*a jsonl row looks like"):
+        list(read_table(file("a.json", body)))
+
+
+def test_a_term_that_has_no_synonyms_yet(file):
+    with pytest.warns() as said:
+        entries = list(read_table(file("a.csv", "Term,Synonyms\nbed,\nsofa,couch\n")))
+    assert [entry[:2] for entry in entries] == [("sofa", "couch")]
+    assert "1 rows were left out: only one term" in str(said[-1].message)

@@ -8,7 +8,7 @@ from aligncombo.core.records import Record, unreadable
 from aligncombo.core.rows import Row
 from aligncombo.formats.common import both_lines
 from aligncombo.formats.files import Input
-from aligncombo.formats.headers import named_roles
+from aligncombo.formats.names import role_of
 
 
 def detect(source: Input) -> bool:
@@ -22,7 +22,7 @@ def read(source: Input, base: int) -> Iterator[Record]:
         left, bars, right = line.partition("|||")
         if not bars and k == 0 and len(source.sample) > 1:
             warn(f"{where}: taken as a title, not as a pair")
-        elif named_roles([left, right], []).keys() == {"source", "target"} and k == 0:
+        elif k == 0 and {role_of(left), role_of(right)} == {"source", "target"}:
             warn(f"{where}: taken as a header, not as a pair")
         elif not bars:
             problem = f"no ||| in {excerpt(line)}; write it as 'She gave up. ||| She quit.'"

@@ -15,13 +15,13 @@ _PADDING = " \u00a0"
 
 def rows_of(layout: Layout) -> Iterator[Row]:
     """Each row with all its columns, by name."""
-    sheet, names = layout.sheet, layout.names
-    for number in layout.titles:
+    headed, sheet, names = layout.headed, layout.headed.sheet, _names(layout)
+    for number in headed.titles:
         warn(f"{sheet.at(number)}: taken as a title, not as a pair")
     roles = {role: names[k] for role, k in layout.roles.items()}
-    header = Header(roles, dict(zip(names, sheet.types, strict=False)), bool(layout.header))
+    header = Header(roles, dict(zip(names, sheet.types, strict=False)), bool(headed.names))
     needed = 1 + max(k for role, k in layout.roles.items() if role not in _OPTIONAL)
-    for number, cells in sheet.body(layout.skip, layout.header):
+    for number, cells in headed.rows():
         problem = _problem(cells, needed, layout) if sheet.separator else ""
         padding = ["" if sheet.separator else None] * (len(names) - len(cells))
         columns = dict(zip(names, cells + padding, strict=False))
@@ -31,11 +31,23 @@ def rows_of(layout: Layout) -> Iterator[Row]:
         yield Row(sheet.at(number), columns, header, problem)
 
 
+def _names(layout: Layout) -> list[str]:
+    """A name for each column, and none twice. Empty cells at the header's end name none."""
+    header = layout.headed.names
+    last = max([*layout.roles.values(), *(k for k, name in enumerate(header) if name)])
+    given = dict(enumerate(header)) or {k: role for role, k in layout.roles.items()}
+    names: list[str] = []
+    for k in range(last + 1):
+        name = given.get(k, "").strip() or f"column_{k + 1}"
+        names.append(f"{name}_{k + 1}" if name in names else name)
+    return names
+
+
 def _problem(cells: list[str], needed: int, layout: Layout) -> str:
     """In text, a stray or a missing separator would shift the cells."""
     if len(cells) >= needed and not any(map(str.strip, cells[layout.width :])):
         return ""
-    separator = layout.sheet.separator
+    separator = layout.headed.sheet.separator
     fix = "add the missing cell" if len(cells) < needed else "quote a cell that holds one"
     wanted = f"expected {max(needed, layout.width)} cells split by {separator!r}"
     return f"{wanted}, found {len(cells)} in {excerpt(separator.join(cells))}; {fix}"

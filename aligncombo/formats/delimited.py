@@ -1,102 +1,71 @@
 """The rows of a TSV or CSV file, whether a spreadsheet quoted them or a script did not."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
-from itertools import chain
+from functools import cached_property
+from itertools import chain, islice, tee
 
 from aligncombo.formats.cells import unguarded
-from aligncombo.formats.files import Input, Line
+from aligncombo.formats.files import MAX_LINE, Input, Line
 from aligncombo.formats.sheets import Cells, Sheet
 from aligncombo.storage.files import suffix_of
 
 SEPARATORS = "\t;,|"
-_PAD = "[ \u00a0]*"
+_MAX_CELL_LINES = 100
 # Excel's hint, and the fence around a table that was pasted from Markdown.
 _WRAPPING = re.compile(r"sep=[\t;,|]|```\w* *")
-_QUOTED = r'"(?:[^"]|"")*+"'
-_BACKSLASHED = r'"(?:[^"\\]|\\.)*+"'
+_TOKENISED_SPEECH = re.compile('(?:^|\t)" [^\t]* "(?:\t|$)')
 
 
-@cache
-def _well_quoted(separator: str, quoted: str = _QUOTED) -> re.Pattern[str]:
-    """A whole row as a spreadsheet writes it, or one whose last cell goes on in the next line."""
-    mark = re.escape(separator)
-    cell = rf'(?:{_PAD}{quoted}{_PAD}|[^"{mark}]*+)'
-    return re.compile(rf'(?:{cell}{mark})*+(?:{cell}|(?P<open>"(?:[^"]|"")*+))')
-
-
-@cache
-def _cell(separator: str, quoted: str) -> re.Pattern[str]:
-    """A quoted cell or else a bare one, in which a stray quote is text."""
-    mark = re.escape(separator)
-    return re.compile(rf"{_PAD}(?P<quoted>{quoted}){_PAD}{mark}|(?P<bare>[^{mark}]*){mark}")
-
-
-def _is_whole(text: str, separator: str, quoted: str = _QUOTED) -> bool:
-    match = _well_quoted(separator, quoted).fullmatch(text)
-    return bool(match and not match["open"])
-
-
-def _has_backslashes(text: str, separator: str) -> bool:
-    """Whether the row writes a quote inside a cell as R and MySQL do."""
-    escapes = '\\"' in text and not _is_whole(text, separator)
-    return escapes and _is_whole(text, separator, _BACKSLASHED)
-
-
-def _unquoted(text: str, separator: str, quoted: str = _QUOTED) -> list[str]:
-    escape = '"(")' if quoted == _QUOTED else r'\\(["\\])'
-    return [
-        re.sub(escape, r"\1", match["quoted"][1:-1]) if match["quoted"] else match["bare"]
-        for match in _cell(separator, quoted).finditer(text + separator)
-    ]
-
-
-def is_quoted(source: Input, separator: str) -> bool:
-    """Whether `"` quotes cells. In a TSV file it may be plain text, as in MSRP."""
-    if separator != "\t":
-        return True
-    pattern, row = _well_quoted(separator), ""
-    for line in source.sample:
-        if _has_backslashes(line, separator):
-            continue
-        # `" hello "` is tokenised text, and an open quote with a tab in it is speech.
-        match = pattern.fullmatch(row := row + line)
-        if (
-            not match
-            or "\t" in (match["open"] or "")
-            or re.search('(?:^|\t)" [^\t]* "(?:\t|$)', row)
-        ):
-            return False
-        row = row if match["open"] else ""
-    return True
-
-
-def rows(lines: Iterable[Line], separator: str, quoted: bool) -> Iterator[Cells]:
+def rows(lines: Iterable[Line], separator: str, quoted: bool = True) -> Iterator[Cells]:
     """Each row that holds data, with the number of its first line."""
-    pattern, waiting = _well_quoted(separator), iter(lines)
+    csv.field_size_limit(MAX_LINE)
+    waiting = iter(lines)
     while line := next(waiting, None):
         number, text = line
         cells = text.split(separator)
-        if quoted and _has_backslashes(text, separator):
-            cells = _unquoted(text, separator, _BACKSLASHED)
-        elif quoted and '"' in text:
-            taken: list[Line] = []
-            while (match := pattern.fullmatch(text)) and match["open"] and len(taken) < 100:
-                if (separator == "\t" and "\t" in match["open"]) or not (
-                    more := next(waiting, None)
-                ):
-                    break
-                taken.append(more)
-                text += "\n" + more[1]
-            # Outside a TSV file, a stray quote in one cell does not unquote the others.
-            if (match and not match["open"]) or (not match and not taken and separator != "\t"):
-                cells = _unquoted(text, separator)
-            elif taken:
-                waiting = chain(taken, waiting)
+        if quoted and '"' in text:
+            waiting, following = tee(waiting)
+            cells = _unquoted(text, following, separator) or cells
+            del following  # or it would hold on to every later line
+            for _ in range("".join(cells).count("\n")):
+                next(waiting)
         if any(map(str.strip, cells)) and not _WRAPPING.fullmatch(text):
             yield number, cells
+
+
+def _unquoted(text: str, following: Iterator[Line], separator: str) -> list[str]:
+    """The row that begins with this line, or nothing if its quotes are plain text."""
+    text = re.sub(f'(?<=[{separator}])\u00a0(?="[^"])', " ", text)
+    as_r_writes_it = re.sub(r'\\(["\\])', lambda m: '""' if m[1] == '"' else m[1], text)
+    unpadded = re.sub(f'"[ \u00a0]+(?=[{separator}]|$)', '"', text)
+    several_lines = chain([text], (more for _, more in islice(following, _MAX_CELL_LINES)))
+    is_padded = bool(re.search(f'(?:^|[{separator}]) +"[^"]', text))
+    for lines in ([text], [as_r_writes_it], [unpadded], several_lines):
+        ended = (line + "\n" for line in lines)
+        reader = csv.reader(ended, delimiter=separator, strict=True, skipinitialspace=is_padded)
+        try:
+            cells = next(reader)
+        except csv.Error:
+            continue
+        # In a TSV file, a quote that is still open after a tab is speech.
+        is_speech = separator == "\t" and any("\t" in cell.rpartition("\n")[0] for cell in cells)
+        return [] if is_speech else cells
+    return []
+
+
+def _has_plain_quotes(source: Input) -> bool:
+    """Whether a TSV file has a quote that no spreadsheet would have left bare, as MSRP has."""
+    lines = dict(source.head)
+    for number, cells in rows(source.head, "\t"):
+        if number > _MAX_CELL_LINES:  # a later cell may go on below the head
+            break
+        bare = set(cells) & set(lines[number].split("\t"))
+        if '"' in "".join(bare) or _TOKENISED_SPEECH.search(lines[number]):
+            return True
+    return False
 
 
 def _joined_rows(cells: list[str], separator: str) -> list[str]:
@@ -113,7 +82,7 @@ class Delimited(Sheet):
     def __init__(self, source: Input, separator: str) -> None:
         self.path, self.name, self.types = source.path, source.name, ()
         self.separator, self._source = separator, source
-        self._quoted = is_quoted(source, separator)
+        self._quoted = separator != "\t" or not _has_plain_quotes(source)
 
     @cached_property
     def head(self) -> list[Cells]:
@@ -124,8 +93,7 @@ class Delimited(Sheet):
         return found
 
     def rows(self, skip: int) -> Iterator[Cells]:
-        lines = (line for line in self._source if line[0] > skip)
-        for number, cells in rows(lines, self.separator, self._quoted):
+        for number, cells in rows(self._source, self.separator, self._quoted):
             if joined := _joined_rows(cells, self.separator):
                 raise self.error(
                     number,
@@ -133,24 +101,23 @@ class Delimited(Sheet):
                     f"would make {len(joined)} rows one; put the cell in quotes and write its own "
                     'as "", or remove the line breaks from it',
                 )
-            yield number, list(map(unguarded, cells))
+            if number > skip:
+                yield number, list(map(unguarded, cells))
 
 
 def guess_separator(source: Input) -> str | None:
     """The separator that splits most lines alike, or None for one column."""
     if 2 * sum("\t" in line for line in source.sample) >= len(source.sample):
         return "\t"
+    unquoted = re.sub('"[^"]*"', '""', "\n".join(source.sample)).replace("\u00a0", " ")
     best, best_share = None, 0.5
     for separator in SEPARATORS[1:]:
         widths = Counter(len(cells) for _, cells in Delimited(source, separator).head)
         width, count = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
-        if width < 2:
-            continue
-        share = count / widths.total()
+        share = count / widths.total() if width > 1 else 0
         # In prose a space follows each comma.
-        bare = re.sub(_QUOTED, '""', "\n".join(source.sample)).replace("\u00a0", " ")
-        prose = 2 * bare.count(separator + " ") > bare.count(separator)
-        if prose and suffix_of(source.path) != ".csv" and (separator == "," or share < 1):
+        is_prose = 2 * unquoted.count(separator + " ") > unquoted.count(separator)
+        if is_prose and suffix_of(source.path) != ".csv" and (separator == "," or share < 1):
             continue
         if share > best_share:
             best, best_share = separator, share

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Any
 
 from aligncombo.core.records import Record, unreadable
@@ -10,14 +11,18 @@ from aligncombo.formats.files import Input
 from aligncombo.formats.objects import Objects
 
 _EXAMPLE = 'write it as {"source": "She gave up.", "target": "She quit."}'
-encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
 _UNSAFE = re.compile("[\u2028\u2029\x85\ud800-\udfff]")
 
 
 def detect(source: Input) -> bool:
-    """Comments or Markdown's fence may come first, so that the error can name their line."""
-    first = next((line for line in source.sample if not line.startswith(("//", "#", "```"))), "")
+    """Remarks may come first, so that the error can name their line."""
+    first = next(filterfalse(is_remark, source.sample), "")
     return bool(re.match(r'\s*(\{\s*["}]|\[\s*".*\]\s*$)', first))
+
+
+def is_remark(line: str) -> bool:
+    """A comment or Markdown's fence, as around JSON that was copied from a page."""
+    return line.lstrip().startswith(("//", "#", "```"))
 
 
 def read(source: Input, how: Objects) -> Iterator[Record]:
@@ -34,11 +39,6 @@ def read(source: Input, how: Objects) -> Iterator[Record]:
 
 
 def line_of(item: dict[str, Any]) -> str:
-    return one_line(encode(item))
-
-
-def one_line(line: str) -> str:
     """JSON as one line, also for readers that take U+2028, U+2029 or U+0085 as a line's end."""
-    if not (line.isascii() or line.isprintable()):  # both are quicker than the search
-        line = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
-    return line + "\n"
+    line = json.dumps(item, ensure_ascii=False, default=str)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"

@@ -9,7 +9,8 @@ from statistics import fmean
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Row
-from aligncombo.formats.cells import cell_text
+from aligncombo.formats.columns import rows_of, text_in
+from aligncombo.formats.layout import Layout
 from aligncombo.formats.opening import Opened, named_header, open_input
 from aligncombo.formats.tables.numbers import number
 from aligncombo.storage.files import PathLike
@@ -50,36 +51,34 @@ def read_judgements(
 def _marks(source: Opened, encoding: str | None) -> Iterator[tuple[str, str, str, float, float]]:
     if not named_header(source, _PARABANK):
         for at, (first, second, grammar, meaning) in _cells(source, _OURS):
-            found = _mark(source, at, grammar, 1), _mark(source, at, meaning, 1)
-            yield first, second, source.at(at), *found
+            found = _mark(at, grammar, 1), _mark(at, meaning, 1)
+            yield first, second, at, *found
         return
     references = open_input(Path(source.path).with_name("ref.tsv"), encoding)
     sentences = {name: text for _, (name, text) in _cells(references, ("ref_id", "ref_sent"))}
     for at, (name, candidate, grammar, meaning) in _cells(source, _PARABANK):
         if name not in sentences:
-            raise source.error(at, f"the ref_id {excerpt(name)} is not in {references.name}")
+            raise AligncomboError(f"{at}: the ref_id {excerpt(name)} is not in {references.name}")
         # ParaBank's judges gave nonsense 0 for grammar, and no mark for meaning.
         meaning = meaning or ("0" if grammar == "0" else "")
-        found = _mark(source, at, grammar, 2), _mark(source, at, meaning, 100)
-        yield sentences[name], candidate, source.at(at), *found
+        found = _mark(at, grammar, 2), _mark(at, meaning, 100)
+        yield sentences[name], candidate, at, *found
 
 
-def _cells(source: Opened, wanted: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+def _cells(source: Opened, wanted: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
     if not (header := named_header(source, wanted)):
         raise AligncomboError(f"{source.name}: add a header with the columns {', '.join(wanted)}")
-    sheet, skip, names = header
-    for at, values in sheet.body(skip, names):
-        cells = list(map(cell_text, values))
-        cells += [] if sheet.separator else [""] * (len(names) - len(cells))
-        if len(cells) < len(names) or any(map(str.strip, cells[len(names) :])):
-            raise source.error(at, f"found {len(cells)} cells; the columns are {', '.join(names)}")
-        yield at, [cells[names.index(name)].strip() for name in wanted]
+    roles = {name: header.names.index(name) for name in wanted}
+    for row in rows_of(Layout(header, roles, len(header.names))):
+        if row.problem:
+            raise AligncomboError(f"{row.origin}: {row.problem}")
+        yield row.origin, [text_in(row, name) for name in wanted]
 
 
-def _mark(source: Opened, at: int, text: str, top: int) -> float:
+def _mark(at: str, text: str, top: int) -> float:
     try:
         if (value := number(text)) <= top:
             return value / top
     except ValueError:
         pass
-    raise source.error(at, f"{excerpt(text)} is not a mark; give a number from 0 to {top}")
+    raise AligncomboError(f"{at}: {excerpt(text)} is not a mark; give a number from 0 to {top}")

@@ -6,12 +6,12 @@ from collections.abc import Collection
 from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.delimited import SEPARATORS, Delimited, guess_separator
 from aligncombo.formats.files import Input
+from aligncombo.formats.headers import Headed, find_header
 from aligncombo.formats.sheets import Sheet, plain_cell
 from aligncombo.formats.workbooks import open_workbook
 from aligncombo.storage.files import PathLike
 
 Opened = Input | Sheet
-_MAX_ABOVE_HEADER = 12
 
 
 def first_bytes(path: PathLike) -> bytes:
@@ -50,10 +50,8 @@ def likeliest_sheet(source: Opened) -> Sheet | None:
     return Delimited(source, separator) if separator else None
 
 
-def named_header(source: Opened, wanted: Collection[str]) -> tuple[Sheet, int, list[str]] | None:
-    """The sheet, the line and the names of a header that has all the wanted ones."""
-    for sheet in possible_sheets(source, SEPARATORS[:3]):
-        for at, cells in sheet.head[:_MAX_ABOVE_HEADER]:
-            if set(wanted) <= set(names := list(map(plain_cell, cells))):
-                return sheet, at, names
-    return None
+def named_header(source: Opened, wanted: Collection[str]) -> Headed | None:
+    """The header that has all the wanted names, with its own as `plain_cell` gives them."""
+    sheets = possible_sheets(source)
+    headed = find_header(sheets, lambda row: set(wanted) <= set(map(plain_cell, row.names)))
+    return headed and headed._replace(names=list(map(plain_cell, headed.names)))

@@ -2,49 +2,25 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.records import Record
-from aligncombo.formats import (
-    bars,
-    columns,
-    giza,
-    groups,
-    jacana,
-    jsonl,
-    multimwa,
-    naacl,
-    parallel,
-    pharaoh,
-    rte,
-    yawat,
-)
+from aligncombo.formats import columns, giza, groups, naacl, parallel, yawat
 from aligncombo.formats.editor_rows import is_draft
 from aligncombo.formats.files import Input, name_of
+from aligncombo.formats.headers import Headed
+from aligncombo.formats.known import FORMATS
 from aligncombo.formats.layout import Layout, find_layout
 from aligncombo.formats.objects import Objects
 from aligncombo.formats.opening import Opened, open_input, possible_sheets
 from aligncombo.formats.sheets import Sheet
 from aligncombo.storage.files import PathLike
 
-# In the order in which they are tried; what is left is columns, or plain lines.
-_DETECTED = {
-    "yawat": yawat.detect,
-    "giza": giza.detect,
-    "rte": rte.detect,
-    "jacana": jacana.detect,
-    "jsonl": jsonl.detect,
-    "multimwa": multimwa.detect,
-    "naacl": naacl.detect,
-    "pharaoh": pharaoh.detect,
-    "bars": bars.detect,
-}
-_WHOLE = {"yawat": yawat.read, "multimwa": multimwa.read, "bars": bars.read, "rte": rte.read}
-_JSON = {"jacana": jacana.read, "jsonl": jsonl.read}
-_LINKS_ONLY = {"naacl": naacl.read, "pharaoh": pharaoh.read}
+_JSON = [name for name, own in FORMATS.items() if own.holds == "JSON"]
+_LINKS_ONLY = [name for name, own in FORMATS.items() if own.holds == "links"]
 _SHEETS = ("tsv", "csv", "xlsx", "rows-parquet")
-INPUT_FORMATS = (*_SHEETS, "groups", "lines", *_DETECTED)
+INPUT_FORMATS = (*_SHEETS, "groups", "lines", *FORMATS)
 
 
 @dataclass(frozen=True)
@@ -164,8 +140,8 @@ def _identify(source: Opened, how: Reading) -> tuple[str, Layout | None]:
         blank_links = "pharaoh" if source.head else "naacl"
         return kind if kind in _LINKS_ONLY else blank_links if how.sentences else "empty", None
     elif not kind:
-        possible = _JSON if how.columns else _DETECTED
-        kind = next((name for name in possible if _DETECTED[name](source)), None)
+        possible = _JSON if how.columns else FORMATS
+        kind = next((name for name in possible if FORMATS[name].detect(source)), None)
     if kind and kind not in ("groups", *_SHEETS):
         if how.chosen and kind not in _JSON:
             raise AligncomboError(
@@ -201,17 +177,18 @@ def _groups_layout(source: Opened, how: Reading) -> Layout:
         key = found.get("id", 0)
         text = found.get("text", key)
         roles = {"id": key, "text": text if text != key else 0 if key else 1}
-    return replace(layout or Layout(possible_sheets(source, "\t")[0], {}, 2), roles=roles)
+    layout = layout or Layout(Headed(possible_sheets(source, "\t")[0]), {}, 2)
+    return layout._replace(roles=roles)
 
 
 def _read_text(source: Input, kind: str, how: Reading) -> Iterator[Record]:
-    base = int(how.one_based)
+    read, base = FORMATS[kind].read, int(how.one_based)
     if kind in _JSON:
-        return _JSON[kind](source, Objects(base, how.chosen))
-    if kind in _WHOLE:
-        return _WHOLE[kind](source, base)
+        return read(source, Objects(base, how.chosen))
+    if kind not in _LINKS_ONLY:
+        return read(source, base)
     if how.sentences is None:
         raise AligncomboError(
             f"{source.name} holds {kind} links and no sentences; give them with --sentences FILE"
         )
-    return _LINKS_ONLY[kind](source, how.sentences, base)
+    return read(source, how.sentences, base)

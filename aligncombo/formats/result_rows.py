@@ -1,6 +1,6 @@
 """A result beside the user's own columns, as a row of a sheet or as a line of JSON."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from aligncombo.core.edits import wording
@@ -90,16 +90,10 @@ def sheet_row(
     return SheetRow(values, types)
 
 
-def renamed(theirs: Mapping[str, Any], ours: Collection[str]) -> dict[str, Any]:
-    """The user's columns, under the names that they get beside our keys in JSON."""
-    if not theirs:
-        return {}
-    names = beside(theirs, [*ours, *(LINK_KEYS if "target" in ours else ())])
-    return {names[key]: value for key, value in theirs.items()}
-
-
 def json_line(ours: dict[str, Any], theirs: Mapping[str, Any]) -> str:
-    return line_of(ours | renamed(theirs, ours))
+    """Our keys, and then the user's columns, renamed where they would pass for ours."""
+    names = beside(theirs, [*ours, *(LINK_KEYS if "target" in ours else ())])
+    return line_of(ours | {names[key]: value for key, value in theirs.items()})
 
 
 def write_answers(answers: Iterable[Answer], path: PathLike | None, name: str) -> None:

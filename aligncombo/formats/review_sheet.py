@@ -8,8 +8,8 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.delimited import SEPARATORS, rows
 from aligncombo.formats.files import Input
 from aligncombo.formats.office import has_drawings, workbook_bytes
+from aligncombo.formats.sheet_writing import write_delimited
 from aligncombo.formats.tables.marked import KEY
-from aligncombo.formats.tables.plain import row_text
 from aligncombo.formats.workbooks import (
     load_book,
     new_workbook,
@@ -52,7 +52,7 @@ def _text_rows(path: Path, column: str) -> Rows:
     # Only the header shows the separator, since the other rows are full of prose.
     headers = (line for _, line in source.head if column in line.lower())
     header = max(headers, key=lambda line: max(map(line.count, SEPARATORS)), default=",")
-    for number, texts in rows(source, max(SEPARATORS, key=header.count), quoted=True):
+    for number, texts in rows(source, max(SEPARATORS, key=header.count)):
         yield number, [Cell(text.strip()) for text in texts]
 
 
@@ -174,9 +174,8 @@ def write_sheet(
         return
     with open_output(path) as out:
         out.write("\ufeff")  # or Excel takes UTF-8 for Windows-1252
-        separator = "," if suffix_of(path) == ".csv" else "\t"
-        for row in [*head, *body]:
-            out.write(row_text([c.text if isinstance(c, Cell) else c for c in row], separator))
+        texts = ([c.text if isinstance(c, Cell) else c for c in row] for row in [*head, *body])
+        write_delimited(out, texts, suffix_of(path)[1:])
         last_check()
 
 

@@ -7,14 +7,20 @@ from aligncombo.core.records import Record, as_line
 from aligncombo.core.rows import UNNAMED, Row
 from aligncombo.formats.columns import rows_of, text_in
 from aligncombo.formats.files import Input
-from aligncombo.formats.headers import is_known_name, mean_words, named_roles, plain_name
-from aligncombo.formats.layout import Layout, chosen_columns, no_such_columns
+from aligncombo.formats.headers import Headed, columns_of, find_header
+from aligncombo.formats.layout import (
+    Layout,
+    chosen_columns,
+    mean_words,
+    named_roles,
+    no_such_columns,
+)
+from aligncombo.formats.names import plain_name, role_of
 from aligncombo.formats.opening import Opened, likeliest_sheet, open_input, possible_sheets
 from aligncombo.formats.reading import Reading, nothing_in
 from aligncombo.formats.sheet_writing import sheet_format
 from aligncombo.storage.files import PathLike
 
-_MAX_TITLES = 10
 _USUAL_NAMES = {"title", "titre", "utterance", "query", "name", "description", "input"}
 
 
@@ -51,7 +57,7 @@ def _rows(source: Opened, layout: Layout | None) -> Iterator[Row]:
 def _layout(source: Opened, how: Reading) -> Layout | None:
     """None for plain lines."""
     chosen = {"source": how.columns, "id": how.id_column}
-    wanted = {role: plain_name(name) for role, name in chosen.items() if name}
+    wanted = {role: name.strip() for role, name in chosen.items() if name}
     if isinstance(source, Input) and (
         how.format == "lines" or not (wanted or sheet_format(source.path))
     ):
@@ -59,39 +65,38 @@ def _layout(source: Opened, how: Reading) -> Layout | None:
     if how.columns and ("," in how.columns or how.columns.strip() == "0"):
         raise AligncomboError("--columns takes one column here: its name, or its number from 1")
     sheet = likeliest_sheet(source) or possible_sheets(source, "\t")[0]
-    for k, (number, cells) in enumerate([] if how.no_header else sheet.head[:_MAX_TITLES]):
-        body = [row for _, row in sheet.head[k + 1 :]]
-        given = chosen_columns(wanted, cells)
-        is_header = any(is_known_name(c) or plain_name(c) in _USUAL_NAMES for c in cells)
-        by_name = not all(map(str.isdecimal, wanted.values()))
-        if given is not None and (sheet.types or by_name or is_header):
-            roles = {
-                role: k for role, k in named_roles(cells, body).items() if role == "id"
-            } | given
-            roles["source"] = given.get("source", -1)
-            if roles["source"] < 0:
-                roles["source"] = _only_text(sheet.name, cells, body)
-            titles = tuple(line for line, _ in sheet.head[:k])
-            return Layout(sheet, roles, len(cells), number, titles, tuple(cells))
-    if (numbered := chosen_columns(wanted, [])) is None:
-        raise no_such_columns(sheet, list(wanted.values()))
-    if not sheet.head or (isinstance(source, Input) and not wanted):
+    headed = None if how.no_header else find_header([sheet], lambda row: _is_header(row, wanted))
+    if not headed and isinstance(source, Input) and not wanted:
         return None
-    body = [row for _, row in sheet.head]
-    width = max(map(len, body))
-    if "source" not in numbered:
-        numbered["source"] = _only_text(sheet.name, [str(k + 1) for k in range(width)], body)
-    return Layout(sheet, numbered, width)
+    headed = headed or Headed(sheet)
+    if (roles := chosen_columns(wanted, headed.names)) is None:
+        raise no_such_columns(sheet, list(wanted.values()))
+    if not sheet.head:
+        return None
+    width = len(headed.names) or max(len(cells) for _, cells in sheet.head)
+    named = named_roles(headed.names)
+    if "id" in named:
+        roles.setdefault("id", named["id"])
+    if "source" not in roles:
+        roles["source"] = _only_text(headed, named, width)
+    return Layout(headed, roles, width)
 
 
-def _only_text(file: str, names: list[str], body: list[list[str]]) -> int:
-    named = named_roles(names, body)
-    if len(names) == 1 or named.keys() & {"text", "source"}:
+def _is_header(row: Headed, wanted: dict[str, str]) -> bool:
+    if not all(map(str.isdecimal, wanted.values())):
+        return chosen_columns(wanted, row.names) is not None
+    is_usual = any(role_of(name) or plain_name(name) in _USUAL_NAMES for name in row.names)
+    return is_usual or bool(row.sheet.types)
+
+
+def _only_text(headed: Headed, named: dict[str, int], width: int) -> int:
+    if width == 1 or named.keys() & {"text", "source"}:
         return named.get("text", named.get("source", 0))
-    texts = [k for k in range(len(names)) if mean_words(body, k) >= 2]
+    texts = [k for k, own in enumerate(columns_of(headed.sample, width)) if mean_words(own) >= 2]
     if len(texts) != 1:
+        names = headed.names or [str(k + 1) for k in range(width)]
         raise AligncomboError(
-            f"{file}: choose the sentences' column from {excerpt(', '.join(names), 200)}, "
-            f"as in --columns {names[-1]}"
+            f"{headed.sheet.name}: choose the sentences' column from "
+            f"{excerpt(', '.join(names), 200)}, as in --columns {names[-1]}"
         )
     return texts[0]

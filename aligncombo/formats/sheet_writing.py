@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.cells import as_cell, cell_text
@@ -112,9 +112,12 @@ def _write(
         with open_output(path) as out:
             if name == "csv" and str(path).lower().endswith(".csv") and not columns.is_ascii:
                 out.write("\ufeff")  # or Excel takes UTF-8 for Windows-1252
-            writer = csv.writer(out, delimiter="," if name == "csv" else "\t", lineterminator="\n")
-            header = [names] if columns.names else []
-            writer.writerows(map(_guarded, row) for row in chain(header, cells))
+            write_delimited(out, chain([names] if names else [], cells), name)
+
+
+def write_delimited(out: TextIO, rows: Iterable[Iterable[Any]], name: str) -> None:
+    writer = csv.writer(out, delimiter="," if name == "csv" else "\t", lineterminator="\n")
+    writer.writerows(map(_guarded, row) for row in rows)
 
 
 def _guarded(value: Any) -> str:

@@ -12,6 +12,8 @@ from aligncombo.storage.files import PathLike
 Cells = tuple[int, list[Any]]
 """A row's number, and its values."""
 HEAD_ROWS = 200
+REVIEW_KEY = "key v1"
+"""The column that tells a review sheet. Its name holds the sheet's format version."""
 
 
 class Sheet:
@@ -39,18 +41,6 @@ class Sheet:
 
     def rows(self, skip: int) -> Iterator[Cells]:
         return (row for row in chain(self._first, self._rest) if row[0] > skip)
-
-    def body(self, skip: int, header: Sequence[str]) -> Iterator[Cells]:
-        """The rows after number `skip`, without the repeats of the header that `cat` leaves."""
-        names, order = list(map(plain_cell, () if self.types else header)), None
-        for number, cells in self.rows(skip):
-            own = list(map(plain_cell, cells)) if plain_cell(cells[0]) in names else []
-            if own and sorted(own) == sorted(names):
-                order = None if own == names else [own.index(name) for name in names]
-            elif order and len(cells) == len(order):
-                yield number, [cells[k] for k in order]
-            else:
-                yield number, cells
 
     def at(self, number: int) -> str:
         return f"{self.name}, {self.unit} {number}"

@@ -7,13 +7,13 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.formats.cells import cell_text, is_missing
 from aligncombo.formats.office import DAMAGED, workbook_bytes
-from aligncombo.formats.sheets import Cells, Sheet
+from aligncombo.formats.sheets import HEAD_ROWS, REVIEW_KEY, Cells, Sheet
 from aligncombo.storage.files import PathLike, replacing
 
 MAX_ROWS, MAX_CELL = 1_048_576, 32_767
@@ -27,14 +27,17 @@ _TO_ESCAPE = re.compile(f"[{_ILLEGAL}]|_(?=x[0-9A-Fa-f]{{4}}[_{_ILLEGAL}])")
 
 
 def open_workbook(path: PathLike, name: str | None) -> Sheet:
-    """The sheet of that name, or else the first that is visible and holds something."""
+    """The sheet of that name, or else our review, or the first visible one that holds something."""
     with reading_workbook(path):
         data = workbook_bytes(path)
         with _streamed(data) as book:
             titles = [sheet.title for sheet in book.worksheets]
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             filled = [sheet.title for sheet in visible if _is_filled(sheet)]
-    if name is None:
+            reviews = [sheet.title for sheet in visible if len(filled) > 1 and _is_review(sheet)]
+    if name is None and reviews:
+        title = reviews[0]
+    elif name is None:
         title = (filled or titles)[0]
         if len(filled) > 1:
             warn(f"{path}: only the sheet {title!r} is read; --sheet names one of {filled[1:]}")
@@ -70,6 +73,11 @@ def _streamed(data: bytes, formulas: bool = False) -> closing[Any]:
 
 def _is_filled(sheet: Any) -> bool:
     return any(value is not None for row in sheet.values for value in row)
+
+
+def _is_review(sheet: Any) -> bool:
+    top = chain.from_iterable(islice(sheet.values, HEAD_ROWS))
+    return any(str(value).strip().lower() == REVIEW_KEY for value in top)
 
 
 def _rows(path: PathLike, data: bytes, title: str) -> Iterator[Cells]:

@@ -6,9 +6,9 @@ from typing import Any, TextIO
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result, as_record
-from aligncombo.formats import bars, giza, jacana, multimwa, naacl, pharaoh, yawat
+from aligncombo.formats import yawat
 from aligncombo.formats.common import both_lines, format_links
-from aligncombo.formats.result_json import result_line
+from aligncombo.formats.known import FORMATS
 from aligncombo.formats.result_rows import PAIR_KEYS, json_line, own_keys, sheet_row, write_answers
 from aligncombo.formats.sheet_writing import (
     SHEET_FORMATS,
@@ -20,24 +20,13 @@ from aligncombo.storage.files import PathLike, open_output, suffix_of
 
 _WRITERS: dict[str, Callable[[Iterable[Record], TextIO], None]] = {
     "jsonl": lambda records, out: out.writelines(map(_json_line, records)),
-    "pharaoh": pharaoh.write,
-    "giza": giza.write,
-    "naacl": naacl.write,
-    "jacana": jacana.write,
-    "multimwa": multimwa.write,
-    "bars": bars.write,
+    **{name: own.write for name, own in FORMATS.items() if own.write},
 }
 OUTPUT_FORMATS = (*_WRITERS, "yawat", *SHEET_FORMATS)
 RESULT_FORMATS = ("jsonl", *SHEET_FORMATS)
 """The formats that hold more of a result than its links."""
-_SUFFIXES = {f".{name}": name for name in OUTPUT_FORMATS} | {
-    ".json": "jacana",
-    ".links": "pharaoh",
-    ".a3": "giza",
-    ".wa": "naacl",
-    ".aln": "yawat",
-    ".crp": "yawat",
-}
+_SUFFIXES = {f".{name}": name for name in OUTPUT_FORMATS}
+_SUFFIXES |= {suffix: name for name, own in FORMATS.items() for suffix in own.suffixes}
 
 
 def output_format(name: str | None, path: PathLike | None) -> str | None:
@@ -53,9 +42,6 @@ def write_results(results: Iterable[Result], path: PathLike | None, name: str) -
     """JSON Lines and sheets hold a result's phrases and score; the others take its links."""
     if name in ("csv", "tsv"):
         write_sheet((_linked_row(result, name) for result in results), path, name)
-    elif name == "jsonl":
-        with open_output(path) as out:
-            out.writelines(map(result_line, results))
     elif name in RESULT_FORMATS:
         write_answers(results, path, name)
     else:

@@ -25,7 +25,8 @@ def detect(source: Input) -> bool:
 
 def sibling(path: PathLike, suffix: str) -> Path:
     zipped = ".gz" if str(path).endswith(".gz") else ""
-    return Path(str(path).removesuffix(".gz")).with_suffix(suffix + zipped)
+    plain = Path(str(path).removesuffix(".gz"))
+    return plain.with_suffix((suffix.upper() if plain.suffix.isupper() else suffix) + zipped)
 
 
 def read(source: Input, base: int) -> Iterator[Record]:

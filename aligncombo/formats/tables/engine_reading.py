@@ -4,15 +4,17 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.formats.files import Input
+from aligncombo.formats.jsonl import is_remark
 from aligncombo.formats.tables import solr
 from aligncombo.formats.tables.beside import Beside, Rule
-from aligncombo.formats.tables.numbers import phrases
+from aligncombo.formats.tables.numbers import phrases, respaced
 from aligncombo.storage.files import PathLike
 
 ENGINES = ("elasticsearch-api", "meilisearch", "typesense")
@@ -40,14 +42,14 @@ def format_of_name(path: PathLike) -> str | None:
 
 
 def detect(source: Input) -> str | None:
-    text = "\n".join(source.sample).strip()
+    text = "\n".join(filterfalse(is_remark, source.sample)).strip()
     found = (name for name, start in _STARTS.items() if re.match(start, text))
     return next(found, format_of_name(source.path))
 
 
 def may_be_meilisearch(source: Input) -> bool:
     """For a table on one line, in which a row of JSON Lines would have a `source` as text."""
-    first, *others = source.sample
+    first, *others = filterfalse(is_remark, source.sample)
     starts = re.match(rf'\s*\{{\s*{_STRING}\s*:\s*\[\s*"', first)
     return bool(starts) and not others and not re.search(r'"source"\s*:\s*"', first)
 
@@ -71,8 +73,9 @@ def read(source: Input, name: str, beside: Beside) -> Iterator[Entry]:
 
 def _rules(source: Input, name: str) -> list[dict[str, Any]]:
     """Meilisearch's terms are given as Typesense's one-way rules."""
+    text = "\n".join("" if is_remark(line) else line for _, line in source)
     try:
-        body = json.loads("\n".join(line for _, line in source), object_pairs_hook=_object)
+        body = json.loads(text, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
         raise source.error(error.lineno, f"not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError) as error:
@@ -114,7 +117,7 @@ def _rule(rule: dict[str, Any]) -> Rule | None:
 def _text(value: object) -> str:
     if not isinstance(value, str):
         raise ValueError("expected text in quotes")
-    return value
+    return respaced(value)
 
 
 def _error(source: Input, name: str, cause: str) -> AligncomboError:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from aligncombo.core.entries import ACCEPTED, ADDS, REPLACES, Entry
 from aligncombo.core.errors import excerpt
 from aligncombo.formats.cells import cell_text
-from aligncombo.formats.sheets import Sheet, plain_cell
+from aligncombo.formats.headers import Headed
+from aligncombo.formats.sheets import REVIEW_KEY, plain_cell
 from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.numbers import count, phrases, probability
 
-KEY = "key v1"
-"""The key column's name holds the sheet's format version."""
+KEY = REVIEW_KEY
 KEY_SQL = "'k' || md5(least(source, target) || chr(9) || greatest(source, target))[:16]"
 GONE = "no longer in the corpus"
 OWN_GROUP, OWN_ONE_WAY, OWN_REPLACEMENT = "your rule", "your one-way rule", "your replacement"
@@ -40,12 +40,13 @@ def is_review(names: Sequence[str]) -> bool:
     return plain_cell(KEY) in names or {"mark", "status"} <= set(names)
 
 
-def read(sheet: Sheet, skip: int, names: Sequence[str], beside: Beside) -> Iterator[Entry]:
+def read(headed: Headed, beside: Beside) -> Iterator[Entry]:
     """A row stands for both directions. All rows are read first, as a pair may stand twice."""
     beside.unread.append("its marks")
+    sheet, names = headed.sheet, headed.names
     marks: dict[str, str] = {}
     rows = []
-    for at, values in sheet.body(skip, names):
+    for at, values in headed.rows():
         cells = list(zip(names, (cell_text(value).strip() for value in values), strict=False))
         row = dict.fromkeys(("source", "target"), "") | dict(cells)
         key = row.get(plain_cell(KEY), "").lower() or key_of(row["source"], row["target"])

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from aligncombo.core.entries import Entry
-from aligncombo.formats.common import looks_like_links
 from aligncombo.formats.tables.beside import Beside
-from aligncombo.formats.tables.numbers import chances, number, phrases, probability
+from aligncombo.formats.tables.numbers import chances, links_in, number, phrases, probability
 
 EXAMPLE = "gave up ||| quit ||| 0.25 0.1 0.5 0.2 ||| 0-0 1-0 ||| 8 4 2"
 _ESCAPES = {"&": "&amp;", "|": "&#124;", "<": "&lt;", ">": "&gt;", "'": "&apos;", '"': "&quot;"}
@@ -24,8 +23,6 @@ def parse(line: str, beside: Beside) -> Iterator[Entry]:
     source, target, scores, links, counts, *_ = [*line.split("|||"), "", "", "", ""]
     if len(values := scores.split()) < 4:
         raise ValueError(f"expected four scores in the third field, found {len(values)}")
-    if not looks_like_links(links):
-        raise ValueError("the fourth field is not a list of links")
     backward, lex_backward, forward, lex_forward = map(probability, values[:4])
     sizes: list[int | None] = [round(number(count)) for count in counts.split()]
     target_count, source_count, joint = [*sizes, None, None, None][:3]
@@ -34,7 +31,7 @@ def parse(line: str, beside: Beside) -> Iterator[Entry]:
     plain = (_ESCAPED.sub(lambda match: _PLAIN[match[0]], text) for text in (source, target))
     scored = forward, backward, lex_forward, lex_backward, joint, source_count, target_count
     source, target = phrases(*plain)
-    yield Entry(source, target, *scored, links=links.strip() or None)
+    yield Entry(source, target, *scored, links=links_in(links))
 
 
 def text(entry: Entry, mutual: bool) -> str | None:

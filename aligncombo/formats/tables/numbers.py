@@ -5,7 +5,7 @@ import re
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import excerpt
-from aligncombo.formats.common import SURROGATE
+from aligncombo.formats.common import SURROGATE, looks_like_links
 
 _PASTED_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d)")
 
@@ -30,6 +30,12 @@ def probability(text: str) -> float:
     if (value := number(text)) > 1.001:
         raise ValueError(f"{excerpt(text)} is not a probability, from 0 to 1")
     return min(value, 1.0)
+
+
+def links_in(field: str) -> str | None:
+    if not looks_like_links(field):
+        raise ValueError(f"{excerpt(field.strip())} is not a list of links")
+    return " ".join(field.split()) or None
 
 
 def chances(entry: Entry) -> tuple[float, float]:

@@ -87,11 +87,13 @@ def read(path: PathLike) -> Iterator[Entry]:
 
 def write(db: "Connection", query: str, path: PathLike, lang: str) -> None:
     """Write the query's rows, which have `COLUMNS` and perhaps more."""
+    from aligncombo.formats.database import literal
+
     # One thread gives the same bytes each time. Small row groups keep a look-up short.
     db.execute("SET threads = 1")
     with replacing(path) as fresh:
         db.execute(
-            f"""COPY (FROM ({query}) ORDER BY source, target) TO '{str(fresh).replace("'", "''")}' (
+            f"""COPY (FROM ({query}) ORDER BY source, target) TO {literal(str(fresh))} (
                 FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 16384,
                 KV_METADATA {{aligncombo_table: '{FORMAT_VERSION}', lang: '{lang}'}})"""
         )

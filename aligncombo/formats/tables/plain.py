@@ -1,14 +1,12 @@
 """Tables as TSV, CSV and JSON Lines, with the fields of `Entry` as columns or keys."""
 
-import csv
-import io
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from aligncombo.core.entries import ACCEPTED, ADDS, OWN_RULES, Entry
 from aligncombo.core.errors import excerpt
-from aligncombo.formats.cells import as_cell, cell_text
+from aligncombo.formats.headers import Headed
 from aligncombo.formats.jsonl import line_of
 from aligncombo.formats.opening import Opened, likeliest_sheet, named_header, possible_sheets
 from aligncombo.formats.sheets import Sheet, plain_cell
@@ -80,7 +78,7 @@ def text(entry: Entry, mutual: bool) -> str | None:
     return line_of(entry._asdict())
 
 
-def find_header(source: Opened) -> tuple[Sheet, int, list[str]] | None:
+def find_header(source: Opened) -> Headed | None:
     return named_header(source, ("source", "target"))
 
 
@@ -98,40 +96,27 @@ def read_columns(source: Opened, beside: Beside) -> Iterator[Entry]:
         beside.unread.append("its other sheets and its formatting")
     if not (header := find_header(source)):
         if review := named_header(source, [plain_cell(marked.KEY)]):
-            raise review[0].error(review[1], "a review sheet needs its columns source and target")
+            raise review.sheet.error(
+                review.line, "a review sheet needs its columns source and target"
+            )
         return term_lists.read(_likeliest_sheet(source), beside)
-    return (marked.read if marked.is_review(header[2]) else _read_fields)(*header, beside)
+    return (marked.read if marked.is_review(header.names) else _read_fields)(header, beside)
 
 
-def _read_fields(sheet: Sheet, skip: int, names: Sequence[str], beside: Beside) -> Iterator[Entry]:
-    _note_others(names, beside)
-    if sheet.head[0][0] < skip:
+def _read_fields(headed: Headed, beside: Beside) -> Iterator[Entry]:
+    def entries(cells: list[str]) -> Iterator[Entry]:
+        if any(map(str.strip, cells[len(headed.names) :])):
+            raise ValueError(f"found {len(cells)} cells")
+        yield _entry(dict(zip(headed.names, cells, strict=False)))
+
+    _note_others(headed.names, beside)
+    if headed.titles:
         beside.unread.append("the rows above its header")
-    for at, values in sheet.body(skip, names):
-        cells = list(map(cell_text, values))
-        try:
-            if any(map(str.strip, cells[len(names) :])):
-                raise ValueError(f"found {len(cells)} cells")
-            yield _entry(dict(zip(names, cells, strict=False)))
-        except (ValueError, RecursionError) as error:
-            raise sheet.error(at, f"{error}; the columns are {', '.join(names)}") from None
+    return headed.parsed(entries)
 
 
-def row_text(cells: list[Any] | tuple[Any, ...], separator: str) -> str:
-    out = io.StringIO()
-    safe = [as_cell(cell) if isinstance(cell, str) else cell for cell in cells]
-    csv.writer(out, delimiter=separator, lineterminator="\n").writerow(safe)
-    return out.getvalue()
-
-
-def columns_text(entry: Entry, mutual: bool, separator: str) -> str | None:
-    return row_text(cells_of(entry), separator)
-
-
-def cells_of(entry: Entry) -> list[Any]:
-    *flat, examples, evidence, rule = entry
-    return [
-        *flat,
-        *(cell_text(nested) if nested else None for nested in (examples, evidence)),
-        rule,
-    ]
+def cells_of(entry: Entry) -> dict[str, Any]:
+    return entry._asdict() | {
+        "examples": entry.examples or None,
+        "evidence": entry.evidence or None,
+    }

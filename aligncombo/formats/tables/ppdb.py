@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from aligncombo.core.entries import Entry
 from aligncombo.formats.tables.beside import Beside
-from aligncombo.formats.tables.numbers import chances, number, phrases
+from aligncombo.formats.tables.numbers import chances, links_in, number, phrases
 
 EXAMPLE = "[VP] ||| gave up ||| quit ||| p(e|f)=0.69315 p(f|e)=1.38629 ||| 0-0 1-0"
 _NAMES = {"(": "-lrb-", ")": "-rrb-", "[": "-lsb-", "]": "-rsb-", "{": "-lcb-", "}": "-rcb-"}
@@ -21,7 +21,7 @@ _WAYS = [
 
 
 def detect(line: str) -> bool:
-    return bool(re.match(r"\[\S+\] \|\|\| .*=", line))
+    return bool(re.match(r"\[\S+\]\s+\|\|\|\s.*=", line))
 
 
 def parse(line: str, beside: Beside) -> Iterator[Entry]:
@@ -38,7 +38,7 @@ def parse(line: str, beside: Beside) -> Iterator[Entry]:
         logs = [match[1] if (match := way.search(features)) else "NA" for way in _WAYS]
         there, back = (None if x == "NA" else math.exp(-number(x.lstrip("-"))) for x in logs)
         plain = (_ESCAPED.sub(lambda match: _PLAIN[match[0]], text) for text in (source, target))
-        yield Entry(*phrases(*plain), there, back, links=links.strip() or None)
+        yield Entry(*phrases(*plain), there, back, links=links_in(links))
 
 
 def text(entry: Entry, mutual: bool) -> str | None:

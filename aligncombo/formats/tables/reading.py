@@ -1,14 +1,17 @@
 """Tells a table's format from its content, and hands it to that format's reader."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from itertools import filterfalse
 
 from aligncombo.core.entries import Entry
 from aligncombo.core.errors import excerpt, unknown, warn
+from aligncombo.formats import jsonl
 from aligncombo.formats.files import Input, Line
 from aligncombo.formats.opening import Opened, open_input
+from aligncombo.formats.sheet_writing import SHEET_FORMATS
 from aligncombo.formats.sheets import Sheet
 from aligncombo.formats.tables import (
     engine_reading,
@@ -25,34 +28,12 @@ from aligncombo.formats.tables import (
 from aligncombo.formats.tables.beside import Beside, is_remark
 from aligncombo.storage.files import PathLike, suffix_of
 
-_BY_LINE: dict[str, Any] = {
-    "moses": moses,
-    "ppdb": ppdb,
-    "terp": terp,
-    "solr": solr,
-    "rules": rules,
-    "jsonl": plain,
-}
-_DETECTED = {
-    "ppdb": ppdb.detect,
-    "terp": terp.detect,
-    "moses": moses.detect,
-    "meteor": meteor.detect,
-}
-TABLE_FORMATS = (
-    "parquet",
-    "moses",
-    "ppdb",
-    "meteor",
-    "terp",
-    "solr",
-    *engine_reading.ENGINES,
-    "rules",
-    "tsv",
-    "csv",
-    "xlsx",
-    "jsonl",
-)
+# A new format of lines is a module with `EXAMPLE`, `detect`, `parse` and `text`, and a line here.
+# Those that a first line tells are tried in this order.
+_TOLD_BY_FIRST_LINE = {"ppdb": ppdb, "terp": terp, "moses": moses, "meteor": meteor}
+LINE_FORMATS = {**_TOLD_BY_FIRST_LINE, "solr": solr, "rules": rules, "jsonl": plain}
+TABLE_FORMATS = (*SHEET_FORMATS, *LINE_FORMATS, *engine_reading.ENGINES)
+_JSON_START = re.compile(r'\s*[{\[]\s*(["{\[]|$)')
 ALIASES = {"synonyms": "solr", "elasticsearch": "solr", "opensearch": "solr"}
 
 
@@ -67,7 +48,7 @@ def certain_format(source: Opened) -> str | None:
     """The format, where the file can be nothing but a table."""
     if isinstance(source, Sheet):
         header = plain.find_header(source)
-        return "xlsx" if header and plain.MEASURED & set(header[2]) else None
+        return "xlsx" if header and plain.MEASURED & set(header.names) else None
     if engine := engine_reading.detect(source):
         return engine
     first = source.sample[0] if source.sample else ""
@@ -75,17 +56,22 @@ def certain_format(source: Opened) -> str | None:
         with suppress(ValueError, RecursionError):
             return "jsonl" if plain.MEASURED & json.loads(first).keys() else None
     if header := plain.find_header(source):
-        return "tsv" if plain.MEASURED & set(header[2]) else None
-    if found := next((name for name, detect in _DETECTED.items() if detect(first)), None):
+        return "tsv" if plain.MEASURED & set(header.names) else None
+    if found := next(
+        (name for name, own in _TOLD_BY_FIRST_LINE.items() if own.detect(first)), None
+    ):
         return found
     if (named := format_of_name(source.path)) in ("solr", "rules"):
         return named
-    lines = [line for line in source.sample if not line.startswith("#")]
+    lines = list(filterfalse(jsonl.is_remark, source.sample))
+    if lines and _JSON_START.match(lines[0]):
+        return None
     return "solr" if 2 * sum(map(solr.detect, lines)) > len(lines) else None
 
 
 def _likely_format(source: Input) -> str:
-    if source.sample and source.sample[0].lstrip().startswith('{"'):
+    first = next(filterfalse(jsonl.is_remark, source.sample), "")
+    if _JSON_START.match(first):  # or its commas would make rules of it
         return "meilisearch" if engine_reading.may_be_meilisearch(source) else "jsonl"
     if any(map(rules.detect, source.sample[:5])) and not plain.find_header(source):
         return "rules"
@@ -136,10 +122,10 @@ def _read_text(source: Input, given: str | None, beside: Beside) -> Iterator[Ent
             lines = _with_header_as_comment(source)
         for number, line in lines:
             try:
-                yield from _BY_LINE[name].parse(line, beside)
+                yield from LINE_FORMATS[name].parse(line, beside)
             except (ValueError, RecursionError) as error:
                 cause = "too deep a nesting" if isinstance(error, RecursionError) else error
-                fix = f"a {name} row looks like {_BY_LINE[name].EXAMPLE}"
+                fix = f"a {name} row looks like {LINE_FORMATS[name].EXAMPLE}"
                 raise source.error(number, f"{cause} in {excerpt(line)}; {fix}") from None
 
 

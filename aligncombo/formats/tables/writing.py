@@ -9,35 +9,14 @@ from itertools import chain
 from aligncombo.core.entries import OWN_RULES, REPLACES, Entry
 from aligncombo.core.errors import AligncomboError, excerpt, unknown, warn
 from aligncombo.formats.database import Connection, load, stream
-from aligncombo.formats.tables import (
-    engine_writing,
-    meteor,
-    moses,
-    own_rules,
-    parquet,
-    plain,
-    ppdb,
-    rules,
-    solr,
-    terp,
-)
+from aligncombo.formats.sheet_writing import SheetRow, write_sheet
+from aligncombo.formats.tables import engine_writing, own_rules, parquet, plain, rules, solr
 from aligncombo.formats.tables.beside import Rule
 from aligncombo.formats.tables.engine_reading import ENGINES
-from aligncombo.formats.tables.reading import ALIASES, TABLE_FORMATS, format_of_name
-from aligncombo.formats.workbooks import write_workbook
+from aligncombo.formats.tables.reading import ALIASES, LINE_FORMATS, TABLE_FORMATS, format_of_name
 from aligncombo.storage.files import PathLike, open_output
 
 Writer = Callable[[Entry, bool], str | None]
-_WRITERS: dict[str, Writer] = {
-    "moses": moses.text,
-    "ppdb": ppdb.text,
-    "meteor": meteor.text,
-    "terp": terp.text,
-    "rules": rules.text,
-    "jsonl": plain.text,
-    "tsv": partial(plain.columns_text, separator="\t"),
-    "csv": partial(plain.columns_text, separator=","),
-}
 WITH_REPLACEMENTS = "solr", "elasticsearch-api"
 WITH_COMMENTS = "solr", "rules"
 _BREAK = re.compile("[\r\n]")
@@ -86,31 +65,23 @@ def write_table(
     if name == "parquet":
         parquet.write(db, query, path, lang)
         return dropped
-    if name == "xlsx":
+    if name not in LINE_FORMATS:
         rows = stream(db, f"SELECT {parquet.FIELDS} FROM ({query}) ORDER BY source, target")
-        write_workbook(path, Entry._fields, map(plain.cells_of, map(parquet.entry_of, rows)))
+        cells = (plain.cells_of(parquet.entry_of(row)) for row in rows)
+        write_sheet(map(SheetRow, cells), path, name, Entry._fields)
         return dropped
-    writers = _WRITERS | {"solr": partial(solr.text, typed=lambda phrase: as_typed(phrase, lang))}
-    texts = _texts(db, query, name, writers[name], dropped)
+    write = LINE_FORMATS[name].text
+    if name == "solr":
+        write = partial(solr.text, typed=lambda phrase: as_typed(phrase, lang))
+    texts = _texts(db, query, name, write, dropped)
     if name == "moses":  # its tools need the finished lines in the order of their bytes
         load(db, "lines", {"line": "VARCHAR"}, ((text,) for text in texts))
         texts = (line for (line,) in stream(db, "SELECT line FROM lines ORDER BY line"))
     with open_output(path, compress=name == "meteor") as out:
-        if name == "csv" and str(path).lower().endswith(".csv") and not _is_ascii(db, query):
-            out.write("\ufeff")  # or Excel takes UTF-8 for Windows-1252
-        if name in ("tsv", "csv"):
-            out.write(plain.row_text(Entry._fields, "\t" if name == "tsv" else ","))
         for rule in own:
             out.write(solr.line_of(rule) + "\n" if name == "solr" else rules.lines(rule) or "")
         out.writelines(texts)
     return dropped
-
-
-def _is_ascii(db: Connection, query: str) -> bool:
-    text = "concat(source, target, examples::VARCHAR)"
-    return not any(
-        stream(db, f"SELECT 1 FROM ({query}) WHERE strlen({text}) > length({text}) LIMIT 1")
-    )
 
 
 def _fits(rule: Rule, name: str) -> bool:
@@ -160,7 +131,7 @@ def _texts(
         reverse = f"(target, source, {sort}) IN (SELECT (source, target, {sort}) FROM ({query}))"
         mutual = f"rule IS DISTINCT FROM '{REPLACES}' AND {reverse}"
     read = parquet.FIELDS
-    if name not in ("jsonl", "tsv", "csv"):  # these two take most of the time
+    if name != "jsonl":  # these two take most of the time
         read = read.replace("examples, evidence", "NULL, NULL")
     rows = stream(db, f"SELECT {read}, {mutual} FROM ({query}) ORDER BY source, target")
     for *fields, is_mutual in rows:
