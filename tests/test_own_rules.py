@@ -221,6 +221,8 @@ def test_a_new_sheet_is_announced(capsys):
         ("a.csv", "sofa;couch\ntv;telly;box\n", "sofa, couch\ntv, telly, box"),
         ("a.csv", "Id,Synonyms,Term\n1,couch;settee,sofa\n", "sofa => sofa, couch, settee"),
         ("a.csv", "sep=,\nsofa,couch\n", "sofa => sofa, couch"),
+        ("a.csv", "our list,\nsofa,couch\n", "sofa => sofa, couch"),
+        ("a.csv", "Original,Rewritten\nsofa,couch\n", "sofa => sofa, couch"),
         ("a.csv", "word,term\n", "word => word, term"),
         (
             "a.csv",

@@ -34,6 +34,7 @@ def pairs(path, **how):
         "text,label\n" + LABELLED,
         "Frage,Thema\n" + LABELLED,
         LABELLED,
+        "row,candidate,area\n" + "".join(f"{k},{a},{b}\n" for k, (a, b) in enumerate(QUESTIONS, 7)),
         LABELLED.replace("_", " "),
         "utterance,intent\nWhere is an ATM?,cash\nMy card is late,delivery\n",
         "category,text\n" + "".join(f"{b.replace('_', ' ')},{a}\n" for a, b in QUESTIONS),

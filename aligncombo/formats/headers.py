@@ -68,13 +68,18 @@ def find_header(sheets: Iterable[Sheet], fits: Callable[[Headed], Any]) -> Heade
     return None
 
 
-def guess_header(sheet: Sheet, is_header: Callable[[Headed], Any]) -> Headed:
-    """The first row with several cells, if it `is_header`. Titles may stand above it."""
+def guess_header(
+    sheet: Sheet, is_header: Callable[[Headed], Any], empty_targets: bool = True
+) -> Headed:
+    """The first row with several cells, if it `is_header`. Titles may stand above it.
+
+    Where data may have `empty_targets`, not every row of one cell is a title.
+    """
     rows = sheet.head[:_MAX_ABOVE_HEADER]
     lonely = list(takewhile(lambda row: not "".join(row[1][1:]).strip(), rows))
     if len(lonely) < len(rows) and is_header(headed := Headed(sheet, *rows[len(lonely)])):
         return headed
-    titles = takewhile(_is_title, lonely[: len(rows) - 1])
+    titles = takewhile(lambda row: not empty_targets or _is_title(row), lonely[: len(rows) - 1])
     return Headed(sheet, max((number for number, _ in titles), default=0))
 
 
@@ -106,7 +111,7 @@ def looks_like_header(headed: Headed) -> bool:
         return True
     is_titled = all(name[0].isupper() for name in names)
     has_usual_word = any(is_usual) or all(mentions(WORDING, name) for name in names)
-    if has_usual_word and is_titled and any(_mostly(str.islower, own) for own in columns):
+    if has_usual_word and is_titled and any(map(_is_lower_case, columns)):
         return True
     shared_words = set.intersection(*(set(name.lower().split()) for name in names))
     is_styled = is_titled or any(is_usual) or bool(shared_words) or "_" in "".join(names)
@@ -123,12 +128,12 @@ def stands_above_sentences(names: Sequence[str], columns: Sequence[Column]) -> b
 
 
 def _are_sentences(column: Column) -> bool:
-    are_ended = _mostly(lambda cell: cell.endswith((".", "?", "!")), column)
-    return are_ended or median(len(cell.split()) for cell in column) >= 5
+    ended = sum(cell.endswith((".", "?", "!")) for cell in column)
+    return 2 * ended >= len(column) or median(len(cell.split()) for cell in column) >= 5
 
 
-def _mostly(holds: Callable[[str], bool], column: Column) -> bool:
-    return 2 * sum(map(holds, column)) > len(column)
+def _is_lower_case(column: Column) -> bool:
+    return 2 * sum(cell[:1].islower() for cell in column) > len(column)
 
 
 def is_name(cell: str) -> bool:

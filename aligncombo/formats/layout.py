@@ -163,7 +163,8 @@ def _unnamed(sheet: Sheet, chosen: dict[str, str], no_header: bool) -> Layout | 
     if (given := chosen_columns(chosen, names)) is None:
         raise no_such_columns(sheet, [chosen["id"]])
     roles = given if "source" in given else _from_cells(headed, columns) | given
-    if rows and not chosen and "target" in roles and not named_roles(names).keys() & set(_SIDES):
+    is_named_as_pair = width == 2 and named_roles(names).keys() & set(_SIDES)
+    if rows and not chosen and "target" in roles and not is_named_as_pair:
         _refuse_classes(headed, columns, roles["source"], roles["target"])
     if names and "source" not in chosen and all(map(role_of, filter(str.strip, names))):
         raise sheet.error(

@@ -24,8 +24,13 @@ _STYLE: dict[Any, Any] = {
     "font.size": 12,
     "axes.titlesize": 12,
     "axes.grid": True,
+    "axes.xmargin": 0.1,  # room for a note on the last point
     "legend.frameon": False,
-    **dict.fromkeys(("grid.color", "axes.edgecolor", "xtick.color", "ytick.color"), _RULES),
+    "lines.markeredgewidth": 0,
+    "lines.markersize": 8,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    **dict.fromkeys(("grid.color", "axes.edgecolor"), _RULES),
     **dict.fromkeys(
         ("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), _INK
     ),

@@ -63,7 +63,7 @@ def _header_columns(row: Headed) -> _Columns | None:
 
 def read(sheet: Sheet, beside: Beside) -> Iterator[Entry]:
     """A title may stand above the list."""
-    headed = guess_header(sheet, _header_columns)
+    headed = guess_header(sheet, _header_columns, empty_targets=False)
     if headed.titles:
         beside.left_out["only one term, above the list"] += len(headed.titles)
     if columns := _header_columns(headed):
