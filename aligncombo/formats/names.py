@@ -19,13 +19,13 @@ _ROLES = {
 }
 # These are matched against a name's `words`.
 TERM = (
-    "term|word|phrase|keyword|query|source|original|abbreviation|abbrev|abbr|acronym|short"
+    "term|word|phrase|keyword|query|source|original|abbreviation|abbrev|abbr|acronym"
     "|misspelling|typo|terme|mot|abréviation|sigle|acronyme|begriff|wort|abkürzung|término|palabra"
     "|abreviatura"
 )
 SYNONYMS = "synonyme?|sinónimo|variante?|alternative|aliase?|[eé]quivalent|paraphrase"
 MEANING = (
-    "meaning|definition|description|expansion|expanded|long|full|stands for|replacement"
+    "meaning|definition|description|expansion|expanded|stands for|replacement"
     "|correction|preferred|canonical|target|cible|signification|sens|définition|bedeutung"
     "|significado"
 )

@@ -40,8 +40,8 @@ def _named_columns(cells: Sequence[str]) -> _Columns | None:
     def places(usual: str) -> list[int]:
         return [k for k, name in enumerate(cells) if mentions(usual, name)]
 
-    listed, meanings = places(SYNONYMS), places(MEANING)
-    terms = [k for k in places(TERM) if k not in listed + meanings]
+    listed, meanings = places(SYNONYMS), places(f"{MEANING}|long|full")
+    terms = [k for k in places(f"{TERM}|short") if k not in listed + meanings]
     chance = next(iter(places(_PROBABILITY)), None)
     if listed and (sources := [k for k in terms + meanings if k not in listed]):
         return _Columns(sources[0], listed, True, chance)
