@@ -14,7 +14,7 @@ from aligncombo_neural.cross import CHECKSUM_ARRAY, ENCODER
 from aligncombo_neural.fitting import Grids, arrays_of
 from aligncombo_neural.network import Head
 from aligncombo_neural.pieces import Pieces
-from aligncombo_neural.shape import Shape
+from aligncombo_neural.shape import Arrays, Shape
 from aligncombo_neural.state import State
 from training import corpora, splits, unlabelled
 from training.edited import edited, with_itself
@@ -54,23 +54,26 @@ def plain_text() -> list[Record]:
     return [with_itself(words) for words in sentences if 6 <= len(words) <= 32]
 
 
+def joint_learner(files: Encoder, neural_head: Arrays) -> Learner:
+    """Its encoder is frozen. Its head starts as `neural`'s, but for what reads the word vectors."""
+    head = Head(files.config["hidden_size"], SHAPE, 0.2)
+    head.start_from({k: v for k, v in neural_head.items() if not k.startswith("project")})
+    return Learner(Tapped(files, SHAPE.taps), Pieces(files), head, joint=True)
+
+
 def main(out: Path = SHIPPED.parent) -> None:
     torch.manual_seed(0)
     files = Encoder(*ENCODER)
-    encoder = Tapped(files, SHAPE.taps)
+    reader = joint_learner(files, State.load(SHIPPED).heads[0])
+    encoder = reader.encoder
     unadapted = tuple(f"encoder.layer.{k}." for k in range(UNADAPTED_LAYERS))
     names, encoder.adapters = attach(encoder.model, SHAPE.rank, skip=unadapted)
-    # The head starts as `neural`'s, but for the part that reads the word vectors.
-    head = Head(files.config["hidden_size"], SHAPE, 0.2)
-    shipped = State.load(SHIPPED).heads[0]
-    head.start_from({k: v for k, v in shipped.items() if not k.startswith("project")})
-    reader = Learner(encoder, Pieces(files), head, joint=True)
     gold, text = splits.for_cross(), plain_text()
     reader.learn([epoch(gold, text, seed, BATCH) for seed in range(EPOCHS)], 8e-4, 1.5e-3)
     seen = frozenset(fingerprint(r.source, r.target) for own in gold.values() for r in own)
     adapters = {k: v.astype("float32") for k, v in named_arrays(names, encoder.adapters).items()}
     checksum = files.checksum(CHECKSUM_ARRAY)
-    State(checksum, SHAPE, [arrays_of(head)], adapters, seen).save(out / "cross.npz")
+    State(checksum, SHAPE, [arrays_of(reader.head)], adapters, seen).save(out / "cross.npz")
 
 
 if __name__ == "__main__":

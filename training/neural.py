@@ -18,6 +18,7 @@ from aligncombo.language.fr import FRENCH
 from aligncombo.language.tokens import tokenize
 from aligncombo.storage.cache import cached_file
 from aligncombo_neural import SHIPPED, Neural
+from aligncombo_neural.cross import ENCODER as TEACHER
 from aligncombo_neural.fitting import Grids, arrays_of
 from aligncombo_neural.network import Head
 from aligncombo_neural.pieces import Pieces
@@ -26,15 +27,14 @@ from aligncombo_neural.state import State
 from aligncombo_neural.torch_encoder import TorchEncoder
 from training import splits, unlabelled
 from training.corpora import news
+from training.cross import joint_learner
 from training.grids import Learner, grids, grouped
 from training.overlap import without_test_text
-from training.pretrained import Tapped
 from training.pruning import prune
 from training.whole_encoder import WholeEncoder, rounded
 
 SHAPE, HEADS, NEURONS = Shape(), 12, 512
 STUDENT = Encoder(str(Neural.options["encoder"]), str(Neural.options["revision"]))
-TEACHER = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
 
 
 def gold(size: int) -> list[Grids]:
@@ -80,12 +80,8 @@ def first_head(path: Path) -> None:
 
 
 def teacher(first: State) -> Learner:
-    """Its head starts as the student's, but for the part that reads the word vectors."""
-    files, shape = Encoder(*TEACHER), Shape(layers=12, taps=(0, 3, 6, 9, 12))
-    head, encoder = Head(files.config["hidden_size"], shape, 0.2), Tapped(files, shape.taps)
-    head.start_from({k: v for k, v in first.heads[0].items() if not k.startswith("project")})
-    encoder.model.encoder.layer[2:].requires_grad_(True)
-    reader = Learner(encoder, Pieces(files), head, joint=True)
+    reader = joint_learner(Encoder(*TEACHER), first.heads[0])
+    reader.encoder.model.encoder.layer[2:].requires_grad_(True)
 
     def write(path: Path) -> None:
         reader.learn([gold(14)] * 3, 8e-5, 1.5e-3)

@@ -3,11 +3,9 @@
 import json
 import math
 import re
-import sys
-import time
 import zlib
-from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache, partial
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +15,9 @@ from numpy.typing import ArrayLike
 from aligncombo.core.arrays import Floats32
 from aligncombo.core.errors import AligncomboError
 from aligncombo.encoders import compact
-from aligncombo.storage.cache import cache_folder, can_write, writable_cache
+from aligncombo.encoders.hub import FILES, fetched
 
 SHIPPED = "shipped"
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-_BUSY = (429, 500, 502, 503, 504)
-_PAUSES = (1, 3, 9)
 
 
 class Checkpoint:
@@ -39,14 +34,14 @@ class Checkpoint:
             return
         self.folder = Path(name)
         if not self.folder.is_dir():
-            self.folder = _fetched(name, revision, advice)
+            self.folder = fetched(name, revision, advice)
             self.commit = self.folder.name
-        for file in (file for file in _FILES if not (self.folder / file).is_file()):
-            raise AligncomboError(f"{name} has no {file}; an encoder needs {', '.join(_FILES)}")
+        for file in (file for file in FILES if not (self.folder / file).is_file()):
+            raise AligncomboError(f"{name} has no {file}; an encoder needs {', '.join(FILES)}")
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        return dict(json.loads((self.folder / _FILES[0]).read_text("utf-8")))
+        return dict(json.loads((self.folder / FILES[0]).read_text("utf-8")))
 
     @property
     def is_deberta(self) -> bool:
@@ -57,13 +52,13 @@ class Checkpoint:
         """Changes when the weights do. The shipped config does that itself, by a checksum."""
         if self.commit or self._compact:
             return self.commit or SHIPPED
-        path = (self.folder / _FILES[2]).resolve()
+        path = (self.folder / FILES[2]).resolve()
         return f"{path} {path.stat().st_mtime_ns}"
 
     @cached_property
     def tokenizer(self) -> Any:
         """A `tokenizers.Tokenizer` that neither pads nor cuts. It is shared: don't change it."""
-        path = (self.folder / _FILES[1]).resolve()
+        path = (self.folder / FILES[1]).resolve()
         return _tokenizer(path, path.stat().st_mtime_ns)
 
     @cached_property
@@ -73,7 +68,7 @@ class Checkpoint:
             return self._compact
         from safetensors import SafetensorError
 
-        path = self.folder / _FILES[2]
+        path = self.folder / FILES[2]
         try:
             arrays = _mapped(path)
         except SafetensorError:
@@ -139,64 +134,3 @@ def _mapped(path: Path) -> dict[str, Floats32]:
                 arrays[name] = data[start:end].view("<f4").reshape(shape)
             end = start
     return dict(sorted(arrays.items()))
-
-
-def _fetched(name: str, revision: str, advice: str) -> Path:
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    shared = Path(HF_HUB_CACHE)
-    for cache in (shared, cache_folder() / "encoders"):
-        if folder := _cached(name, revision, cache):
-            return folder
-    cache = shared if can_write(shared) else writable_cache() / "encoders"
-    try:
-        return _cached(name, revision, cache) or _download(name, revision, cache)
-    except Exception as error:
-        raise AligncomboError(
-            f"the encoder {name} is not in the cache and cannot be fetched "
-            f"({type(error).__name__}). A folder with {', '.join(_FILES)} can stand in. {advice}"
-        ) from None
-
-
-def _cached(name: str, revision: str, cache: Path) -> Path | None:
-    import huggingface_hub as hub
-
-    try:
-        found = [hub.try_to_load_from_cache(name, file, cache, revision) for file in _FILES]
-    except (OSError, ValueError):  # an unreadable cache, or a name that the hub cannot have
-        return None
-    return Path(str(found[0])).parent if all(isinstance(path, str) for path in found) else None
-
-
-def _download(name: str, revision: str, cache: Path) -> Path:
-    """The hub's client writes to a temporary name, so a cut download leaves no broken file."""
-    import huggingface_hub as hub
-
-    try:
-        token = hub.get_token() or False
-    except OSError:  # it is kept in the home, which may be unreadable
-        token = False
-    if not can_write(Path(hub.constants.HF_XET_CACHE)):
-        hub.constants.HF_HUB_DISABLE_XET = True  # plain HTTP needs no folder of its own
-    url = hub.hf_hub_url(name, _FILES[-1], revision=revision)
-    timeout = hub.constants.HF_HUB_ETAG_TIMEOUT
-    size = (
-        _patiently(partial(hub.get_hf_file_metadata, url, token=token, timeout=timeout)).size or 0
-    )
-    print(f"Fetching the encoder {name} ({size / 1e6:.0f} MB), once", file=sys.stderr)
-    fetch = partial(hub.hf_hub_download, name, revision=revision, cache_dir=cache, token=token)
-    paths = [_patiently(partial(fetch, file)) for file in _FILES]
-    return Path(paths[0]).parent
-
-
-def _patiently(request: Callable[[], Any]) -> Any:
-    """Ask again when the hub is busy. Its client does so only for some requests."""
-    for seconds in _PAUSES:
-        try:
-            return request()
-        except Exception as error:
-            responses = (getattr(cause, "response", None) for cause in (error, error.__cause__))
-            if not any(getattr(response, "status_code", 0) in _BUSY for response in responses):
-                raise
-        time.sleep(seconds)
-    return request()

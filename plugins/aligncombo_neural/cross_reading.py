@@ -1,9 +1,11 @@
 """Runs `cross`'s encoder and head. A long pair goes through in windows."""
 
+from functools import partial
+
 import numpy as np
 
 from aligncombo.sdk import Encoder, Floats32, Pair
-from aligncombo_neural.heads import ABSENT, Heads, windows
+from aligncombo_neural.heads import Heads, in_windows
 from aligncombo_neural.pieces import Pieces, word_means
 from aligncombo_neural.state import State
 from aligncombo_neural.surface import surface
@@ -22,11 +24,7 @@ class CrossReader:
         source, target = pair.source.words, pair.target.words
         if max(len(source), len(target)) <= WHOLE_WORDS:
             return self._window(pair, slice(None), slice(None))
-        logits = np.full((len(source), len(target), 3), ABSENT, np.float32)
-        for core, rows, columns in windows(self._alone(source), self._alone(target)):
-            found = self._window(pair, rows, columns)
-            logits[core, columns] = found[core.start - rows.start : core.stop - rows.start]
-        return logits
+        return in_windows(partial(self._window, pair), self._alone(source), self._alone(target))
 
     def _alone(self, words: tuple[str, ...]) -> Floats32:
         """Each word's vector out of context, which is enough to line the windows up."""

@@ -27,19 +27,30 @@ class Heads:
         self, source: Floats32, target: Floats32, surface: Callable[[slice, slice], Floats32]
     ) -> Floats32:
         """Source × target × the logits of a link, of an atom's start and of an atom's end."""
+
+        def read(rows: slice, columns: slice) -> Floats32:
+            return self.whole(source[rows], target[columns], surface(rows, columns))
+
         if len(source) * len(target) <= WHOLE_CELLS:
-            return self.whole(source, target, surface(slice(None), slice(None)))
-        logits = np.full((len(source), len(target), 3), ABSENT, np.float32)
-        for core, rows, columns in windows(source[:, -1], target[:, -1]):
-            found = self.whole(source[rows], target[columns], surface(rows, columns))
-            logits[core, columns] = found[core.start - rows.start : core.stop - rows.start]
-        return logits
+            return read(slice(None), slice(None))
+        return in_windows(read, source[:, -1], target[:, -1])
 
     def whole(self, source: Floats32, target: Floats32, cells: Floats32) -> Floats32:
         return self._network(source=source, target=target, surface=cells)
 
 
-def windows(source: Floats32, target: Floats32) -> Iterator[tuple[slice, slice, slice]]:
+def in_windows(
+    read: Callable[[slice, slice], Floats32], source: Floats32, target: Floats32
+) -> Floats32:
+    """`read` gives the logits of some rows and columns. The words' vectors line the windows up."""
+    logits = np.full((len(source), len(target), 3), ABSENT, np.float32)
+    for core, rows, columns in _windows(source, target):
+        found = read(rows, columns)
+        logits[core, columns] = found[core.start - rows.start : core.stop - rows.start]
+    return logits
+
+
+def _windows(source: Floats32, target: Floats32) -> Iterator[tuple[slice, slice, slice]]:
     """The rows to keep, those rows with a margin, and the columns that are most like them."""
     n, m = len(source), len(target)
     source, target = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (source, target))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from aligncombo.sdk import AligncomboError, Encoder
+from aligncombo.sdk import Encoder
 from aligncombo_neural.network import dropout
 from aligncombo_neural.shape import LINEARS
 from aligncombo_neural.state import State
@@ -93,8 +93,6 @@ class AdaptedEncoder(TorchEncoder):
     """Each linear map has an adapter, which is all that learns."""
 
     def __init__(self, files: Encoder, state: State) -> None:
-        if files.is_deberta:
-            raise AligncomboError("neural.refit=encoder cannot adapt a DeBERTa; use refit=head")
         super().__init__(files, state)
         layers = range(self.shape.layers)
         self._maps = [f"encoder.layer.{layer}.{part}" for layer in layers for part in LINEARS]
