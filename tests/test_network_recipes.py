@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401, F811 (the fixtures are imported)
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -68,7 +69,7 @@ def test_student(few_lessons, tmp_path, monkeypatch):
     student.main(tmp_path)
     student.torch.set_flush_denormal(False)
     built, shipped = (State.load(at) for at in (tmp_path / "student.npz", student.STUDENT))
-    assert built.shape == shipped.shape
+    assert replace(built.shape, first_position=0) == shipped.shape  # which is where BERT starts
     for ours, theirs in ((built.tuned, shipped.tuned), (built.heads[0], shipped.heads[0])):
         assert {k: a.shape for k, a in ours.items()} == {k: a.shape for k, a in theirs.items()}
         assert all(np.isfinite(array).all() for array in ours.values())
