@@ -38,7 +38,7 @@ def _pattern(language: Language) -> "regex.Pattern[str]":
         r"\X",
     ]
     others = rf"(?![\s\u200b])(?:{'|'.join(filter(None, alternatives))})"
-    commonest = r"[A-Za-z]++(?=[ ,]|\.$)|[,.](?= |$)"  # only for speed
+    commonest = r"[A-Za-z]++(?=[ ,]|\.$)|[,.](?= |$)"  # only for speed: a tenth of `fast`
     return regex.compile(rf" ?+\K(?:{commonest}|{others})")
 
 
@@ -52,8 +52,6 @@ def normal_form(token: str) -> str:
 
 @memo
 def _normal_form(token: str) -> str:
-    if token.isascii() and token.isalnum():  # only for speed
-        return token.lower()
     word = (visible(token) or token).lower()
     return _TREEBANK.get(word) or unicodedata.normalize("NFC", word).translate(_QUOTES)
 

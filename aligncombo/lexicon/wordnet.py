@@ -25,7 +25,7 @@ _KEPT_SMALL_WORDS = frozenset(
 )
 
 
-class _Reader(WordNetCorpusReader):  # type: ignore[misc]
+class _Reader(WordNetCorpusReader):
     """Needs only the data, index and exception files. Debian's copy, for one, lacks the others."""
 
     def open(self, file: str) -> Any:
