@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from jellyfish import soundex
@@ -35,7 +34,6 @@ _RELATIONS = {
     + ("ccomp", "xcomp", "acomp", "pcomp", "oprd", "expl"),
     "dep": ("dep", "cc", "conj", "parataxis"),
 }
-_soundex = lru_cache(maxsize=1 << 16)(lambda word: soundex(word) if word[:1].isalpha() else word)
 
 
 def features(pair: Pair, lang: str, synonyms: bool = True) -> Floats:
@@ -77,7 +75,7 @@ def _synonyms(pair: Pair, lang: str) -> list[tuple[int, int]]:
 def _abstractions(
     words: Sequence[str], stems: Sequence[str], tags: Sequence[str]
 ) -> list[Sequence[str]]:
-    forms = words, stems, list(map(_soundex, words))
+    forms = words, stems, [soundex(word) if word[:1].isalpha() else word for word in words]
     parts = [
         [item for item, tag in zip(form, tags, strict=True) if tag in wanted]
         for wanted in _PARTS
@@ -96,6 +94,5 @@ def _dependencies(sentence: Sentence, stems: Sequence[str]) -> Counter[tuple[str
     )
 
 
-@lru_cache
 def _top_level(relation: str) -> str:
     return next((top for top, own in _RELATIONS.items() if relation.startswith(own)), "mod")

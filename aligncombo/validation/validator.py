@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aligncombo.core.arrays import Floats
+from aligncombo.learning.linear import sigmoid
 from aligncombo.validation.measuring import Features
 
 
@@ -24,8 +25,7 @@ class Curve:
     slopes: Floats
 
     def __call__(self, values: Floats) -> Floats:
-        # With so few knots, counting them is faster than a search.
-        pieces = (self.knots[:, None] <= values).sum(0, np.uint8).astype(np.intp)
+        pieces = np.searchsorted(self.knots, values, "right")
         return self.offsets[pieces] + self.slopes[pieces] * values
 
 
@@ -83,7 +83,7 @@ class Validator:
         for kind, scorer in enumerate(self.scorers):
             if len(rows := np.flatnonzero(features.kinds == kind)):
                 logits[rows] = scorer.logits(features, rows)
-        return 1 / (1 + np.exp(-logits.clip(-30, 30)))
+        return sigmoid(logits.clip(-30, 30))
 
     def reasons(self, features: Features, count: int) -> list[tuple[tuple[str, float], ...]]:
         """For each proposal, the features that move its logit most, and by how much."""
