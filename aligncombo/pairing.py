@@ -1,26 +1,21 @@
 """`pair`: checks what was asked, and hands it to the documents' or the piles' search."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from aligncombo.core.errors import AligncomboError, unknown, warn
+from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Header, Row
-from aligncombo.documents.comparing import Settings, Version, pair_documents
-from aligncombo.documents.matching import THRESHOLD
+from aligncombo.documents.comparing import Settings, Version, checked_settings, pair_documents
 from aligncombo.documents.pairs import Pair
-from aligncombo.documents.splitting import SPLITS
 from aligncombo.formats.cells import cell_text
 from aligncombo.formats.frames import frame_rows, is_frame
 from aligncombo.formats.objects import each_of
 from aligncombo.formats.reading import Reading
 from aligncombo.formats.sentences import read_sentences
-from aligncombo.language.languages import language
-from aligncombo.runtime.batches import OnError, Progress, silently, skips
+from aligncombo.runtime.batches import OnError, Progress, silently
 from aligncombo.runtime.workers import Workers
-
-_PRESETS = ("best", "fast")
 
 
 def pair(
@@ -44,42 +39,27 @@ def pair(
     come best first. `threshold` is the least `score` that is listed.
     """
     how, workers = Reading(encoding=encoding, columns=column), Workers(jobs, scheduler)
-    return list(find_pairs(old, new, how, lang, preset, split, threshold, on_error, workers))
+    settings = checked_settings(lang, preset, split, encoding, on_error, threshold)
+    return list(find_pairs(old, new, how, settings, workers))
 
 
 def find_pairs(
     old: Any,
     new: Version | None,
     how: Reading,
-    lang: str | None,
-    preset: str | None,
-    split: str | None,
-    threshold: float | None,
-    on_error: str,
+    settings: Settings,
     workers: Workers,
     progress: Progress = silently,
 ) -> Iterator[Pair]:
-    lang, preset, skip = lang and language(lang).code, (preset or "best").lower(), skips(on_error)
-    if preset not in _PRESETS:
-        raise unknown("preset for pairing", preset, _PRESETS)
-    if split not in (None, *SPLITS):
-        raise unknown("way to split", split, SPLITS)
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise AligncomboError(f"the threshold must be from 0 to 1, not {threshold}")
     if new is not None:
         if how.columns:
             raise AligncomboError("a column has no effect on two documents")
-        least = THRESHOLD if threshold is None else threshold
-        settings = Settings(lang, preset, split or SPLITS[0], least, how.encoding)
-        return pair_documents(old, new, settings, workers, progress, skip)
-    if split:
+        return pair_documents(old, new, settings, workers, progress)
+    if settings.split:
         raise AligncomboError("--split has no effect on a pile, which has one text a line or row")
     from aligncombo.piles.pairing import pair_pile
 
-    rows = _passing_over(_pile(old, how)) if skip else _pile(old, how)
-    return pair_pile(
-        rows, lang=lang, preset=preset, threshold=threshold, workers=workers, progress=progress
-    )
+    return pair_pile(_pile(old, how), settings, workers, progress)
 
 
 def _pile(given: Any, how: Reading) -> Iterator[Record]:
@@ -102,14 +82,3 @@ def _record(number: str, item: Any, column: str | None) -> Record:
         problem = f"expected a string, or a row and its `column`; found {item!r:.100}"
         return Record(number, "", "", Row(origin, problem=problem))
     return Record(number, cell_text(item), cell_text(item), Row(origin))
-
-
-def _passing_over(records: Iterable[Record]) -> Iterator[Record]:
-    """A bad row becomes an empty one, which keeps its place and gets no pair."""
-    from aligncombo.piles.pairing import MAX_CHARACTERS
-
-    for record in records:
-        too_long = f"past the limit of {MAX_CHARACTERS:,} characters"
-        if problem := record.row.problem or (len(record.source) > MAX_CHARACTERS and too_long):
-            warn(f"{record.row.origin}: {problem}; skipped")
-        yield Record(record.id, "", "") if problem else record

@@ -10,9 +10,13 @@ import tempfile
 from pathlib import Path
 
 import aligncombo
-from aligncombo.documents.matching import Match
+from aligncombo.alignment.sentence_matching.matching import Match
 from benchmarks.timing import ALIGNCOMBO, timed
-from training.documents import ROMANS, Example, disturbed, f1, verses
+from training.documents import ROMANS, Counts, Example, counted, disturbed, verses
+
+
+def measured(examples: list[Example], preset: str) -> Counts:
+    return counted((example, _matches(example, preset)) for example in examples)
 
 
 def _matches(example: Example, preset: str) -> list[Match]:
@@ -21,19 +25,22 @@ def _matches(example: Example, preset: str) -> list[Match]:
     return [Match(range(a[0], a[-1] + 1), range(b[0], b[-1] + 1), score) for a, b, score in places]
 
 
-def accuracy() -> None:
+def epistles() -> list[Example]:
     """Other books and other versions than those of training."""
     pairs, rng = verses("NHEB", "OEB"), random.Random(1)
     starts = range(ROMANS + 100, len(pairs) - 30, 200)
-    related = [disturbed(pairs[start : start + 30], 0, rng) for start in starts]
+    return [disturbed(pairs[start : start + 30], 0, rng) for start in starts]
+
+
+def accuracy() -> None:
+    related = epistles()
     unrelated = [
         Example("unrelated", 0, one.source, other.target, frozenset())
         for one, other in zip(related[:4], related[-4:], strict=True)
     ]
     for preset in ("fast", "best"):
         for name, examples in (("related", related), ("unrelated", unrelated)):
-            figures = f1((example, _matches(example, preset)) for example in examples)
-            print(f"{preset}, {len(examples)} {name} documents: {figures}")
+            print(f"{preset}, {len(examples)} {name} documents: {measured(examples, preset)}")
 
 
 def testament() -> None:

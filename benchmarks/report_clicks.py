@@ -17,6 +17,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import aligncombo
 from aligncombo.core.records import Record
+from aligncombo.documents.comparing import Settings
 from aligncombo.documents.diffing import revise
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.report.diff_page import diff_page
@@ -43,7 +44,7 @@ def make_diff(records: list[Record], path: Path) -> None:
     """A short diff, repeated, in which all but ten sentences of a hundred were rewritten."""
     old = [" ".join(r.source) for r in records[::20][:100]]
     new = old[:10] + [" ".join(r.target) for r in records[::20][10:100]]
-    (revision,) = revise(old, new, "en", "fast", "lines", None, "fail", Workers(1))
+    (revision,) = revise(old, new, Settings("en", "fast", "lines"), Workers(1))
     repeated = islice(cycle(revision.differences), PAIRS)
     differences = [replace(own, id=str(k)) for k, own in enumerate(repeated)]
     page = diff_page([revision._replace(differences=differences)], ("old", "new"), "en")

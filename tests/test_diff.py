@@ -13,9 +13,9 @@ import openpyxl
 import pytest
 
 import aligncombo
+from aligncombo.alignment.sentence_matching.matching import Match, select
 from aligncombo.documents.comparing import Comparison
 from aligncombo.documents.diff_order import reading_order
-from aligncombo.documents.matching import Match, select
 from aligncombo.documents.splitting import Document, Sentence
 from browsers import HOSTILE
 from conftest import ROOT, cli, command, fails, need, program

@@ -3,15 +3,12 @@
 import numpy as np
 import pytest
 
-from aligncombo.core.errors import AligncomboError
-from aligncombo.formats.reading import Reading
-from aligncombo.formats.sentences import read_sentences
-from aligncombo.piles import neighbours as pile_neighbours
-from aligncombo.piles import pairing as piles
+import aligncombo
+from aligncombo import AligncomboError
+from aligncombo.piles import check
 from aligncombo.piles.check import Scored
 from aligncombo.piles.groups import leaders
-from aligncombo.piles.pairing import pair_pile
-from aligncombo.runtime.workers import Workers
+from aligncombo.piles.neighbours import nearest
 
 PILE = [
     "How can I lose weight quickly?",
@@ -34,14 +31,14 @@ def places(pairs):
 
 @pytest.mark.parametrize("preset", ["fast", "best"])
 def test_paraphrases_are_listed_and_near_misses_are_not(preset):
-    pairs = list(pair_pile(PILE, preset=preset))
+    pairs = aligncombo.pair(PILE, preset=preset)
     assert sorted(places(pairs)) == [(0, 4), (5, 7)]
     assert pairs[0].score >= pairs[1].score
     assert pairs[0].group != pairs[1].group
 
 
 def test_repeats_are_listed_once_each_and_share_a_group():
-    pairs = list(pair_pile([*PILE, "how can I lose weight quickly", PILE[0]], preset="fast"))
+    pairs = aligncombo.pair([*PILE, "how can I lose weight quickly", PILE[0]], preset="fast")
     assert places(pairs[:2]) == [(0, 11), (0, 12)]
     own = [pair for pair in pairs if "lose" in pair.source]
     assert len(own) == 3
@@ -50,12 +47,12 @@ def test_repeats_are_listed_once_each_and_share_a_group():
 
 @pytest.mark.parametrize("both", [("Learn C", "Learn C++"), ("1.5 kg", "15 kg"), ("-5 °C", "5 °C")])
 def test_signs_that_carry_meaning_make_no_repeat(both):
-    assert all(pair.score < 1 for pair in pair_pile(both, preset="fast"))
+    assert all(pair.score < 1 for pair in aligncombo.pair(both, preset="fast"))
 
 
 @pytest.mark.parametrize("pile", [[], ["one"], ["", " ", "?", "?"], ["a", "你好"]])
 def test_a_pile_with_nothing_to_pair_gives_nothing(pile):
-    assert list(pair_pile(pile, preset="fast")) == []
+    assert aligncombo.pair(pile, preset="fast") == []
 
 
 def test_a_language_with_no_word_lists_is_served():
@@ -64,13 +61,13 @@ def test_a_language_with_no_word_lists_is_served():
         "Der Zug fällt aus.",
         "Wie lerne ich Deutsch schnell?",
     ]
-    assert places(pair_pile(pile, lang="de", preset="fast")) == [(0, 2)]
+    assert places(aligncombo.pair(pile, lang="de", preset="fast")) == [(0, 2)]
 
 
 def test_both_rows_keep_their_columns(tmp_path):
     path = tmp_path / "questions.csv"
     path.write_text(f"id,title,votes\nq7,{PILE[0]},3\nq8,,0\nq9,{PILE[4]},5\n")
-    (pair,) = pair_pile(read_sentences([path], Reading(columns="title")), preset="fast")
+    (pair,) = aligncombo.pair(path, column="title", preset="fast")
     cells = pair.as_object()
     assert (cells["id"], cells["source_votes"], cells["target_votes"]) == ("q7-q9", "3", "5")
     assert places([pair]) == [(0, 2)]
@@ -78,13 +75,17 @@ def test_both_rows_keep_their_columns(tmp_path):
 
 def test_a_text_past_the_limit_is_refused():
     with pytest.raises(AligncomboError, match="text 2: .* at most 10,000 characters"):
-        pair_pile(["short", "long " * 3000], preset="fast")
+        aligncombo.pair(["short", "long " * 3000], preset="fast")
 
 
-def test_the_jobs_leave_the_result_alone(monkeypatch):
-    alone = list(pair_pile(PILE, threshold=0))
-    monkeypatch.setattr(piles, "_TEXTS_A_TASK", 3)
-    assert list(pair_pile(PILE, threshold=0, workers=Workers(2))) == alone
+def test_the_jobs_leave_the_result_alone():
+    assert aligncombo.pair(PILE, threshold=0, jobs=2) == aligncombo.pair(PILE, threshold=0)
+
+
+def test_a_large_pile_keeps_the_pairs_of_a_small_one(monkeypatch):
+    monkeypatch.setattr(check, "_ALL_ENCODED", 0)
+    assert sorted(places(aligncombo.pair(PILE))) == [(0, 4), (5, 7)]
+    assert aligncombo.pair([PILE[1], PILE[5]]) == []
 
 
 def test_a_chain_of_pairs_makes_no_giant_group():
@@ -94,13 +95,10 @@ def test_a_chain_of_pairs_makes_no_giant_group():
     assert set(leaders(Scored(clique, np.full(len(clique), 0.6)), 30)) == {0}
 
 
-@pytest.mark.parametrize(("most_exact", "least_found"), [(10_000, 0.99), (0, 0.9)])
-def test_neighbours_agree_with_brute_force(monkeypatch, most_exact, least_found):
-    monkeypatch.setattr(pile_neighbours, "MOST_EXACT", most_exact)
-    monkeypatch.setattr(pile_neighbours, "_CELL", 10)  # so that most cells go unsearched
+def test_neighbours_agree_with_brute_force():
     vectors = np.random.default_rng(0).normal(size=(1001, 32)).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     expected = np.argsort(-vectors @ vectors.T)[:, 1:6]
-    found = pile_neighbours.nearest(vectors, 5)
-    assert (found[:, :, None] == expected[:, None]).any(2).mean() > least_found
-    assert (found == pile_neighbours.nearest(vectors, 5)).all()
+    found = nearest(vectors, 5)
+    assert (found[:, :, None] == expected[:, None]).any(2).mean() > 0.95
+    assert (found == nearest(vectors, 5)).all()

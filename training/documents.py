@@ -7,25 +7,27 @@ import gzip
 import json
 import random
 import re
-import warnings
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
 
+from aligncombo.alignment.sentence_matching.boxes import Grid
+from aligncombo.alignment.sentence_matching.copies import find_copies
+from aligncombo.alignment.sentence_matching.judging import WEIGHTS, Judge, in_context
+from aligncombo.alignment.sentence_matching.matching import THRESHOLD, Match, placed, select
+from aligncombo.alignment.sentence_matching.windows import Encode, windows
 from aligncombo.core.arrays import Floats32, Ints
 from aligncombo.core.records import sentence_key
-from aligncombo.documents.boxes import Grid
-from aligncombo.documents.copies import find_copies
-from aligncombo.documents.judging import WEIGHTS, Judge, Perceptrons, in_context
-from aligncombo.documents.matching import THRESHOLD, Match, placed, select
-from aligncombo.documents.windows import Encode, windows
 from aligncombo.encoders.vectors import encoder
 from aligncombo.language.languages import NEUTRAL
+from aligncombo.learning.folds import splits
+from aligncombo.learning.network import fit_network
 from training.corpora import data
 
 FOLDS = 4
@@ -132,32 +134,9 @@ class Measured:
         keys = (("".join(ours[a:b]), "".join(theirs[c:d])) for a, b, c, d in boxes.tolist())
         return np.array([key in self.example.pairs for key in keys], int)
 
-    def matches(self, judge: Judge, threshold: float) -> list[Match]:
+    def matches(self, judge: Judge) -> list[Match]:
         found = [m for part in self.parts for m in placed(part[0].window, *judge(*part))]
-        return select(self.copies, found, threshold)
-
-
-def _perceptrons(x: Floats32, y: Ints, count: int, epochs: int, shift: float = 0) -> Perceptrons:
-    mean, spread = x.mean(0), x.std(0) + 0.02
-    with warnings.catch_warnings(action="ignore"):  # stopping early is meant
-        fitted = [
-            MLPClassifier(
-                (32,),
-                alpha=0.3,
-                batch_size=256,
-                learning_rate_init=0.002,
-                max_iter=epochs,
-                random_state=seed,
-            ).fit((x - mean) / spread, y)
-            for seed in range(count)
-        ]
-    hidden = np.hstack([own.coefs_[0] for own in fitted]) / spread[:, None]
-    bias = np.hstack([own.intercepts_[0] for own in fitted]) - mean @ hidden
-    output = np.vstack([own.coefs_[1] for own in fitted]).ravel() / count
-    output_bias = np.mean([own.intercepts_[1] for own in fitted]) + shift
-    return Perceptrons(
-        *(np.asarray(own, np.float32) for own in (hidden, bias, output, output_bias))
-    )
+        return select(self.copies, found, THRESHOLD)
 
 
 def fit(measured: Sequence[Measured]) -> Judge:
@@ -168,36 +147,49 @@ def fit(measured: Sequence[Measured]) -> Judge:
             is_drawn = (y == 1) | (rng.random(len(y)) < _NEGATIVE_SHARE)
             rows.append(features[is_drawn])
             labels.append(y[is_drawn])
-    alone = _perceptrons(np.vstack(rows), np.hstack(labels), 2, 10, np.log(_NEGATIVE_SHARE))
+    alone = fit_network(np.vstack(rows), np.hstack(labels), members=2, epochs=10)
+    alone = replace(alone, out_bias=alone.out_bias + np.log(_NEGATIVE_SHARE))
     rows, labels = [], []
     for own in measured:
         for grid, boxes, features in own.parts:
-            boxes, features = in_context(grid, boxes, features, alone(features))
+            boxes, features = in_context(grid, boxes, features, alone.probabilities(features))
             rows.append(features)
             labels.append(own.label(grid, boxes))
-    return Judge(alone, _perceptrons(np.vstack(rows), np.hstack(labels), 4, 12))
+    return Judge(alone, fit_network(np.vstack(rows), np.hstack(labels), members=4, epochs=12))
 
 
-def f1(results: Iterable[tuple[Example, list[Match]]]) -> str:
+class Counts(NamedTuple):
+    right: int
+    found: int
+    wanted: int
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / (self.found + self.wanted)
+
+    def __str__(self) -> str:
+        if not self.wanted:
+            return f"{self.found} pairs"
+        precision, recall = self.right / self.found, self.right / self.wanted
+        return f"P {precision:.1%}  R {recall:.1%}  F1 {self.f1:.1%}"
+
+
+def counted(results: Iterable[tuple[Example, list[Match]]]) -> Counts:
     right = found = wanted = 0
     for example, matches in results:
         letters = set(map(example.letters, matches))
         right += len(letters & example.pairs)
         found, wanted = found + len(letters), wanted + len(example.pairs)
-    if not wanted:
-        return f"{found} pairs"
-    return f"P {right / found:.1%}  R {right / wanted:.1%}  F1 {2 * right / (found + wanted):.1%}"
+    return Counts(right, found, wanted)
 
 
 def report(measured: Sequence[Measured]) -> None:
     held = []
-    for fold in range(FOLDS):
-        judge = fit([own for own in measured if own.example.fold != fold])
-        held += [
-            (m.example, m.matches(judge, THRESHOLD)) for m in measured if m.example.fold == fold
-        ]
+    for trained, tested in splits(np.array([own.example.fold for own in measured])):
+        judge = fit(list(compress(measured, trained)))
+        held += [(own.example, own.matches(judge)) for own in compress(measured, tested)]
     for kind, count in Counter(example.kind for example, _ in held).items():
-        print(f"  {kind}, {count} documents: {f1(own for own in held if own[0].kind == kind)}")
+        print(f"  {kind}, {count} documents: {counted(own for own in held if own[0].kind == kind)}")
     judged = np.array(
         [
             (m.score, own.letters(m) in own.pairs)
@@ -219,16 +211,15 @@ def main(out: Path = WEIGHTS) -> None:
     def encode(texts: Sequence[str]) -> Floats32:
         return np.array([vectors[text] for text in texts])
 
-    arrays = {}
+    arrays: dict[str, Floats32] = {}
     for preset, own_encode in (("best", encode), ("fast", None)):
         print(preset)
         measured = [Measured(example, own_encode) for example in examples]
         report(measured)
         judge = fit(measured)
-        for stage in ("alone", "together"):
-            for k, array in enumerate(astuple(getattr(judge, stage))):
-                arrays[f"{preset}.{stage}.{k}"] = array
-    np.savez_compressed(out, **arrays)
+        arrays |= judge.alone.arrays(f"{preset}.alone.")
+        arrays |= judge.together.arrays(f"{preset}.together.")
+    np.savez_compressed(out, allow_pickle=False, **arrays)
 
 
 if __name__ == "__main__":

@@ -6,37 +6,39 @@ labelled pairs joins them. No question of the first 5,000 Quora rows is used: th
 
 import gzip
 import random
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from sklearn.neural_network import MLPClassifier
 
 from aligncombo.core.arrays import Floats32, Ints, Mask
 from aligncombo.core.records import as_line, sentence_key
 from aligncombo.encoders.vectors import encoder
 from aligncombo.language.languages import NEUTRAL
-from aligncombo.piles.check import HOPELESS, LAYERS, WEIGHTS, judged
-from aligncombo.piles.features import Candidates, graph_features
-from aligncombo.piles.words import words_of
+from aligncombo.language.parts import plain_words
+from aligncombo.learning.features import as_table
+from aligncombo.learning.network import fit_network
+from aligncombo.piles.check import HOPELESS, WEIGHTS
+from aligncombo.piles.features import Pile, graph_features
 from training.corpora import data, tatoeba_paraphrases
 
 Labelled = tuple[str, str, bool]
 Encode = Callable[[Sequence[str]], Floats32]
 TEST_ROWS = 5000
-_NETWORKS, _UNITS = 3, 24
+_UNITS = 24
 _SMALL_PILES = {1: 150, 3: 100, 15: 40, 100: 8, 700: 1}
 """How many piles are drawn with each number of labelled pairs."""
 
 
-class Pile(NamedTuple):
+class Example(NamedTuple):
     size: int
     pairs: Ints
     features: Floats32
     labels: Mask
+    is_easy: Mask
+    """Most candidates are wrong and share few words."""
 
 
 def quora() -> list[Labelled]:
@@ -70,8 +72,8 @@ def corpora() -> Iterator[tuple[list[Labelled], str]]:
         yield random.Random(0).sample(short, 400), lang
 
 
-def piles(rows: list[Labelled], lang: str, encode: Encode | None) -> Iterator[Pile]:
-    keys = {text: " ".join(words_of(text, lang)) for row in rows for text in row[:2]}
+def piles(rows: list[Labelled], lang: str, encode: Encode | None) -> Iterator[Example]:
+    keys = {text: " ".join(plain_words(text, lang)) for row in rows for text in row[:2]}
     rows = [row for row in rows if keys[row[0]] and keys[row[1]]]
     chain = chains(rows, keys.__getitem__)
     vectors = dict(zip(keys.values(), encode(list(keys)), strict=True)) if encode else None
@@ -80,55 +82,37 @@ def piles(rows: list[Labelled], lang: str, encode: Encode | None) -> Iterator[Pi
     for drawn in [rows, *(rng.sample(rows, size) for size in sizes)]:
         own = list(dict.fromkeys(keys[text] for row in drawn for text in row[:2]))
         if len(own) > 1:
-            found = Candidates(own, np.array([vectors[k] for k in own]) if vectors else None, lang)
+            pile = Pile(own, lang)
+            if vectors:
+                found = pile.by_meaning(np.arange(len(own)), np.array([vectors[k] for k in own]))
+            else:
+                found = pile.by_spelling()
             ends = np.array([chain[key] for key in own])[found.pairs]
-            features, _ = found.features(slice(None))
-            yield Pile(len(own), found.pairs, features, ends[:, 0] == ends[:, 1])
+            columns, labels = found.features(slice(None)), ends[:, 0] == ends[:, 1]
+            is_easy = ~labels & (columns["least_alike"] < 0.4)
+            yield Example(len(own), found.pairs, as_table(columns).astype("f4"), labels, is_easy)
 
 
-def network(name: str, features: Floats32, labels: Mask, weights: Floats32) -> dict[str, Floats32]:
-    """The mean of a few networks, as one wide one that takes the features unscaled."""
-    mean, spread = features.mean(0), features.std(0) + 1e-3
-    fits = [
-        MLPClassifier(
-            (_UNITS,),
-            alpha=0.3,
-            batch_size=256,
-            learning_rate_init=0.002,
-            max_iter=25,
-            random_state=seed,
-        ).fit((features - mean) / spread, labels, sample_weight=weights)
-        for seed in range(_NETWORKS)
-    ]
-    hidden = np.hstack([fit.coefs_[0] for fit in fits]) / spread[:, None]
-    hidden_bias = np.hstack([fit.intercepts_[0] for fit in fits]) - mean @ hidden
-    out = np.vstack([fit.coefs_[1] for fit in fits]).ravel() / _NETWORKS
-    arrays = hidden, hidden_bias, out, np.mean([fit.intercepts_[1] for fit in fits])
-    return {f"{name}.{k}": np.asarray(a, np.float32) for k, a in zip(LAYERS, arrays, strict=True)}
-
-
-def fitted(preset: str, found: Sequence[Pile]) -> dict[str, Floats32]:
+def fitted(preset: str, found: Sequence[Example]) -> dict[str, Floats32]:
     features = np.vstack([pile.features for pile in found])
     labels = np.hstack([pile.labels for pile in found])
-    # Most candidates share few words. A tenth of those stands for the rest.
-    easy = ~labels & (features[:, 1] < 0.4)
+    # A tenth of the easy ones stands for the rest.
+    easy = np.hstack([pile.is_easy for pile in found])
     kept = ~easy | (np.random.default_rng(0).random(len(labels)) < 0.1)
-    counts = np.where(easy, 10, 1).astype(np.float32)
-    weights = network(f"{preset}.first", features[kept], labels[kept], counts[kept])
+    counts = np.where(easy, 10, 1)
+    first = fit_network(features[kept], labels[kept], importance=counts[kept], units=_UNITS)
     rows, answers = [], []
     for pile in found:
-        first = judged(weights, f"{preset}.first", pile.features)
-        kept = first >= HOPELESS
-        graph = graph_features(pile.pairs[kept], first[kept], pile.size)
+        scores = first.probabilities(pile.features)
+        kept = scores >= HOPELESS
+        graph = graph_features(pile.pairs[kept], scores[kept], pile.size)
         rows.append(np.hstack([pile.features[kept], graph]))
         answers.append(pile.labels[kept])
-    labels = np.hstack(answers)
-    ones = np.ones(len(labels), np.float32)
-    return weights | network(f"{preset}.second", np.vstack(rows), labels, ones)
+    second = fit_network(np.vstack(rows), np.hstack(answers), units=_UNITS)
+    return first.arrays(f"{preset}.first.") | second.arrays(f"{preset}.second.")
 
 
 def main(encode: Encode) -> None:
-    warnings.filterwarnings("ignore", "Stochastic Optimizer")
     labelled = list(corpora())
     weights: dict[str, Floats32] = {}
     for preset, own in (("best", encode), ("fast", None)):

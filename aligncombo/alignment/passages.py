@@ -103,13 +103,24 @@ def _matching_sentences(source: Words, target: Words) -> list[Box]:
     ours, theirs = _sentences(source, target)
     if min(len(ours), len(theirs)) < 2:
         return []
-    from aligncombo.alignment.sentence_matching import match_sentences
+    from aligncombo.alignment.sentence_matching.matching import match_sentences
 
-    matches = match_sentences([source[a:b] for a, b in ours], [target[a:b] for a, b in theirs])
+    matches = match_sentences(_texts(source, ours), _texts(target, theirs), threshold=0)
     return [
-        (ours[s0].start, ours[s1 - 1].end, theirs[t0].start, theirs[t1 - 1].end)
-        for s0, s1, t0, t1 in matches
+        (ours[a[0]].start, ours[a[-1]].end, theirs[b[0]].start, theirs[b[-1]].end)
+        for a, b, _, _ in matches
     ]
+
+
+def _texts(words: Words, sentences: Sequence[Span]) -> list[str]:
+    """Copies of one sentence are numbered, as nothing else tells them apart."""
+    seen = Counter[str]()
+    texts = []
+    for start, end in sentences:
+        text = " ".join(words[start:end])
+        texts.append(f"{seen[text]} {text}" if seen[text] else text)
+        seen[text] += 1
+    return texts
 
 
 def _is_repetitive(words: Words) -> bool:

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from aligncombo.cli import options as o
 from aligncombo.cli import paths
-from aligncombo.cli.pair import DOCUMENTS
+from aligncombo.cli.pair import DOCUMENTS, Preset, Split
 from aligncombo.cli.running import Device, Running
 
 _VERSION = paths.Mark(reads=lambda name, given: DOCUMENTS.reads([name], given))
@@ -28,11 +28,9 @@ def diff(
     old: Annotated[str, Argument(metavar="OLD", help="A document or a folder."), _VERSION],
     new: Annotated[str, Argument(metavar="NEW", help="Its other version."), _VERSION],
     running: Running,
-    preset: Annotated[str | None, o.text("P", "best, or fast, which needs no encoder.")] = None,
+    preset: Preset = None,
     lang: o.Lang = None,
-    split: Annotated[
-        str | None, o.text("HOW", "Cut documents into sentences (default) or lines.")
-    ] = None,
+    split: Split = None,
     encoding: o.Encoding = None,
     on_error: Annotated[
         o.Errors, Option(help="On a folder's bad file, or a sentence too long: stop, or go on.")
@@ -57,14 +55,14 @@ def diff(
     Documents are plain text, Markdown, HTML or .docx, and the files of two folders match by name.
     -o diff.html writes one page with the two texts side by side.
     """
+    from aligncombo.documents.comparing import checked_settings
     from aligncombo.documents.diffing import revise
     from aligncombo.report.diff_output import diff_format, write_diff
     from aligncombo.report.progress import progress
 
-    layout, workers = diff_format(output, output_format), running.workers
-    revisions = revise(
-        Path(old), Path(new), lang, preset, split, encoding, on_error.value, workers, progress
-    )
+    layout = diff_format(output, output_format)
+    settings = checked_settings(lang, preset, split, encoding, on_error.value)
+    revisions = revise(Path(old), Path(new), settings, running.workers, progress)
     write_diff(revisions, (old, new), output, layout)
     if exit_code and any(d.changes_meaning for own in revisions for d in own.differences):
         raise Exit(1)

@@ -21,6 +21,8 @@ def _documents(names: list[str], given: paths.Given) -> list[Path]:
 
 
 DOCUMENTS = paths.Mark(reads=_documents)
+Preset = Annotated[str | None, o.text("P", "best, or fast, which needs no encoder.")]
+Split = Annotated[str | None, o.text("HOW", "Cut documents into sentences (default) or lines.")]
 
 
 def pair(
@@ -34,11 +36,9 @@ def pair(
     ],
     files: Files,
     running: Running,
-    preset: Annotated[str | None, o.text("P", "best, or fast, which needs no encoder.")] = None,
+    preset: Preset = None,
     lang: o.Lang = None,
-    split: Annotated[
-        str | None, o.text("HOW", "Cut documents into sentences (default) or lines.")
-    ] = None,
+    split: Split = None,
     threshold: Annotated[
         float | None, o.text("T", "The least score that is listed, 0 to 1.")
     ] = None,
@@ -53,6 +53,7 @@ def pair(
     Documents are plain text, Markdown, HTML or .docx, and the files of two folders match by name.
     For a pile, --columns names the one column of texts. Every command reads the output.
     """
+    from aligncombo.documents.comparing import checked_settings
     from aligncombo.pairing import find_pairs
     from aligncombo.report.lines import write_pairs
     from aligncombo.report.progress import progress
@@ -63,8 +64,7 @@ def pair(
     if new:
         for_piles = (field.name for field in fields(Files) if field.name != "encoding")
         o.refuse("on two documents", **{name: getattr(files, name) for name in for_piles})
-    how, workers = files.reading(), running.workers
-    pairs = find_pairs(
-        old, new, how, lang, preset, split, threshold, on_error.value, workers, progress
-    )
+    how = files.reading()
+    settings = checked_settings(lang, preset, split, how.encoding, on_error.value, threshold)
+    pairs = find_pairs(old, new, how, settings, running.workers, progress)
     write_pairs(pairs, output, output_format)

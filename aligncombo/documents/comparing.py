@@ -9,39 +9,59 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from aligncombo.core.arrays import Floats32
-from aligncombo.core.errors import AligncomboError, warn
+from aligncombo.alignment.sentence_matching.matching import THRESHOLD, Match, match_sentences
+from aligncombo.core.errors import AligncomboError, unknown, warn
+from aligncombo.documents.encoding import encoded
 from aligncombo.documents.folders import partners
-from aligncombo.documents.judging import shipped_judge
-from aligncombo.documents.matching import THRESHOLD, Match, match_sentences
 from aligncombo.documents.pairs import Pair
-from aligncombo.documents.splitting import Document, split_document
+from aligncombo.documents.splitting import SPLITS, Document, split_document
 from aligncombo.formats.documents import Prose, from_plain, read_prose
 from aligncombo.formats.files import name_of
+from aligncombo.language.languages import language
 from aligncombo.language.telling import announced, one_language_of
-from aligncombo.runtime.batches import Progress, silently
+from aligncombo.runtime.batches import Progress, silently, skips
 from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
 
 Version = PathLike | Iterable[str]
 """A file, a document's text, or its sentences."""
 
+_PRESETS = ("best", "fast")
 _HERE = Workers()
-_BATCH = 1024
 _LONGEST = 100_000
 _FILE_NAME = re.compile(r"[\w./\\:~-]*(\.[a-z]{2,8}|/)|-")
 
 
 @dataclass(frozen=True)
 class Settings:
+    """None stands for the default, and for a language that is told from each document."""
+
     lang: str | None = None
-    """None leaves it to be told from each document."""
     preset: str = "best"
-    split: str = "sentences"
-    threshold: float = THRESHOLD
+    split: str | None = None
     encoding: str | None = None
+    skip: bool = False
+    """Whether a bad file of a folder, or a bad row of a pile, is only reported."""
+    threshold: float | None = None
+
+
+def checked_settings(
+    lang: str | None,
+    preset: str | None,
+    split: str | None,
+    encoding: str | None,
+    on_error: str,
+    threshold: float | None = None,
+) -> Settings:
+    """From the options of `pair` or `diff`."""
+    lang, preset = lang and language(lang).code, (preset or "best").lower()
+    if preset not in _PRESETS:
+        raise unknown("preset for pairing", preset, _PRESETS)
+    if split not in (None, *SPLITS):
+        raise unknown("way to split", split, SPLITS)
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise AligncomboError(f"the threshold must be from 0 to 1, not {threshold}")
+    return Settings(lang, preset, split, encoding, skips(on_error), threshold)
 
 
 @dataclass(frozen=True)
@@ -78,10 +98,9 @@ def pair_documents(
     settings: Settings,
     workers: Workers = _HERE,
     progress: Progress = silently,
-    skip: bool = False,
 ) -> Iterator[Pair]:
     ids = map(str, count(1))
-    for name, both in compare_versions(old, new, settings, workers, progress, skip):
+    for name, both in compare_versions(old, new, settings, workers, progress):
         if not both.matches:
             warn(f"{name or 'the texts'}: no sentence has a partner in the other version")
         for source, target, score, _ in both.matches:
@@ -96,9 +115,9 @@ def compare_versions(
     settings: Settings,
     workers: Workers = _HERE,
     progress: Progress = silently,
-    skip: bool = False,
+    with_lone_files: bool = False,
 ) -> Iterator[tuple[str, Comparison]]:
-    """Each document's name and comparison. With `skip`, a folder's bad file is only reported."""
+    """Each document's name and comparison. A file with no partner is compared with nothing."""
     ours, theirs = _path(old), _path(new)
     folders = [path for path in (ours, theirs) if path and path.is_dir()]
     if len(folders) == 1:
@@ -107,24 +126,25 @@ def compare_versions(
         raise AligncomboError("standard input can be only one of the two documents")
     announce = cache(announced)
 
-    def read(first: Version, second: Version) -> tuple[Document, Document]:
-        versions = _read(first, settings), _read(second, settings)
-        texts = ([version.prose.text] for version in versions)
+    def read(*versions: Version | None) -> list[Document]:
+        unsplit = [None if own is None else _read(own, settings) for own in versions]
+        texts = ([own.prose.text] for own in unsplit if own)
         lang = settings.lang or announce(one_language_of(*texts))
-        return _split(versions[0], lang), _split(versions[1], lang)
+        return [_split(own, lang) if own else Document("", (), lang) for own in unsplit]
 
     if not folders:
-        both = read(old, new)
-        yield name_of(ours.name) if ours else "", _compare(*both, settings, workers, progress)
+        first, second = read(old, new)
+        name = name_of(ours.name) if ours else ""
+        yield name, _compare(first, second, settings, workers, progress)
         return
-    files = partners(*folders)
+    files = [own for own in partners(*folders) if with_lone_files or (own.old and own.new)]
 
-    def readable() -> Iterator[tuple[str, Document, Document]]:
+    def readable() -> Iterator[tuple[str, list[Document]]]:
         for name, first, second in progress(files, "Pairing", len(files), "documents"):
             try:
-                yield name, *read(first, second)
+                yield name, read(first, second)
             except AligncomboError as error:
-                if not skip:
+                if not settings.skip:
                     raise AligncomboError(f"{error}; or pass --on-error skip") from None
                 warn(f"{error}; skipped")
 
@@ -145,7 +165,7 @@ class _Unsplit(NamedTuple):
 
 
 def _read(version: Version, settings: Settings) -> _Unsplit:
-    path, split = _path(version), settings.split
+    path, split = _path(version), settings.split or "sentences"
     if path:
         prose = read_prose(path, settings.encoding)
     elif isinstance(version, str):
@@ -173,28 +193,21 @@ def _split(version: _Unsplit, lang: str) -> Document:
     return document
 
 
-def _compare_named(
-    settings: Settings, item: tuple[str, Document, Document]
-) -> tuple[str, Comparison]:
-    name, old, new = item
+def _compare_named(settings: Settings, item: tuple[str, list[Document]]) -> tuple[str, Comparison]:
+    name, (old, new) = item
     return name, _compare(old, new, settings, _HERE, silently)
 
 
 def _compare(
     old: Document, new: Document, settings: Settings, workers: Workers, progress: Progress
 ) -> Comparison:
-    def encode(texts: Sequence[str]) -> Floats32:
-        batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
-        found = workers.map(partial(_vectors, old.lang), batches)
-        return np.concatenate(list(progress(found, "Reading", len(batches), "batches")))
-
+    encode = partial(encoded, lang=old.lang, workers=workers, progress=progress)
     rows, columns = _filled(old), _filled(new)
     found = match_sentences(
         [old.sentences[place].text for place in rows],
         [new.sentences[place].text for place in columns],
-        shipped_judge(settings.preset),
         None if settings.preset == "fast" else encode,
-        settings.threshold,
+        THRESHOLD if settings.threshold is None else settings.threshold,
     )
     matches = [
         match._replace(source=_among(rows, match.source), target=_among(columns, match.target))
@@ -205,9 +218,3 @@ def _compare(
 
 def _among(places: list[int], run: range) -> range:
     return range(places[run[0]], places[run[-1]] + 1)
-
-
-def _vectors(lang: str, texts: Sequence[str]) -> Floats32:
-    from aligncombo.encoders.vectors import encoder
-
-    return encoder(lang)(texts)

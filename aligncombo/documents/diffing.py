@@ -1,30 +1,24 @@
 """`diff`: pairs two versions' sentences, then finds the edits in each pair that differs."""
 
-import os
-import warnings
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
-from pathlib import Path
 
 from aligncombo.alignment.pipeline import Pipeline, load
 from aligncombo.core.edits import Edit
-from aligncombo.core.errors import AligncomboError, AligncomboWarning, unknown, warn
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Row
-from aligncombo.documents.comparing import Comparison, Settings, Version, compare_versions
+from aligncombo.documents.comparing import (
+    Comparison,
+    Settings,
+    Version,
+    checked_settings,
+    compare_versions,
+)
 from aligncombo.documents.diff_order import Places, reading_order
 from aligncombo.documents.differences import Difference, Revision, changes_meaning
-from aligncombo.documents.folders import files_in, partners
-from aligncombo.documents.splitting import SPLITS, Document, split_document
-from aligncombo.formats.documents import read_prose
-from aligncombo.language.languages import language
-from aligncombo.language.telling import one_language_of
-from aligncombo.runtime.batches import OnError, Progress, silently, skips
+from aligncombo.runtime.batches import OnError, Progress, silently
 from aligncombo.runtime.workers import Workers
-
-_PRESETS = ("best", "fast")
 
 
 def diff(
@@ -44,34 +38,18 @@ def diff(
     A version is a file, a folder, a text or a list of sentences. Each sentence of either is in
     exactly one `Difference`, and those come in the new version's order.
     """
-    workers = Workers(jobs, scheduler)
-    revisions = revise(old, new, lang, preset, split, encoding, on_error, workers)
+    settings = checked_settings(lang, preset, split, encoding, on_error)
+    revisions = revise(old, new, settings, Workers(jobs, scheduler))
     return [difference for revision in revisions for difference in revision.differences]
 
 
 def revise(
-    old: Version,
-    new: Version,
-    lang: str | None,
-    preset: str | None,
-    split: str | None,
-    encoding: str | None,
-    on_error: str,
-    workers: Workers,
-    progress: Progress = silently,
+    old: Version, new: Version, settings: Settings, workers: Workers, progress: Progress = silently
 ) -> list[Revision]:
-    lang, preset, skip = lang and language(lang).code, (preset or "best").lower(), skips(on_error)
-    if preset not in _PRESETS:
-        raise unknown("preset for a diff", preset, _PRESETS)
-    if split not in (None, *SPLITS):
-        raise unknown("way to split", split, SPLITS)
-    settings = Settings(lang, preset, split or SPLITS[0], encoding=encoding)
-    comparisons = list(compare_versions(old, new, settings, workers, progress, skip))
-    if isinstance(old, str | os.PathLike) and isinstance(new, str | os.PathLike):
-        comparisons += _without_partner(Path(old), Path(new), settings, skip)
+    comparisons = compare_versions(old, new, settings, workers, progress, with_lone_files=True)
     ids = map(str, count(1))
     revisions, records = [], defaultdict[str, list[Record]](list)
-    for name, both in sorted(comparisons, key=lambda named: named[0]):
+    for name, both in comparisons:
         listed = [_difference(next(ids), name, both, places) for places in reading_order(both)]
         revisions.append(Revision(name, both.old, both.new, listed))
         for own in listed:
@@ -79,38 +57,14 @@ def revise(
                 records[both.old.lang].append(_record(own))
     edits: dict[str, list[Edit]] = {}
     for code, changed in records.items():
-        edits |= _edits_by_id(changed, load(preset, code), skip, workers, progress)
+        pipeline = load(settings.preset, code)
+        edits |= _edits_by_id(changed, pipeline, settings.skip, workers, progress)
     return [
         revision._replace(
             differences=[_judged(own, edits.get(own.id)) for own in revision.differences]
         )
         for revision in revisions
     ]
-
-
-def _without_partner(
-    old: Path, new: Path, settings: Settings, skip: bool
-) -> Iterator[tuple[str, Comparison]]:
-    """A file that only one of two folders has was removed or added whole."""
-    if not (os.path.isdir(old) and os.path.isdir(new)):
-        return
-    with warnings.catch_warnings(action="ignore", category=AligncomboWarning):  # given already
-        paired = {path for _, *both in partners(old, new) for path in both}
-    for folder in (old, new):
-        for name, path in files_in(folder).items():
-            if path in paired:
-                continue
-            try:
-                prose = read_prose(path, settings.encoding)
-            except AligncomboError as error:
-                if not skip:
-                    raise AligncomboError(f"{error}; or pass --on-error skip") from None
-                warn(f"{error}; skipped")
-                continue
-            lang = settings.lang or one_language_of([prose.text])
-            document, nothing = split_document(prose, settings.split, lang), Document("", (), lang)
-            sides = (document, nothing) if folder is old else (nothing, document)
-            yield name, Comparison(*sides, ())
 
 
 def _difference(number: str, name: str, both: Comparison, places: Places) -> Difference:

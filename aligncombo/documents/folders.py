@@ -2,8 +2,17 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from aligncombo.core.errors import AligncomboError, warn
+
+
+class Versions(NamedTuple):
+    """`name` is the old file's, if there is one."""
+
+    name: str
+    old: Path | None
+    new: Path | None
 
 
 def files_in(folder: Path) -> dict[str, Path]:
@@ -16,8 +25,8 @@ def files_in(folder: Path) -> dict[str, Path]:
     }
 
 
-def partners(old: Path, new: Path) -> list[tuple[str, Path, Path]]:
-    """The old file's name, and both paths. Failing the same name, the suffix may differ."""
+def partners(old: Path, new: Path) -> list[Versions]:
+    """Every file of both folders. Failing the same name, the suffix may differ."""
     ours, theirs = files_in(old), files_in(new)
     matched = {name: name for name in ours if name in theirs}
     our_rest, their_rest = (_by_stem(side.keys() - matched.keys()) for side in (ours, theirs))
@@ -26,10 +35,14 @@ def partners(old: Path, new: Path) -> list[tuple[str, Path, Path]]:
         raise AligncomboError(
             f"no file in {old} has the name of one in {new}; give the versions the same name"
         )
-    for files, taken, other in ((ours, set(matched), new), (theirs, set(matched.values()), old)):
-        for name in sorted(files.keys() - taken):
-            warn(f"{files[name]} has no partner in {other}")
-    return [(name, ours[name], theirs[matched[name]]) for name in sorted(matched)]
+    found = [Versions(name, ours[name], theirs[matched[name]]) for name in matched]
+    for name in sorted(ours.keys() - matched.keys()):
+        warn(f"{ours[name]} has no partner in {new}")
+        found.append(Versions(name, ours[name], None))
+    for name in sorted(theirs.keys() - matched.values()):
+        warn(f"{theirs[name]} has no partner in {old}")
+        found.append(Versions(name, None, theirs[name]))
+    return sorted(found, key=lambda versions: versions.name)
 
 
 def _by_stem(names: set[str]) -> dict[Path, str]:

@@ -1,26 +1,13 @@
 """What `pair` finds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from aligncombo.core.rows import Row, beside
 
 Chars = tuple[int, int]
 """Half-open offsets into the text that was read."""
-
-_KEYS = (
-    "id",
-    "source",
-    "target",
-    "score",
-    "source_places",
-    "target_places",
-    "document",
-    "source_chars",
-    "target_chars",
-    "group",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +32,7 @@ class Pair:
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of the command's JSON, without the user's columns."""
-        values = {key: getattr(self, key) for key in _KEYS}
+        values = {own.name: getattr(self, own.name) for own in fields(self) if own.name != "row"}
         return {
             key: list(value) if isinstance(value, tuple) else value
             for key, value in values.items()

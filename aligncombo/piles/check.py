@@ -4,23 +4,27 @@ Two small networks, fitted by `training/piles.py`: one sees a pair, and the next
 the first made of its neighbours.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from aligncombo.core.arrays import Floats, Floats32, Ints
-from aligncombo.piles.features import Candidates, graph_features
+from aligncombo.learning.features import as_table
+from aligncombo.learning.network import Network
+from aligncombo.piles.facts import CHANGES
+from aligncombo.piles.features import Candidates, Pile, graph_features
 from aligncombo.runtime.batches import Progress, silently
 from aligncombo.storage.models import SHIPPED
 
 WEIGHTS = SHIPPED / "piles.npz"
-LAYERS = ("hidden", "hidden_bias", "out", "out_bias")
 HOPELESS = 0.003
 """A pair with a lower first score is dropped."""
-_CONFLICT_SHARE = 0.25
-"""What opposite words, another number or a bare negation leave of a score."""
+_ALL_ENCODED = 20_000
+_WORTH_ENCODING = 0.01
+"""In a larger pile, a text is encoded only if some pair of it scores this by spelling."""
+_CHANGED_SHARE = 0.25
+"""What a changed fact leaves of a score."""
 _PAIRS_A_STEP = 50_000
 
 
@@ -36,29 +40,37 @@ class Scored(NamedTuple):
 
 
 def scored_pairs(
-    keys: Sequence[str], vectors: Floats32 | None, lang: str, progress: Progress = silently
+    keys: Sequence[str],
+    encode: Callable[[Ints], Floats32] | None,
+    lang: str,
+    progress: Progress = silently,
 ) -> Scored:
-    """`keys` are two or more distinct texts, as their words joined by spaces."""
-    candidates = Candidates(keys, vectors, lang, progress)
+    """`keys` are distinct texts, as their words joined by spaces. `encode` takes their numbers."""
+    if len(keys) < 2:
+        return Scored(np.zeros((0, 2), np.int64), np.zeros(0))
+    pile, texts = Pile(keys, lang, progress), np.arange(len(keys))
+    if encode is None or len(keys) > _ALL_ENCODED:
+        by_spelling = _checked(pile.by_spelling(), "fast", progress)
+        texts = np.unique(by_spelling.best_first(_WORTH_ENCODING).pairs)
+        if encode is None or not len(texts):
+            return by_spelling
+    return _checked(pile.by_meaning(texts, encode(texts)), "best", progress)
+
+
+def _checked(candidates: Candidates, preset: str, progress: Progress) -> Scored:
     with np.load(WEIGHTS) as arrays:
-        weights = dict(arrays)
-    preset = "fast" if vectors is None else "best"
-    starts, parts = range(0, len(candidates.pairs), _PAIRS_A_STEP), []
+        first = Network.from_arrays(arrays, f"{preset}.first.")
+        second = Network.from_arrays(arrays, f"{preset}.second.")
+    starts, kept = range(0, len(candidates.pairs), _PAIRS_A_STEP), []
     for start in progress(starts, "Checking", len(starts), "blocks"):
         part = slice(start, start + _PAIRS_A_STEP)
-        features, conflicts = candidates.features(part)
-        first = judged(weights, f"{preset}.first", features)
-        columns = candidates.pairs[part], features, np.asarray(conflicts.any(1)), first
-        parts.append([column[first >= HOPELESS] for column in columns])
-    pairs, features, conflicts, first = map(np.concatenate, zip(*parts, strict=True))
-    features = np.hstack([features, graph_features(pairs, first, len(keys))])
-    second = judged(weights, f"{preset}.second", features)
-    return Scored(pairs, second * np.where(conflicts, _CONFLICT_SHARE, 1))
-
-
-def judged(weights: Mapping[str, Floats32], network: str, features: Floats32) -> Floats:
-    hidden, hidden_bias, out, out_bias = (weights[f"{network}.{name}"] for name in LAYERS)
-    # In double precision, so that the order of a sum cannot show in a rounded score.
-    parts = np.array_split(features, 1 + len(features) // _PAIRS_A_STEP)
-    logits = [np.maximum(part.astype(float) @ hidden + hidden_bias, 0) @ out for part in parts]
-    return expit(np.concatenate(logits) + out_bias)
+        columns = candidates.features(part)
+        # In double precision, so that the order of a sum cannot show in a rounded score.
+        table = as_table(columns).astype(float)
+        scores = first.probabilities(table)
+        is_changed = as_table(columns, CHANGES).any(1)
+        found = candidates.pairs[part], table, is_changed, scores
+        kept.append([own[scores >= HOPELESS] for own in found])
+    pairs, table, is_changed, scores = map(np.concatenate, zip(*kept, strict=True))
+    table = np.hstack([table, graph_features(pairs, scores, candidates.pile.size)])
+    return Scored(pairs, second.probabilities(table) * np.where(is_changed, _CHANGED_SHARE, 1))

@@ -1,14 +1,17 @@
 """The candidate pairs of a pile, and the evidence on each."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from aligncombo.core.arrays import Floats, Floats32, Ints
+from aligncombo.learning.features import Column, as_table
+from aligncombo.piles.facts import CHANGES
 from aligncombo.piles.neighbours import nearest
-from aligncombo.piles.overlap import dense_cosines, overlaps, sparse_cosines
-from aligncombo.piles.words import Links, pile_words
+from aligncombo.piles.overlap import Side, overlaps
+from aligncombo.piles.words import pile_words
 from aligncombo.runtime.batches import Progress, silently
 
 _NEIGHBOURS = 16
@@ -17,69 +20,106 @@ _SPELLING_NEIGHBOURS = 8
 _RIVALS = 6
 _SKETCH_WIDTH = 512
 _NGRAMS = 1 << 18
+_PAIRS_AT_ONCE = 20_000
+
+
+class Pile:
+    """Two or more distinct texts, each given as its words joined by spaces."""
+
+    def __init__(self, keys: Sequence[str], lang: str, progress: Progress = silently) -> None:
+        self.size, self._progress = len(keys), progress
+        self.words = pile_words(keys, lang)
+        self.ngrams = _ngrams(keys)
+        self._spelled_alike = nearest(_sketch(self.ngrams), _NEIGHBOURS, progress)
+
+    def by_spelling(self) -> "Candidates":
+        pairs = _pairs(np.arange(self.size), self._spelled_alike)
+        return Candidates(self, pairs, {"spelling": _products(self.ngrams, pairs)})
+
+    def by_meaning(self, texts: Ints, vectors: Floats32) -> "Candidates":
+        """Among those texts, which are in order and have a vector each."""
+        spelled_alike = self._spelled_alike[texts, :_SPELLING_NEIGHBOURS]
+        meant_alike = texts[nearest(vectors, _NEIGHBOURS, self._progress)]
+        pairs = _pairs(texts, np.hstack([spelled_alike, meant_alike]))
+        pairs = pairs[np.isin(pairs, texts).all(1)]
+        cosines = {
+            "spelling": _products(self.ngrams, pairs),
+            "meaning": _products(vectors, texts.searchsorted(pairs)),
+        }
+        return Candidates(self, pairs, cosines)
 
 
 class Candidates:
-    """`pairs` has each text with its neighbours, once, the earlier text first."""
+    def __init__(self, pile: Pile, pairs: Ints, cosines: dict[str, Floats32]) -> None:
+        self.pile, self.pairs, self._cosines = pile, pairs, cosines
+        self._best = {name: _best(pairs, own, pile.size) for name, own in cosines.items()}
 
-    def __init__(
-        self,
-        keys: Sequence[str],
-        vectors: Floats32 | None,
-        lang: str,
-        progress: Progress = silently,
-    ) -> None:
-        self.size = len(keys)
-        ngrams = _ngrams(keys)
-        wanted = _NEIGHBOURS if vectors is None else _SPELLING_NEIGHBOURS
-        neighbours = nearest(_sketch(ngrams), wanted, progress)
-        if vectors is not None:
-            neighbours = np.hstack([neighbours, nearest(vectors, _NEIGHBOURS, progress)])
-        own = np.arange(self.size)[:, None]
-        codes = np.unique(np.minimum(own, neighbours) * self.size + np.maximum(own, neighbours))
-        self.pairs: Ints = np.column_stack(np.divmod(codes, self.size))
-        self._cosines = [sparse_cosines(Links.of(ngrams), self.pairs)]
-        if vectors is not None:
-            self._cosines.append(dense_cosines(vectors, self.pairs))
-        self._best = [_best(self.pairs, cosines, self.size) for cosines in self._cosines]
-        self._words = pile_words(keys, lang)
-
-    def features(self, part: slice) -> tuple[Floats32, Floats32]:
-        """The features of some pairs, the same either way round, and their conflicts."""
+    def features(self, part: slice) -> dict[str, Column]:
+        """The same either way round. The stored networks know the columns by their order."""
         pairs = self.pairs[part]
-        sides, conflicts = overlaps(self._words, pairs)
-        columns = [sides.min(1), sides.max(1), conflicts]
-        columns.append(np.full(len(pairs), np.log(min(self.size, 10_000)), np.float32))
-        for cosines, best in zip(self._cosines, self._best, strict=True):
-            columns += _standing(cosines[part], best[pairs])
-        return np.column_stack(columns).astype(np.float32), conflicts
+        sides, changes = overlaps(self.pile.words, pairs)
+        columns = dict(zip((f"least_{name}" for name in Side._fields), sides.min(1).T, strict=True))
+        columns |= zip((f"most_{name}" for name in Side._fields), sides.max(1).T, strict=True)
+        columns |= zip(CHANGES, changes.T, strict=True)
+        columns["pile_size"] = np.full(len(pairs), np.log(min(self.pile.size, 10_000)), np.float32)
+        for name, cosines in self._cosines.items():
+            columns |= _standing(name, cosines[part], self._best[name][pairs])
+        return columns
 
 
 def graph_features(pairs: Ints, scores: Floats, size: int) -> Floats32:
     """What the first scores of the other pairs say: paraphrases share their partners."""
-    upper = sparse.csr_array((scores.astype(np.float32), tuple(pairs.T)), (size, size))
-    shared = sparse_cosines(Links.of(upper + upper.T), pairs)
-    best = _best(pairs, scores, size)[:, :2][pairs]
-    rivals = np.where(best[..., 0] > scores[:, None].astype(np.float32), best[..., 0], best[..., 1])
-    totals = np.bincount(pairs.ravel(), scores.repeat(2), size)[pairs]
-    others = (totals - scores[:, None]).clip(0)
-    odds = np.log(scores.clip(1e-4) / (1 - scores).clip(1e-4))
-    columns = odds, np.sqrt(shared), np.sort(shared[:, None] / (others + 0.1))
-    return np.column_stack([*columns, np.sort(rivals), np.sort(np.log1p(others))]).astype(
-        np.float32
-    )
+    own = scores.astype(np.float32)
+    upper = sparse.csr_array((own, tuple(pairs.T)), (size, size))
+    shared = _products(upper + upper.T, pairs)
+    totals = np.bincount(pairs.ravel(), scores.repeat(2), size)
+    others = (totals[pairs] - scores[:, None]).clip(0)
+    columns = {
+        "log_odds": np.log(scores.clip(1e-4) / (1 - scores).clip(1e-4)),
+        "shared_partners": np.sqrt(shared),
+        **_both_sides("share_of_partners", shared[:, None] / (others + 0.1)),
+        **_both_sides("rival", _rivals(own, _best(pairs, own, size)[pairs])),
+        **_both_sides("other_partners", np.log1p(others)),
+    }
+    return as_table(columns).astype(np.float32)
 
 
-def _standing(cosines: Floats32, best: Floats32) -> list[Floats32]:
+def _pairs(texts: Ints, neighbours: Ints) -> Ints:
+    """Each text with each of its neighbours, once, the earlier text first."""
+    both = np.column_stack([texts.repeat(neighbours.shape[1]), neighbours.ravel()])
+    both.sort(1)
+    return np.unique(both[both[:, 0] < both[:, 1]], axis=0)
+
+
+def _products(rows: Any, pairs: Ints) -> Floats32:
+    """The dot product of each pair's rows, which are in a dense or a sparse array."""
+    parts = np.array_split(pairs, 1 + len(pairs) // _PAIRS_AT_ONCE)
+    return np.concatenate([(rows[part[:, 0]] * rows[part[:, 1]]).sum(1) for part in parts])
+
+
+def _standing(name: str, cosines: Floats32, best: Floats32) -> dict[str, Column]:
     """A cosine beside each side's best ones. In a crowd, or for a hub, a high one says less."""
     own = cosines[:, None]
-    ranks = np.log1p((best > own[..., None]).sum(2))
-    rivals = np.where(best[..., 0] > own, best[..., 0], best[..., 1])
-    margins = ranks, own - rivals, own - best.mean(2)
-    return [cosines, np.log(1.02 - cosines), *map(np.sort, margins)]
+    return {
+        name: cosines,
+        f"{name}_distance": np.log(1.02 - cosines),
+        **_both_sides(f"{name}_rank", np.log1p((best > own[..., None]).sum(2))),
+        **_both_sides(f"{name}_lead", own - _rivals(cosines, best)),
+        **_both_sides(f"{name}_above_usual", own - best.mean(2)),
+    }
 
 
-def _best(pairs: Ints, values: Floats | Floats32, size: int) -> Floats32:
+def _both_sides(name: str, values: Column) -> dict[str, Column]:
+    return {f"least_{name}": values.min(1), f"most_{name}": values.max(1)}
+
+
+def _rivals(values: Floats32, best: Floats32) -> Floats32:
+    """For each side of each pair, the highest value among its other pairs."""
+    highest, second = best[..., 0], best[..., 1]
+    return np.where(highest > values[:, None], highest, second)
+
+
+def _best(pairs: Ints, values: Floats32, size: int) -> Floats32:
     """Texts × the highest values among their pairs."""
     texts, both = pairs.ravel(), values.repeat(2)
     order = np.lexsort((-both, texts))
@@ -90,7 +130,7 @@ def _best(pairs: Ints, values: Floats | Floats32, size: int) -> Floats32:
     return best
 
 
-def _ngrams(keys: Sequence[str]) -> sparse.csr_matrix:
+def _ngrams(keys: Sequence[str]) -> sparse.csr_array:
     """Runs of four characters across spaces, so that `wi fi` is `wifi`, weighted by rarity."""
     from sklearn.feature_extraction.text import HashingVectorizer
     from sklearn.preprocessing import normalize
@@ -104,10 +144,10 @@ def _ngrams(keys: Sequence[str]) -> sparse.csr_matrix:
     )
     ngrams = hashing.transform(keys)
     ngrams.data *= np.log((len(keys) + 100) / np.bincount(ngrams.indices)[ngrams.indices])
-    return normalize(ngrams, copy=False)
+    return sparse.csr_array(normalize(ngrams, copy=False))
 
 
-def _sketch(ngrams: sparse.csr_matrix) -> Floats32:
+def _sketch(ngrams: sparse.csr_array) -> Floats32:
     """Short vectors with about the same cosines, for the search."""
     folds, columns = np.divmod(ngrams.indices, _SKETCH_WIDTH)
     signed = np.where(folds % 2, ngrams.data, -ngrams.data)

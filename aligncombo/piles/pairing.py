@@ -1,55 +1,45 @@
 """Finds the likely paraphrases in a pile of texts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any
 
-import numpy as np
-
-from aligncombo.core.arrays import Floats32
-from aligncombo.core.errors import AligncomboError
+from aligncombo.core.arrays import Floats32, Ints
+from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.records import Record, as_line
 from aligncombo.core.rows import UNNAMED, Row
+from aligncombo.documents.comparing import Settings
+from aligncombo.documents.encoding import encoded
 from aligncombo.documents.pairs import Pair
-from aligncombo.encoders.vectors import encoder
 from aligncombo.language.languages import language
+from aligncombo.language.parts import plain_words
 from aligncombo.language.telling import language_of_pairs
-from aligncombo.piles.check import Scored, scored_pairs
+from aligncombo.piles.check import scored_pairs
 from aligncombo.piles.groups import group_name, leaders
-from aligncombo.piles.words import words_of
 from aligncombo.runtime.batches import Progress, silently
 from aligncombo.runtime.workers import Workers
 
 THRESHOLD = 0.3
-MAX_CHARACTERS = 10_000
-_TEXTS_A_TASK = 1000
-_HERE = Workers()
+_MAX_CHARACTERS = 10_000
 
 
 def pair_pile(
-    rows: Iterable[str | Record],
-    *,
-    lang: str | None = None,
-    preset: str = "best",
-    threshold: float | None = None,
-    workers: Workers = _HERE,
-    progress: Progress = silently,
+    rows: Iterable[Record], settings: Settings, workers: Workers, progress: Progress = silently
 ) -> Iterator[Pair]:
     """Best first. A repeat is paired with the first row that has its words, and with no other."""
-    records = [_record(place, row) for place, row in enumerate(rows)]
-    lang = language(language_of_pairs(records, lang)[0]).code
+    records = [_checked(record, settings.skip) for record in rows]
+    lang = language(language_of_pairs(records, settings.lang)[0]).code
     places: dict[str, list[int]] = {}
     for place, record in enumerate(records):
-        if words := words_of(as_line(record.source), lang):
+        if words := plain_words(as_line(record.source), lang):
             places.setdefault(" ".join(words), []).append(place)
     keys, copies = list(places), list(places.values())
-    texts = [as_line(records[own[0]].source) for own in copies]
 
-    found = Scored(np.zeros((0, 2), np.int64), np.zeros(0))
-    if len(texts) > 1:
-        vectors = None if preset == "fast" else _vectors(texts, lang, workers, progress)
-        found = scored_pairs(keys, vectors, lang, progress)
-    found = found.best_first(THRESHOLD if threshold is None else threshold)
+    def encode(chosen: Ints) -> Floats32:
+        texts = [as_line(records[copies[key][0]].source) for key in chosen]
+        return encoded(texts, lang, workers, progress)
+
+    found = scored_pairs(keys, None if settings.preset == "fast" else encode, lang, progress)
+    found = found.best_first(THRESHOLD if settings.threshold is None else settings.threshold)
     groups = [group_name(keys[leader]) for leader in leaders(found, len(keys))]
 
     def pairs() -> Iterator[Pair]:
@@ -61,27 +51,20 @@ def pair_pile(
     return pairs()
 
 
-def _record(place: int, row: str | Record) -> Record:
-    record = Record(str(place + 1), row, row) if isinstance(row, str) else row
-    origin = record.row.origin or f"text {place + 1}"
-    if record.row.problem:
-        raise AligncomboError(f"{origin}: {record.row.problem}")
-    if (length := len(as_line(record.source))) > MAX_CHARACTERS:
-        raise AligncomboError(
-            f"{origin}: a text of a pile has at most {MAX_CHARACTERS:,} characters, not "
-            f"{length:,}; put one sentence on each line, or give two documents"
+def _checked(record: Record, skip: bool) -> Record:
+    """A bad row that is skipped becomes an empty one, which keeps its place and gets no pair."""
+    problem, length = record.row.problem, len(as_line(record.source))
+    if not problem and length > _MAX_CHARACTERS:
+        problem = (
+            f"a text of a pile has at most {_MAX_CHARACTERS:,} characters, not {length:,}; "
+            "put one sentence on each line, or give two documents"
         )
-    return record
-
-
-def _vectors(texts: Sequence[str], lang: str, workers: Workers, progress: Progress) -> Floats32:
-    tasks = (texts[k : k + _TEXTS_A_TASK] for k in range(0, len(texts), _TEXTS_A_TASK))
-    rows = (row for part in workers.map(partial(_encoded, lang), tasks) for row in part)
-    return np.array(list(progress(rows, "Encoding", len(texts), "texts")))
-
-
-def _encoded(lang: str, texts: Sequence[str]) -> Floats32:
-    return encoder(lang)(texts)
+    if not problem:
+        return record
+    if not skip:
+        raise AligncomboError(f"{record.row.origin}: {problem}")
+    warn(f"{record.row.origin}: {problem}; skipped")
+    return Record(record.id, "", "")
 
 
 def _pair(records: Sequence[Record], a: int, b: int, score: float, group: str) -> Pair:

@@ -1,35 +1,20 @@
 """The words of a pile: how much each tells, and how they are related."""
 
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import regex
 from scipy import sparse
 
 from aligncombo.core.arrays import Floats32, Ints, Ints32, Mask
 from aligncombo.language.languages import language
 from aligncombo.language.stems import stemmer
-from aligncombo.language.tokens import tokenize
 from aligncombo.lexicon.lexicons import DATA
 from aligncombo.lexicon.senses import Matrix, hierarchy, unit_rows
 from aligncombo.lexicon.vocabulary import vocabulary
+from aligncombo.runtime.kernels import kernel
 
-# `16GB` is `16 GB`, but `C++` is not `C`, nor `1.5` `15`. Chinese and Japanese have no spaces.
-_PART = regex.compile(
-    r"\d+(?:[.,]\d+)*|[\p{Han}\p{Hiragana}\p{S}%+]|"
-    r"'?[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}]]+(?:'t\b|#)?",
-    regex.V1,
-)
-_MINUS = regex.compile(r"(?<!\S)-(?=\d)")
 _LEAST_OPPOSED = 0.002
-
-
-def words_of(text: str, lang: str) -> list[str]:
-    """Without case and punctuation. Texts with the same words are repeats."""
-    plain = _MINUS.sub("−", unicodedata.normalize("NFKC", text).replace("’", "'"))
-    return [part for word in tokenize(plain, language(lang)).words for part in _PART.findall(word)]
 
 
 class Links(NamedTuple):
@@ -44,6 +29,13 @@ class Links(NamedTuple):
         rows = sparse.csr_array(matrix, dtype=np.float32)
         rows.sort_indices()
         return cls(np.asarray(rows.indptr, np.int32), np.asarray(rows.indices, np.int32), rows.data)
+
+
+@kernel
+def linked(links: Links, row: int, column: int) -> float:
+    start, end = links.starts[row], links.starts[row + 1]
+    place = start + np.searchsorted(links.columns[start:end], column)
+    return float(links.values[place]) if place < end and links.columns[place] == column else 0.0
 
 
 class Words(NamedTuple):

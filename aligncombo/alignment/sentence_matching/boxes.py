@@ -11,8 +11,9 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from scipy import sparse
 
+from aligncombo.alignment.sentence_matching.windows import Side, Window
 from aligncombo.core.arrays import Floats32, Ints
-from aligncombo.documents.windows import Side, Window
+from aligncombo.learning.features import Column, as_table
 
 LONGEST = 6
 _SHAPES = [(1, 1), (2, 2), (2, 3), (3, 2)] + [
@@ -20,8 +21,11 @@ _SHAPES = [(1, 1), (2, 2), (2, 3), (3, 2)] + [
 ]
 _MAX_RATIO = 6
 """Several sentences are never this many times as long as their partner."""
-_EDGES = np.eye(4, dtype=int) * [-1, 1, -1, 1]
-"""Each row widens a box by a sentence at one of its four edges."""
+_EDGES = ("source_start", "source_end", "target_start", "target_end")
+_WIDENINGS = np.diag([-1, 1, -1, 1])
+"""Each row widens a box by a sentence at one of its edges."""
+_LIKENESS = ("source_covered", "target_covered", "spelling", "meaning")
+"""The last needs the encoder."""
 
 
 def order_gains(gains: Floats32) -> tuple[Floats32, Floats32]:
@@ -70,6 +74,16 @@ class _Runs:
         places, copies = self.side.places, np.concatenate([[0], (self.side.copy >= 0).cumsum()])
         is_whole = places[ends - 1] - places[starts] == ends - 1 - starts
         return is_whole & (copies[ends] == copies[starts])
+
+    def ends(self, side: str, starts: Ints, ends: Ints) -> dict[str, Column]:
+        """Whether each run's sentences end open, as after a colon, and how short they get."""
+        is_open = np.array([text[-1:] in ":;," for text in self.side.texts] + [False])
+        return {
+            f"{side}_previous_is_open": is_open[starts - 1],
+            f"{side}_first_is_open": is_open[starts],
+            f"{side}_last_is_open": is_open[ends - 1],
+            f"{side}_shortest": np.log(self.letters[members(starts, ends)].min(1) + 1),
+        }
 
     def texts(self, starts: Ints, ends: Ints) -> list[str]:
         runs = list(zip(starts.tolist(), ends.tolist(), strict=True))
@@ -133,38 +147,47 @@ class Grid:
         return boxes[self._ours.is_free(s0, s1) & self._theirs.is_free(t0, t1) & ~is_lopsided]
 
     def features(self, boxes: Ints) -> Floats32:
-        """A row for each box: its shape, its likeness, and how that changes with its edges."""
+        """A row for each box. The stored networks know the columns by their order."""
         s0, s1, t0, t1 = boxes.T
-        heights, widths = s1 - s0, t1 - t0
-        ours, theirs = self._log_letters(boxes)
-        columns: list[Any] = [ours, theirs, ours - theirs, np.abs(ours - theirs)]
-        columns += [np.log(heights), np.log(widths), heights == 1, widths == 1]
+        columns = self._sizes(boxes)
         texts = self._ours.texts(s0, s1), self._theirs.texts(t0, t1)
-        columns.append(process.cpdist(*texts, scorer=fuzz.ratio) / 100)
-        likeness = self._likeness(boxes)
-        columns += list(likeness)
-        for step in (*_EDGES, *-_EDGES):
-            is_inside = self._inside(boxes + step)
-            changed = self._likeness(np.where(is_inside[:, None], boxes + step, boxes))
-            columns += [*(changed - likeness), is_inside]
-        for cells in self._cells:
-            columns += _rivalry(cells, s0, s1, t0, t1) + _rivalry(cells.T, t0, t1, s0, s1)
-            padded = np.pad(cells, 1, constant_values=0.5)  # the ends of two documents match
-            columns += [
-                padded[s0, t0],
-                padded[s1 + 1, t1 + 1],
-                cells[s0, t0],
-                cells[s1 - 1, t1 - 1],
-            ]
-            columns += [cells.max(1).mean(), cells.max(0).mean()]
+        columns["edit_ratio"] = process.cpdist(*texts, scorer=fuzz.ratio) / 100
+        columns |= self._likeness_at_edges(boxes)
+        for name, cells in zip(("spelling", "meaning"), self._cells, strict=False):
+            columns |= _surroundings(name, cells, boxes)
         _, before, after = self._order
-        columns.append(np.tanh(before[-1, -1] - before[s0, t0] - after[s1, t1]))
-        for runs, starts, ends in ((self._ours, s0, s1), (self._theirs, t0, t1)):
-            is_open = np.array([text[-1:] in ":;," for text in runs.side.texts] + [False])
-            columns += [is_open[starts - 1], is_open[starts], is_open[ends - 1]]
-            columns.append(np.log(runs.letters[members(starts, ends)].min(1) + 1))
-        columns.append(np.log((self._ours.letters.mean() + 1) / (self._theirs.letters.mean() + 1)))
-        return np.stack(np.broadcast_arrays(*columns), 1, dtype=np.float32)
+        columns["order_regret"] = np.tanh(before[-1, -1] - before[s0, t0] - after[s1, t1])
+        columns |= self._ours.ends("source", s0, s1) | self._theirs.ends("target", t0, t1)
+        ours, theirs = self._ours.letters.mean(), self._theirs.letters.mean()
+        columns["usual_ratio"] = np.log((ours + 1) / (theirs + 1))
+        return as_table(columns).astype(np.float32)
+
+    def _sizes(self, boxes: Ints) -> dict[str, Column]:
+        s0, s1, t0, t1 = boxes.T
+        ours, theirs = self._log_letters(boxes)
+        return {
+            "source_letters": ours,
+            "target_letters": theirs,
+            "ratio": ours - theirs,
+            "imbalance": np.abs(ours - theirs),
+            "height": np.log(s1 - s0),
+            "width": np.log(t1 - t0),
+            "one_source": s1 - s0 == 1,
+            "one_target": t1 - t0 == 1,
+        }
+
+    def _likeness_at_edges(self, boxes: Ints) -> dict[str, Column]:
+        """A box's likeness, and what it gains by a sentence more or less at each edge."""
+        likeness = self._likeness(boxes)
+        columns = dict(zip(_LIKENESS, likeness, strict=False))
+        for change, steps in (("wider", _WIDENINGS), ("narrower", -_WIDENINGS)):
+            for edge, step in zip(_EDGES, steps, strict=True):
+                is_inside = self._inside(boxes + step)
+                changed = self._likeness(np.where(is_inside[:, None], boxes + step, boxes))
+                for name, gain in zip(_LIKENESS, changed - likeness, strict=False):
+                    columns[f"{name}_if_{change}_at_{edge}"] = gain
+                columns[f"can_be_{change}_at_{edge}"] = is_inside
+        return columns
 
     def _inside(self, boxes: Ints) -> Any:
         s0, s1, t0, t1 = boxes.T
@@ -202,7 +225,24 @@ class Grid:
         return [np.sqrt(ours), np.sqrt(theirs), np.sqrt(np.sqrt(ours * theirs)), *cosines]
 
 
-def _rivalry(cells: Floats32, s0: Ints, s1: Ints, t0: Ints, t1: Ints) -> list[Floats32]:
+def _surroundings(name: str, cells: Floats32, boxes: Ints) -> dict[str, Column]:
+    s0, s1, t0, t1 = boxes.T
+    padded = np.pad(cells, 1, constant_values=0.5)  # the ends of two documents match
+    return {
+        **_rivalry(f"{name}_source", cells, s0, s1, t0, t1),
+        **_rivalry(f"{name}_target", cells.T, t0, t1, s0, s1),
+        f"{name}_before": padded[s0, t0],
+        f"{name}_after": padded[s1 + 1, t1 + 1],
+        f"{name}_first": cells[s0, t0],
+        f"{name}_last": cells[s1 - 1, t1 - 1],
+        f"{name}_source_usual_best": cells.max(1).mean(),
+        f"{name}_target_usual_best": cells.max(0).mean(),
+    }
+
+
+def _rivalry(
+    name: str, cells: Floats32, s0: Ints, s1: Ints, t0: Ints, t1: Ints
+) -> dict[str, Column]:
     """How well the rows in a box, and those beside it, like its columns rather than any others."""
     cells = np.pad(cells, ((0, 1), (0, 0)))  # an empty row, which also stands before the first
     rows = np.column_stack([members(s0, s1), s0 - 1, s1])
@@ -213,6 +253,13 @@ def _rivalry(cells: Floats32, s0: Ints, s1: Ints, t0: Ints, t1: Ints) -> list[Fl
         is_outside = (rival[rows] < t0[:, None]) | (rival[rows] >= t1[:, None])
         outside = np.maximum(outside, is_outside * cells[rows, rival[rows]])
     leads = inside - outside
-    own, own_leads = inside[:, :LONGEST], leads[:, :LONGEST]
-    beside = [*inside[:, LONGEST:].T, *leads[:, LONGEST:].T]
-    return [own.min(1), own.max(1), own_leads.min(1), own_leads.max(1), *beside]
+    return {
+        f"{name}_least": inside[:, :LONGEST].min(1),
+        f"{name}_most": inside[:, :LONGEST].max(1),
+        f"{name}_least_lead": leads[:, :LONGEST].min(1),
+        f"{name}_most_lead": leads[:, :LONGEST].max(1),
+        f"{name}_previous": inside[:, -2],
+        f"{name}_next": inside[:, -1],
+        f"{name}_previous_lead": leads[:, -2],
+        f"{name}_next_lead": leads[:, -1],
+    }

@@ -6,18 +6,18 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import regex
 from scipy import sparse
 
 from aligncombo.core.arrays import Floats32, Ints
+from aligncombo.language.languages import NEUTRAL
+from aligncombo.language.parts import plain_words
 
 Encode = Callable[[Sequence[str]], Floats32]
 
-_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[^\W\p{Han}\p{Hiragana}\p{Katakana}]+")
 _ROWS, _MARGIN = 256, 12
 """A window answers for this many source sentences, and sees a few more on each side."""
-_ALL_COLUMNS = 600
-"""A target of up to this many sentences is searched whole."""
+LONG = 600
+"""A target of up to this many sentences is searched whole, and all of it is encoded."""
 _BAND, _AROUND_HIT, _NEIGHBOURS = 40, 4, 7
 _RARE = 6
 """A word, or two in a row, is a clue to a place if no more sentences than this have it."""
@@ -61,7 +61,7 @@ def windows(
     if len(copies) == min(n, m):
         return
     texts = [*source, *target]
-    words = [_WORD.findall(text.casefold()) for text in texts]
+    words = [plain_words(text, NEUTRAL) for text in texts]
     copy = np.full(n + m, -1)
     for i, j in copies.items():
         copy[i], copy[n + j] = j, i
@@ -76,7 +76,7 @@ def windows(
         )
         for size, own in ((n, slice(n)), (m, slice(n, None)))
     )
-    hits = _hits(words[:n], words[n:]) if m > _ALL_COLUMNS else None
+    hits = _hits(words[:n], words[n:]) if m > LONG else None
     count = -(-n // _ROWS)
     for start, end in pairwise(k * n // count for k in range(count + 1)):
         rows = np.arange(max(0, start - _MARGIN), min(n, end + _MARGIN))

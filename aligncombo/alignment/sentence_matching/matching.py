@@ -4,14 +4,16 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from aligncombo.core.arrays import Floats32, Ints
-from aligncombo.documents.boxes import Grid
-from aligncombo.documents.copies import find_copies
-from aligncombo.documents.judging import Judge
-from aligncombo.documents.windows import Encode, Window, windows
+from aligncombo.alignment.sentence_matching.boxes import Grid
+from aligncombo.alignment.sentence_matching.copies import find_copies
+from aligncombo.alignment.sentence_matching.judging import shipped_judge
+from aligncombo.alignment.sentence_matching.windows import LONG, Encode, Window, windows
+from aligncombo.core.arrays import Floats, Ints
 
 THRESHOLD = 0.35
 """F1 is highest where the least probability is half of F1 itself."""
+_SURE = 0.95
+"""In a long document, two sentences that score this by their spelling need no encoder."""
 
 
 class Match(NamedTuple):
@@ -26,21 +28,31 @@ class Match(NamedTuple):
 def match_sentences(
     source: Sequence[str],
     target: Sequence[str],
-    judge: Judge,
-    encode: Encode | None,
+    encode: Encode | None = None,
     threshold: float = THRESHOLD,
 ) -> list[Match]:
-    """In the source's order. No sentence is in two matches."""
+    """In the source's order. No sentence is in two matches. Without `encode`, by spelling."""
     copies = find_copies(source, target)
-    candidates: list[Match] = []
-    for window in windows(source, target, copies, encode):
+    sure: list[Match] = []
+    if encode and len(target) > LONG:
+        by_spelling = select(copies, _candidates(source, target, copies, None), _SURE)
+        sure = [match for match in by_spelling if len(match.source) == len(match.target) == 1]
+    settled = copies | {match.source.start: match.target.start for match in sure}
+    reworded = [match for match in sure if match.source.start not in copies]
+    return select(copies, [*reworded, *_candidates(source, target, settled, encode)], threshold)
+
+
+def _candidates(
+    source: Sequence[str], target: Sequence[str], settled: dict[int, int], encode: Encode | None
+) -> Iterator[Match]:
+    judge = shipped_judge("best" if encode else "fast")
+    for window in windows(source, target, settled, encode):
         grid = Grid(window)
         if len(boxes := grid.boxes()):
-            candidates += placed(window, *judge(grid, boxes, grid.features(boxes)))
-    return select(copies, candidates, threshold)
+            yield from placed(window, *judge(grid, boxes, grid.features(boxes)))
 
 
-def placed(window: Window, boxes: Ints, scores: Floats32) -> Iterator[Match]:
+def placed(window: Window, boxes: Ints, scores: Floats) -> Iterator[Match]:
     """The window's own boxes, numbered as in the documents."""
     rows, columns = window.source.places.tolist(), window.target.places.tolist()
     for (s0, s1, t0, t1), score in zip(boxes.tolist(), scores.tolist(), strict=True):

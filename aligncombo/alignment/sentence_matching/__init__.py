@@ -1,0 +1,1 @@
+"""Which sentences of two documents, or of two long passages, go together."""
