@@ -5,7 +5,6 @@ import pytest
 
 import aligncombo
 from aligncombo import AligncomboError
-from aligncombo.piles import check
 from aligncombo.piles.check import Scored
 from aligncombo.piles.groups import leaders
 from aligncombo.piles.neighbours import nearest
@@ -80,12 +79,6 @@ def test_a_text_past_the_limit_is_refused():
 
 def test_the_jobs_leave_the_result_alone():
     assert aligncombo.pair(PILE, threshold=0, jobs=2) == aligncombo.pair(PILE, threshold=0)
-
-
-def test_a_large_pile_keeps_the_pairs_of_a_small_one(monkeypatch):
-    monkeypatch.setattr(check, "_ALL_ENCODED", 0)
-    assert sorted(places(aligncombo.pair(PILE))) == [(0, 4), (5, 7)]
-    assert aligncombo.pair([PILE[1], PILE[5]]) == []
 
 
 def test_a_chain_of_pairs_makes_no_giant_group():

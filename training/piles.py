@@ -21,7 +21,7 @@ from aligncombo.language.parts import plain_words
 from aligncombo.learning.features import as_table
 from aligncombo.learning.network import fit_network
 from aligncombo.piles.check import HOPELESS, WEIGHTS
-from aligncombo.piles.features import Pile, graph_features
+from aligncombo.piles.features import Candidates, graph_features
 from training.corpora import data, tatoeba_paraphrases
 
 Labelled = tuple[str, str, bool]
@@ -82,11 +82,7 @@ def piles(rows: list[Labelled], lang: str, encode: Encode | None) -> Iterator[Ex
     for drawn in [rows, *(rng.sample(rows, size) for size in sizes)]:
         own = list(dict.fromkeys(keys[text] for row in drawn for text in row[:2]))
         if len(own) > 1:
-            pile = Pile(own, lang)
-            if vectors:
-                found = pile.by_meaning(np.arange(len(own)), np.array([vectors[k] for k in own]))
-            else:
-                found = pile.by_spelling()
+            found = Candidates(own, np.array([vectors[k] for k in own]) if vectors else None, lang)
             ends = np.array([chain[key] for key in own])[found.pairs]
             columns, labels = found.features(slice(None)), ends[:, 0] == ends[:, 1]
             is_easy = ~labels & (columns["least_alike"] < 0.4)

@@ -4,7 +4,7 @@ Two small networks, fitted by `training/piles.py`: one sees a pair, and the next
 the first made of its neighbours.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +13,13 @@ from aligncombo.core.arrays import Floats, Floats32, Ints
 from aligncombo.learning.features import as_table
 from aligncombo.learning.network import Network
 from aligncombo.piles.facts import CHANGES
-from aligncombo.piles.features import Candidates, Pile, graph_features
+from aligncombo.piles.features import Candidates, graph_features
 from aligncombo.runtime.batches import Progress, silently
 from aligncombo.storage.models import SHIPPED
 
 WEIGHTS = SHIPPED / "piles.npz"
 HOPELESS = 0.003
 """A pair with a lower first score is dropped."""
-_ALL_ENCODED = 20_000
-_WORTH_ENCODING = 0.01
-"""In a larger pile, a text is encoded only if some pair of it scores this by spelling."""
 _CHANGED_SHARE = 0.25
 """What a changed fact leaves of a score."""
 _PAIRS_A_STEP = 50_000
@@ -40,24 +37,11 @@ class Scored(NamedTuple):
 
 
 def scored_pairs(
-    keys: Sequence[str],
-    encode: Callable[[Ints], Floats32] | None,
-    lang: str,
-    progress: Progress = silently,
+    keys: Sequence[str], vectors: Floats32 | None, lang: str, progress: Progress = silently
 ) -> Scored:
-    """`keys` are distinct texts, as their words joined by spaces. `encode` takes their numbers."""
-    if len(keys) < 2:
-        return Scored(np.zeros((0, 2), np.int64), np.zeros(0))
-    pile, texts = Pile(keys, lang, progress), np.arange(len(keys))
-    if encode is None or len(keys) > _ALL_ENCODED:
-        by_spelling = _checked(pile.by_spelling(), "fast", progress)
-        texts = np.unique(by_spelling.best_first(_WORTH_ENCODING).pairs)
-        if encode is None or not len(texts):
-            return by_spelling
-    return _checked(pile.by_meaning(texts, encode(texts)), "best", progress)
-
-
-def _checked(candidates: Candidates, preset: str, progress: Progress) -> Scored:
+    """`keys` are two or more distinct texts, as their words joined by spaces."""
+    candidates = Candidates(keys, vectors, lang, progress)
+    preset = "fast" if vectors is None else "best"
     with np.load(WEIGHTS) as arrays:
         first = Network.from_arrays(arrays, f"{preset}.first.")
         second = Network.from_arrays(arrays, f"{preset}.second.")
@@ -72,5 +56,5 @@ def _checked(candidates: Candidates, preset: str, progress: Progress) -> Scored:
         found = candidates.pairs[part], table, is_changed, scores
         kept.append([own[scores >= HOPELESS] for own in found])
     pairs, table, is_changed, scores = map(np.concatenate, zip(*kept, strict=True))
-    table = np.hstack([table, graph_features(pairs, scores, candidates.pile.size)])
+    table = np.hstack([table, graph_features(pairs, scores, len(keys))])
     return Scored(pairs, second.probabilities(table) * np.where(is_changed, _CHANGED_SHARE, 1))

@@ -23,45 +23,38 @@ _NGRAMS = 1 << 18
 _PAIRS_AT_ONCE = 20_000
 
 
-class Pile:
-    """Two or more distinct texts, each given as its words joined by spaces."""
-
-    def __init__(self, keys: Sequence[str], lang: str, progress: Progress = silently) -> None:
-        self.size, self._progress = len(keys), progress
-        self.words = pile_words(keys, lang)
-        self.ngrams = _ngrams(keys)
-        self._spelled_alike = nearest(_sketch(self.ngrams), _NEIGHBOURS, progress)
-
-    def by_spelling(self) -> "Candidates":
-        pairs = _pairs(np.arange(self.size), self._spelled_alike)
-        return Candidates(self, pairs, {"spelling": _products(self.ngrams, pairs)})
-
-    def by_meaning(self, texts: Ints, vectors: Floats32) -> "Candidates":
-        """Among those texts, which are in order and have a vector each."""
-        spelled_alike = self._spelled_alike[texts, :_SPELLING_NEIGHBOURS]
-        meant_alike = texts[nearest(vectors, _NEIGHBOURS, self._progress)]
-        pairs = _pairs(texts, np.hstack([spelled_alike, meant_alike]))
-        pairs = pairs[np.isin(pairs, texts).all(1)]
-        cosines = {
-            "spelling": _products(self.ngrams, pairs),
-            "meaning": _products(vectors, texts.searchsorted(pairs)),
-        }
-        return Candidates(self, pairs, cosines)
-
-
 class Candidates:
-    def __init__(self, pile: Pile, pairs: Ints, cosines: dict[str, Floats32]) -> None:
-        self.pile, self.pairs, self._cosines = pile, pairs, cosines
-        self._best = {name: _best(pairs, own, pile.size) for name, own in cosines.items()}
+    """`pairs` has each text with its neighbours, once, the earlier text first."""
+
+    def __init__(
+        self,
+        keys: Sequence[str],
+        vectors: Floats32 | None,
+        lang: str,
+        progress: Progress = silently,
+    ) -> None:
+        self.size, ngrams = len(keys), _ngrams(keys)
+        wanted = _NEIGHBOURS if vectors is None else _SPELLING_NEIGHBOURS
+        neighbours = nearest(_sketch(ngrams), wanted, progress)
+        if vectors is not None:
+            neighbours = np.hstack([neighbours, nearest(vectors, _NEIGHBOURS, progress)])
+        self.pairs = _pairs(neighbours)
+        self._cosines = {"spelling": _products(ngrams, self.pairs)}
+        if vectors is not None:
+            self._cosines["meaning"] = _products(vectors, self.pairs)
+        self._words = pile_words(keys, lang)
+        self._best = {
+            name: _best(self.pairs, cosines, self.size) for name, cosines in self._cosines.items()
+        }
 
     def features(self, part: slice) -> dict[str, Column]:
         """The same either way round. The stored networks know the columns by their order."""
         pairs = self.pairs[part]
-        sides, changes = overlaps(self.pile.words, pairs)
+        sides, changes = overlaps(self._words, pairs)
         columns = dict(zip((f"least_{name}" for name in Side._fields), sides.min(1).T, strict=True))
         columns |= zip((f"most_{name}" for name in Side._fields), sides.max(1).T, strict=True)
         columns |= zip(CHANGES, changes.T, strict=True)
-        columns["pile_size"] = np.full(len(pairs), np.log(min(self.pile.size, 10_000)), np.float32)
+        columns["pile_size"] = np.full(len(pairs), np.log(min(self.size, 10_000)), np.float32)
         for name, cosines in self._cosines.items():
             columns |= _standing(name, cosines[part], self._best[name][pairs])
         return columns
@@ -84,9 +77,9 @@ def graph_features(pairs: Ints, scores: Floats, size: int) -> Floats32:
     return as_table(columns).astype(np.float32)
 
 
-def _pairs(texts: Ints, neighbours: Ints) -> Ints:
-    """Each text with each of its neighbours, once, the earlier text first."""
-    both = np.column_stack([texts.repeat(neighbours.shape[1]), neighbours.ravel()])
+def _pairs(neighbours: Ints) -> Ints:
+    texts = np.arange(len(neighbours)).repeat(neighbours.shape[1])
+    both = np.column_stack([texts, neighbours.ravel()])
     both.sort(1)
     return np.unique(both[both[:, 0] < both[:, 1]], axis=0)
 

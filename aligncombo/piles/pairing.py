@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from aligncombo.core.arrays import Floats32, Ints
+import numpy as np
+
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.records import Record, as_line
 from aligncombo.core.rows import UNNAMED, Row
@@ -13,7 +14,7 @@ from aligncombo.documents.pairs import Pair
 from aligncombo.language.languages import language
 from aligncombo.language.parts import plain_words
 from aligncombo.language.telling import language_of_pairs
-from aligncombo.piles.check import scored_pairs
+from aligncombo.piles.check import Scored, scored_pairs
 from aligncombo.piles.groups import group_name, leaders
 from aligncombo.runtime.batches import Progress, silently
 from aligncombo.runtime.workers import Workers
@@ -33,12 +34,12 @@ def pair_pile(
         if words := plain_words(as_line(record.source), lang):
             places.setdefault(" ".join(words), []).append(place)
     keys, copies = list(places), list(places.values())
+    texts = [as_line(records[own[0]].source) for own in copies]
 
-    def encode(chosen: Ints) -> Floats32:
-        texts = [as_line(records[copies[key][0]].source) for key in chosen]
-        return encoded(texts, lang, workers, progress)
-
-    found = scored_pairs(keys, None if settings.preset == "fast" else encode, lang, progress)
+    found = Scored(np.zeros((0, 2), np.int64), np.zeros(0))
+    if len(texts) > 1:
+        vectors = None if settings.preset == "fast" else encoded(texts, lang, workers, progress)
+        found = scored_pairs(keys, vectors, lang, progress)
     found = found.best_first(THRESHOLD if settings.threshold is None else settings.threshold)
     groups = [group_name(keys[leader]) for leader in leaders(found, len(keys))]
 
