@@ -32,8 +32,8 @@ class Ranking(Group):
         str | None,
         o.text(
             "M",
-            "context (default), svr-rec, svr-base or me-rec. In `rank`, or with --table or "
-            "--model, svr-rec is the default; `rank` has bleu in the place of context.",
+            "How to order them: context (default), svr-rec, svr-base or me-rec. `rank` has svr-rec "
+            "(default), svr-base, me-rec and bleu. With --model, one of its rankers.",
         ),
     ] = None
     model: o.ModelFolder = None

@@ -10,7 +10,6 @@ from aligncombo.generation.source import Source
 from aligncombo.language.languages import Language
 from aligncombo.language.tokens import attached
 
-_IN_SET_PHRASE = 0.8
 _OPENING = re.compile(r"""^(?:["'“‘(\[*_]|«\s?|<\w[^<>]*>)+""")
 """Quotes and markup, which an article looks past."""
 _REACH = 200
@@ -80,8 +79,7 @@ def edit_of(match: Match, source: Source) -> Edit | None:
         text = text.replace("'", "’")
     if text.lower() == sentence.text[start:end].lower():
         return None
-    confidence = match.rule.score * (_IN_SET_PHRASE if source.is_bound(first, last) else 1)
-    return Edit(start, end, text, confidence)
+    return Edit(start, end, text, match.rule.score)
 
 
 def _word_before(source: Source, k: int) -> int:

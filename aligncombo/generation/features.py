@@ -6,19 +6,13 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from aligncombo.core.arrays import Floats
-from aligncombo.core.sentences import Pair, Sentence
-from aligncombo.generation.rules import Match, Rules
-from aligncombo.generation.source import Source
-from aligncombo.language.languages import language
+from aligncombo.core.sentences import Pair
+from aligncombo.generation.rules import Match
 from aligncombo.lexicon.lexicons import lexicon
 from aligncombo.lexicon.ngrams import language_model
 from aligncombo.recognition import thesis
 
 BASE = 15
-
-
-def rule_matches(source: Sentence, rules: Rules, lang: str) -> list[Match]:
-    return list(rules.matches(Source(source, language(lang))))
 
 
 def features(pair: Pair, matches: list[Match], lang: str) -> Floats:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, as_line
@@ -14,12 +13,13 @@ from aligncombo.core.sentences import Pair, Sentence
 from aligncombo.formats.frames import frame_texts, with_results
 from aligncombo.formats.objects import as_records, each_of
 from aligncombo.generation.consensus import consensus
-from aligncombo.generation.everyday import everyday
-from aligncombo.generation.features import features, rule_matches
-from aligncombo.generation.ranker import Rankers, load_rankers, method_of
-from aligncombo.generation.rules import Rules
+from aligncombo.generation.features import features
+from aligncombo.generation.ranker import Ranker, load_rankers, method_of
+from aligncombo.generation.rules import Rules, shipped_rules
 from aligncombo.generation.search import Candidate, candidates
+from aligncombo.generation.shapes import shapes_of
 from aligncombo.generation.source import Source
+from aligncombo.generation.substitutes import substitutes
 from aligncombo.generation.terms import Terms, read_terms
 from aligncombo.generation.weights import Weights, weights_of
 from aligncombo.language.annotator import Annotator
@@ -31,6 +31,8 @@ from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
 
 BEAM = 8
+LEAST_CONFIDENCE = 0.75
+"""Of a shipped rule in its context. The scores of a user's table may be on any scale."""
 MAX_CANDIDATES = 1000
 CONTEXT = "context"
 
@@ -57,16 +59,15 @@ class Paraphrases:
 
 @dataclass(frozen=True)
 class Settings:
-    """`method` ranks. With `in_context`, the method `context` generates in its place."""
+    """`ranker` serves a method that needs one, and `rank` under the method `context`."""
 
     lang: str
     method: str
+    ranker: Ranker
     weights: Weights
-    rankers: Rankers
     table: PathLike | None
     encoding: str | None
-    in_context: bool = False
-    keep: Sequence[tuple[str, ...]] = ()
+    keep: Sequence[tuple[str, ...]]
 
 
 class Paraphraser:
@@ -77,9 +78,10 @@ class Paraphraser:
     def __init__(self, settings: Settings) -> None:
         self._settings, self.lang = settings, settings.lang
         self._terms = Terms(settings.keep, settings.lang)
-        self._own = None
         if settings.table:
-            self._own = Rules.load(settings.table, settings.lang, settings.encoding)
+            self._rules = Rules.load(settings.table, self.lang, settings.encoding)
+        else:
+            self._rules = shipped_rules(self.lang)
 
     def paraphrase(self, sentence: str, top: int = 5) -> list[Paraphrase]:
         """Up to `top` paraphrases, best first; none if no rule applies."""
@@ -121,19 +123,14 @@ class Paraphraser:
     def __reduce__(self) -> tuple[Any, ...]:
         return Paraphraser, (self._settings,)
 
-    @cached_property
-    def _rules(self) -> Rules:
-        return self._own or Rules.load(None, self.lang)
-
-    @cached_property
+    @property
     def _annotator(self) -> Annotator:
         return Annotator(self.lang, () if self._settings.method == "bleu" else thesis.LAYERS)
 
     def _generate(
         self, batch: list[Record], top: int, skip: bool
     ) -> tuple[list[Paraphrases], Notes]:
-        annotator = Annotator(self.lang) if self._settings.in_context else self._annotator
-        pairs, notes = annotator.annotate(list(map(_as_seen, batch)), skip)
+        pairs, notes = self._annotator.annotate(list(map(_as_seen, batch)), skip)
         found = [
             Paraphrases(record.id, as_line(record.source), self._best(pair.source, top), record.row)
             for record, pair in zip(batch, pairs, strict=True)
@@ -141,14 +138,16 @@ class Paraphraser:
         return found, [note for note in notes if note[0] != "with an empty side"]
 
     def _best(self, sentence: Sentence, top: int) -> list[Paraphrase]:
-        terms, weights = self._terms.find(sentence.words), self._settings.weights
-        if self._settings.in_context:
-            found = everyday(self.lang).paraphrases(sentence, terms, self._own, weights, top)
-            return [Paraphrase(*each) for each in found]
-        source = Source(sentence, language(self.lang))
-        source.protect(terms)
-        made = candidates(source, self._rules, weights, max(BEAM, top))
-        return self._ranked(sentence, made)[:top]
+        settings, beam = self._settings, max(BEAM, top)
+        source = Source(sentence, language(self.lang), self._terms.find(sentence.words))
+        edits, shapes = substitutes(source, self._rules), []
+        if not settings.table:
+            edits = [edit for edit in edits if edit.confidence >= LEAST_CONFIDENCE]
+            shapes = shapes_of(source)
+        found = candidates(source, edits, shapes, settings.weights, beam)
+        if settings.method == CONTEXT:
+            return [Paraphrase(own.text, round(own.score, 4)) for own in islice(found, top)]
+        return self._ranked(sentence, list(islice(found, beam)))[:top]
 
     def _rank(self, pairs: Sequence[Record]) -> tuple[list[Paraphrase], Notes]:
         if len(pairs) > MAX_CANDIDATES:
@@ -161,31 +160,22 @@ class Paraphraser:
         return self._ranked(source, [Candidate(as_line(pair.target)) for pair in pairs]), notes
 
     def _ranked(self, source: Sentence, made: Sequence[Candidate]) -> list[Paraphrase]:
-        settings = self._settings
         sentences = self._annotator.sentences([candidate.text for candidate in made])
-        new = {
-            sentence.words: (sentence, candidate)
-            for sentence, candidate in zip(sentences[::-1], made[::-1], strict=True)
-            if sentence.words not in (source.words, ())
-        }
-        if settings.method == "bleu":
-            agreed = consensus(source.words, [s.words for s in sentences if s.words])
-            scores = [agreed[words] for words in new]
-        elif new:
-            matches = rule_matches(source, self._rules, self.lang)
-            x = np.array([features(Pair(source, s), matches, self.lang) for s, _ in new.values()])
-            qualities = settings.rankers.items[settings.method].predict(x).clip(0, 1).tolist()
-            risks = (candidate.risk for _, candidate in new.values())
-            scores = [
-                settings.weights.score(g, m, d, risk)
-                for (g, m, d), risk in zip(qualities, risks, strict=True)
-            ]
-        else:
-            scores = []
-        found = (
-            Paraphrase(c.text, round(s, 4)) for (_, c), s in zip(new.values(), scores, strict=True)
-        )
+        seen, found = {source.words, ()}, []
+        votes = [sentence.words for sentence in sentences if sentence.words]
+        agreed = consensus(source.words, votes) if self._settings.method == "bleu" else {}
+        for sentence, (text, risk, _) in zip(sentences, made, strict=True):
+            if sentence.words not in seen:
+                seen.add(sentence.words)
+                score = agreed[sentence.words] if agreed else self._score(source, sentence, risk)
+                found.append(Paraphrase(text, round(score, 4)))
         return sorted(found, key=lambda paraphrase: (-paraphrase.score, paraphrase.text))
+
+    def _score(self, source: Sentence, candidate: Sentence, risk: float) -> float:
+        matches = list(self._rules.matches(Source(source, language(self.lang))))
+        x = features(Pair(source, candidate), matches, self.lang)
+        grammaticality, meaning, diversity = self._settings.ranker.predict(x[None])[0].clip(0, 1)
+        return float(self._settings.weights.score(grammaticality, meaning, diversity, risk))
 
 
 def ranked_groups(
@@ -250,17 +240,14 @@ def load_paraphraser(
     """Load the shipped rules, or those of `table`, which may have any format and `encoding`.
 
     `weights` are `low-div`, `eq`, or three numbers for grammaticality, meaning and diversity.
-    `method` is `context`, `svr-rec`, `svr-base` or `me-rec`; or, for ranking only, `bleu`. It is
-    `context` by default, and `svr-rec` with a `table` or a `model`, and for ranking. `model` is a
-    folder from `aligncombo train --task generation`. `keep_terms` are words and phrases that
-    must stay as they are: a list, or a file with one on each line.
+    `method` orders the paraphrases: `context` (the default), `svr-rec`, `svr-base` or `me-rec`; or,
+    for `rank` only, `bleu`. `model` is a folder from `aligncombo train --task generation`, whose
+    rankers are then the methods. `keep_terms` are words and phrases that must stay as they are: a
+    list, or a file with one on each line.
     """
     rankers, code = load_rankers(model, lang)
-    first = next(iter(rankers.items))
     valid = [*rankers.items, "bleu"] if model else [CONTEXT, *rankers.items, "bleu"]
-    chosen = method_of(method or (first if table or model else CONTEXT), valid)
-    in_context, keep = chosen == CONTEXT, read_terms(keep_terms, code)
-    ranker = first if in_context else chosen
-    return Paraphraser(
-        Settings(code, ranker, weights_of(weights), rankers, table, encoding, in_context, keep)
-    )
+    chosen = method_of(method or valid[0], valid)
+    ranker = rankers.items.get(chosen) or next(iter(rankers.items.values()))
+    keep = read_terms(keep_terms, code)
+    return Paraphraser(Settings(code, chosen, ranker, weights_of(weights), table, encoding, keep))

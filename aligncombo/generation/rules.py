@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from aligncombo.core.entries import Entry
@@ -11,16 +12,17 @@ from aligncombo.core.slots import SLOT, TAGGED, UNIVERSAL
 from aligncombo.core.spans import Span
 from aligncombo.formats.opening import open_input
 from aligncombo.formats.tables.reading import read_table
+from aligncombo.generation.reading import FOLDER
 from aligncombo.generation.source import Source
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import Language, language
 from aligncombo.language.tokens import rejoined, tokenize
-from aligncombo.lexicon.lexicons import shipped_rules
 from aligncombo.storage.files import PathLike
 
 UNSCORED = 0.9
 """The score of a rule that has none: somebody chose it."""
 _PLAIN = re.compile("[a-z]+(?: [a-z]+)*")
+"""Needs no tokeniser, which saves most of the time that a large table takes to load."""
 
 
 class Item(NamedTuple):
@@ -56,9 +58,8 @@ class Rules:
                 self._add(entry.target, entry.source, entry.backward, entry.kind == "name")
 
     @classmethod
-    def load(cls, table: PathLike | None, lang: str, encoding: str | None = None) -> "Rules":
-        path = table or shipped_rules(lang)
-        return cls(read_table(open_input(path, encoding)), lang, str(path))
+    def load(cls, table: PathLike, lang: str, encoding: str | None = None) -> "Rules":
+        return cls(read_table(open_input(table, encoding)), lang, str(table))
 
     def _add(self, source: str, target: str, score: float, is_for_names: bool) -> None:
         source, target = (rejoined(visible(side), self._language) for side in (source, target))
@@ -111,6 +112,11 @@ class Rules:
             for start in range(len(words)):
                 if match := _match(items, rule, source, start):
                     yield match
+
+
+@cache
+def shipped_rules(lang: str) -> Rules:
+    return Rules.load(FOLDER / f"phrases.{lang}.gz", lang)
 
 
 def rule_words(phrase: str, language: Language) -> list[str]:

@@ -1,21 +1,21 @@
-"""Combines the best rules for a sentence into candidates, with a beam (section 4.2)."""
+"""The one search: shapes and substitutes, combined into checked candidates that differ."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from aligncombo.generation.edits import Edit, apply, edit_of
-from aligncombo.generation.rules import Rules
+from rapidfuzz.distance import LCSseq, Levenshtein
+
+from aligncombo.core.sentences import Pair, Sentence
+from aligncombo.generation.checking import changes_a_fact, faults
+from aligncombo.generation.edits import Edit, apply
+from aligncombo.generation.reading import wording
+from aligncombo.generation.shapes import Shape
 from aligncombo.generation.source import Source
 from aligncombo.generation.weights import Weights
 from aligncombo.language.tokens import tokenize
-from aligncombo.lexicon.ngrams import language_model
 
-MAX_RULES = 20
-_CONTEXT = 60
-"""The characters on either side of an edit that the language model reads."""
-_FIT = 0.3
-"""How far the logit of a rule moves for each nat by which its words fit their neighbours better."""
+_SAMENESS = 0.1
+"""What a candidate loses if all its changes are in a better one."""
 
 
 class Candidate(NamedTuple):
@@ -23,60 +23,88 @@ class Candidate(NamedTuple):
 
     text: str
     risk: float = 0.0
+    score: float = 0.0
 
 
-def candidates(source: Source, rules: Rules, weights: Weights, beam: int) -> list[Candidate]:
-    text, edits = source.sentence.text, _best_edits(source, rules)
-    size = len(source.sentence)
-    gains = [weights.of_edit(1 - e.confidence, words_changed(text, e) / size) for e in edits]
-    distinct: dict[str, Candidate] = {}
-    for own in combined(edits, gains, beam):
-        made = apply(text, own)
-        distinct.setdefault(made, Candidate(made, sum(1 - edit.confidence for edit in own)))
-        if len(distinct) == beam:
-            break
-    return list(distinct.values())
+def candidates(
+    source: Source, edits: Sequence[Edit], shapes: Sequence[Shape], weights: Weights, beam: int
+) -> Iterator[Candidate]:
+    """Best first. Each in turn has the best score, less what it shares with one before it."""
+    lang, sentence = source.language.code, source.sentence
+    old, old_faults = wording(sentence.words, lang), faults(sentence, lang)
+    made = sorted(_made(sentence, edits, shapes, weights, beam), key=lambda own: own.risk)
+    waiting, changes, seen = [], {}, {old}
+    for text, risk, _ in made:
+        new = wording(tokenize(text, source.language).words, lang)
+        if new not in seen:
+            seen.add(new)
+            waiting.append(Candidate(text, risk, weights.score(1, 1, _diversity(old, new), risk)))
+            changes[text] = _grams(new) ^ _grams(old)
+
+    shared = dict.fromkeys(changes, 0.0)
+    while waiting:
+        best = max(waiting, key=lambda own: own.score - _SAMENESS * shared[own.text])
+        waiting.remove(best)
+        pair = Pair(sentence, tokenize(best.text, source.language))
+        if faults(pair.target, lang) > old_faults or changes_a_fact(pair, lang):
+            continue
+        yield best._replace(score=max(0, best.score - _SAMENESS * shared[best.text]))
+        for other in waiting:
+            ours, theirs = changes[best.text], changes[other.text]
+            share = len(ours & theirs) / max(1, min(len(ours), len(theirs)))
+            shared[other.text] = max(shared[other.text], share)
 
 
-def combined(edits: Sequence[Edit], gains: Sequence[float], beam: int) -> Iterator[list[Edit]]:
-    """Sets of edits that do not overlap, those with the greatest gain first."""
-    found: dict[tuple[int, ...], float] = {}
-    frontier: list[tuple[int, ...]] = [()]
+def _made(
+    sentence: Sentence, edits: Sequence[Edit], shapes: Sequence[Shape], weights: Weights, beam: int
+) -> Iterator[Candidate]:
+    """Each edit alone and their best sets; then each shape, alone and with its two best sets."""
+    gains = {
+        edit: weights.of_edit(_risk([edit]), _words_changed(sentence.text, edit) / len(sentence))
+        for edit in edits
+    }
+    for chosen in (*([edit] for edit in edits), *_combined(gains, beam)):
+        yield Candidate(apply(sentence.text, chosen), _risk(chosen))
+    for shape in shapes:
+        allowed = {edit: gain for edit, gain in gains.items() if shape.allows(edit)}
+        for chosen in ([], *_combined(allowed, 2)):
+            yield Candidate(shape.apply(chosen), _risk([shape, *chosen]))
+
+
+def _combined(gains: dict[Edit, float], beam: int) -> list[list[Edit]]:
+    """The sets of edits that do not overlap and have the greatest gain, by a beam search."""
+
+    def best(sets: set[tuple[Edit, ...]]) -> list[tuple[Edit, ...]]:
+        return sorted(sets, key=lambda own: (-sum(gains[edit] for edit in own), own))[:beam]
+
+    found: set[tuple[Edit, ...]] = set()
+    frontier: list[tuple[Edit, ...]] = [()]
     while frontier:
         grown = {
-            tuple(sorted((*chosen, k)))
+            tuple(sorted((*chosen, edit)))
             for chosen in frontier
-            for k, edit in enumerate(edits)
-            if not any(edit.overlaps(edits[other]) for other in chosen)
+            for edit in gains
+            if not any(map(edit.overlaps, chosen))
         }
-        merits = {chosen: sum(gains[k] for k in chosen) for chosen in sorted(grown)}
-        frontier = sorted(merits, key=merits.__getitem__, reverse=True)[:beam]
-        found |= {chosen: merits[chosen] for chosen in frontier}
-    for chosen in sorted(found, key=found.__getitem__, reverse=True):
-        yield [edits[k] for k in chosen]
+        frontier = best(grown)
+        found.update(frontier)
+    return [list(chosen) for chosen in best(found)]
 
 
-def words_changed(text: str, edit: Edit) -> int:
+def _risk(steps: Sequence[Edit | Shape]) -> float:
+    return sum(1 / step.confidence - 1 for step in steps)
+
+
+def _words_changed(text: str, edit: Edit) -> int:
     old, new = (set(side.lower().split()) for side in (text[edit.start : edit.end], edit.text))
     return max(1, len(old - new), len(new - old))
 
 
-def _best_edits(source: Source, rules: Rules) -> list[Edit]:
-    matches = sorted(rules.matches(source), key=lambda match: -match.rule.score)[: 5 * MAX_RULES]
-    edits = {edit[:3]: edit for match in matches[::-1] if (edit := edit_of(match, source))}
-    judged = sorted(_in_context(edit, source) for edit in edits.values())
-    return sorted(judged, key=lambda edit: -edit.confidence)[:MAX_RULES]
+def _diversity(old: Sequence[str], new: Sequence[str]) -> float:
+    """Words that were only added count for less than those that were changed or moved."""
+    lost = 1 - LCSseq.similarity(old, new) / max(1, len(old))
+    return float(2 * lost + Levenshtein.normalized_distance(old, new)) / 3
 
 
-def _in_context(edit: Edit, source: Source) -> Edit:
-    """A rule's score knows nothing of this sentence: `prime minister` is no `main minister`."""
-    text, model = source.sentence.text, language_model(source.language.code)
-    before, after = text[max(0, edit.start - _CONTEXT) : edit.start], text[edit.end :][:_CONTEXT]
-    (old, old_alone), (new, new_alone) = (
-        model.score(tokenize(before + middle + after, source.language).words)
-        for middle in (text[edit.start : edit.end], edit.text)
-    )
-    # A rarer word is no worse a word, so only the fit to the neighbours counts.
-    fit = min(max((new - new_alone) - (old - old_alone), -15), 2)
-    chance = min(max(edit.confidence, 1e-6), 0.99)
-    return edit._replace(confidence=1 / (1 + (1 / chance - 1) * math.exp(-_FIT * fit)))
+def _grams(words: Sequence[str]) -> set[tuple[str, ...]]:
+    return {*zip(words, strict=True), *zip(words, words[1:], strict=False)}

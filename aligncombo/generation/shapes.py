@@ -5,14 +5,17 @@ that may lack its mark, and in `??` for one that only its mark shows. `|` parts 
 `~` marks one that adds little or is less safe.
 """
 
+import gzip
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from aligncombo.core.spans import Span
 from aligncombo.generation.edits import Edit, apply, as_inner, is_clitic, liaison, with_capital
 from aligncombo.generation.grammar import SLOT, Grammar, Unit, place, written
+from aligncombo.generation.reading import FOLDER, grammar_of, lines_of, units_of
 from aligncombo.generation.source import Source
 
 SAFE, LESS_SAFE = 0.96, 0.84
@@ -20,7 +23,7 @@ LONGEST = 24
 """In units. The slots of a longer sentence are too often cut in the wrong place."""
 MARKS = frozenset(".?!")
 _ENDINGS = {".": ("", ".", "!"), "?": ("", "?"), "??": ("?",)}
-Verbs = Mapping[str, Mapping[str, str]]
+_MOST = 8
 
 
 class Pattern:
@@ -51,7 +54,6 @@ class Shape:
     target: Sequence[str]
     fillers: Mapping[str, Span]
     confidence: float
-    verbs: Verbs
 
     def allows(self, edit: Edit) -> bool:
         """Whether it lies in a slot, or else outside the sentence."""
@@ -98,7 +100,7 @@ class Shape:
 
     def _verb(self, slot: re.Match[str]) -> str:
         word = self.units[self.fillers[slot["slot"]].start].word
-        return self.verbs.get(word, {}).get(slot["form"], "")
+        return verb_forms(self.source.language.code).get(word, {}).get(slot["form"], "")
 
     def _words(self, item: str, edits: Sequence[Edit]) -> list[str]:
         """What a word or a slot of the right side becomes."""
@@ -128,27 +130,40 @@ class Shape:
         return apply(text[:end], inside)[start:]
 
 
-class Shapes:
-    def __init__(self, lines: Iterable[str], grammar: Grammar, verbs: Verbs) -> None:
-        self._patterns = [Pattern(line, grammar) for line in lines]
-        self._lead, self._verbs = grammar.compile("LEAD"), verbs
+def shapes_of(source: Source) -> list[Shape]:
+    """The safest few of the shipped shapes that fit."""
+    found = () if source.sentence.text.isupper() else _matches(source)
+    possible = filter(Shape.is_possible, found)
+    return sorted(possible, key=lambda shape: -shape.confidence)[:_MOST]
 
-    def matches(self, source: Source, units: Sequence[Unit]) -> Iterator[Shape]:
-        for own, mark in sentences_of(units):
-            if lead := self._lead.match(written(own)):
-                own = own[place(lead).end :]
-            if not 0 < len(own) <= LONGEST or own[0].span.start in source.titled:
+
+def _matches(source: Source) -> Iterator[Shape]:
+    lang = source.language.code
+    for units, mark in sentences_of(units_of(source)):
+        if lead := grammar_of(lang).compile("LEAD").match(written(units)):
+            units = units[place(lead).end :]
+        if not 0 < len(units) <= LONGEST or units[0].span.start in source.titled:
+            continue
+        line, words = written(units), {unit.word for unit in units}
+        for pattern in patterns(lang):
+            if mark not in _ENDINGS[pattern.mark] or not pattern.words <= words:
                 continue
-            line, words = written(own), {unit.word for unit in own}
-            for pattern in self._patterns:
-                if mark not in _ENDINGS[pattern.mark] or not pattern.words <= words:
-                    continue
-                if match := pattern.expression.fullmatch(line):
-                    fillers = {name: place(match, name) for name in match.groupdict()}
-                    for target, score in pattern.targets:
-                        shape = Shape(source, own, mark, target, fillers, score, self._verbs)
-                        if shape.is_possible():
-                            yield shape
+            if match := pattern.expression.fullmatch(line):
+                fillers = {name: place(match, name) for name in match.groupdict()}
+                for target, score in pattern.targets:
+                    yield Shape(source, units, mark, target, fillers, score)
+
+
+@cache
+def patterns(lang: str) -> list[Pattern]:
+    files = FOLDER / f"shapes.{lang}.txt", FOLDER / f"learned-shapes.{lang}.txt"
+    return [Pattern(line, grammar_of(lang)) for path in files for line in lines_of(path)]
+
+
+@cache
+def verb_forms(lang: str) -> dict[str, dict[str, str]]:
+    """Under any form of a verb, all its forms by their names."""
+    return dict(json.loads(gzip.decompress((FOLDER / f"verbs.{lang}.json.gz").read_bytes())))
 
 
 def _joined(words: Sequence[str], source: Source) -> str:

@@ -26,21 +26,16 @@ _ENDS = frozenset(".!?:|…")
 class Source:
     """`verbatim` and `terms` are the tokens of code and the like, and of the user's own terms."""
 
-    def __init__(self, sentence: Sentence, language: Language) -> None:
+    def __init__(self, sentence: Sentence, language: Language, terms: Iterable[Span] = ()) -> None:
         self.sentence, self.language = sentence, language
         self.variables = {
             k
             for k, token in enumerate(sentence.tokens)
             if _VARIABLE.fullmatch(token) and token[0] not in language.letter_words
         }
-        self.verbatim, self.terms = self._spans(_VERBATIM), list[Span]()
-        self._fixed = self.variables | {k for span in self.verbatim for k in range(*span)}
-
-    def protect(self, terms: Iterable[Span]) -> None:
-        """For generating. Stored rankers read the rules that match without this."""
-        self.verbatim += self._spans(_CODE)
-        self.terms += terms
-        self._fixed |= {k for span in (*self.verbatim, *self.terms) for k in range(*span)}
+        self.verbatim, self.terms = self._spans(_VERBATIM) + self._spans(_CODE), list(terms)
+        self._code = self.variables | {k for span in self.verbatim for k in range(*span)}
+        self._fixed = self._code | {k for span in self.terms for k in range(*span)}
 
     def _spans(self, pattern: re.Pattern[str]) -> list[Span]:
         offsets = self.sentence.offsets
@@ -106,14 +101,18 @@ class Source:
     def may_change(self, k: int, names_too: bool) -> bool:
         return k not in self._fixed and (names_too or not self.is_name(k))
 
-    def is_bound(self, first: int, last: int) -> bool:
-        """Whether those words are part of a set phrase, as in `home team` or `give up`."""
-        heads, relations = self.sentence.parses[0]
-        return any(
-            relation in ("compound", "prt", "fixed")
-            and (first <= k < last) != (first <= head < last)
-            for k, (head, relation) in enumerate(zip(heads, relations, strict=True))
-        )
+    def label(self, k: int) -> str:
+        """The tag, with a verb's form, as in `VERB.inf`. Code and names count as proper nouns."""
+        sentence = self.sentence
+        if k in self._code or (self.is_name(k) and sentence.words[k].isalpha()):
+            return "PROPN"
+        # The French tagger learned from news, and misreads `avez-vous`. The hyphen tells.
+        if k in self.hyphenated:
+            return "PUNCT" if sentence.words[k] in self.language.pronoun_hyphens else "PRON"
+        if k + 1 in self.hyphenated and sentence.tags[k] != "AUX":
+            return "VERB"
+        form = sentence.layers["forms"][k]
+        return f"{sentence.tags[k]}.{form}" if form else sentence.tags[k]
 
     def has_tag(self, k: int, tag: str, as_slot: bool) -> bool:
         if k in self._fixed and as_slot:

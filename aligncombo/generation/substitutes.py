@@ -1,21 +1,26 @@
-"""Judges a substitute in its context, by the encoder and the language model.
+"""The substitutes that fit a sentence, by the language model and the encoder.
 
-`training/everyday/swords.py` fits the weights to people's judgements.
+`training/everyday/swords.py` fits the judge's weights to people's judgements.
 """
 
 import json
 import math
 from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import Path
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
 
-from aligncombo.core.arrays import Floats, Floats32
+from aligncombo.core.arrays import Floats
+from aligncombo.core.spans import Span
 from aligncombo.encoders.vectors import encoder
-from aligncombo.generation.edits import Edit
+from aligncombo.generation.edits import Edit, edit_of
+from aligncombo.generation.grammar import find
+from aligncombo.generation.reading import FOLDER, grammar_of, units_of
+from aligncombo.generation.rules import Match, Rules
+from aligncombo.generation.source import Source
+from aligncombo.generation.terms import listed_terms
 from aligncombo.language.languages import language
 from aligncombo.language.tokens import tokenize
 from aligncombo.lexicon.ngrams import language_model
@@ -26,6 +31,9 @@ WINDOW = 4
 """The words that are read on either side."""
 _MOST_GAIN = 0.7
 """Of the logit. A context can speak against a rule more surely than for it."""
+_MOST_JUDGED = 20
+MOST_SURPRISE = 2.5
+"""In nats: general text has the new words beside their neighbours a twelfth as often as it should."""
 
 
 class Substitution(NamedTuple):
@@ -40,45 +48,74 @@ class Substitution(NamedTuple):
         after = " ".join(text[edit.end :].lower().split(" ")[: window + 1])
         return cls(before, text[edit.start : edit.end].lower(), edit.text.lower(), after)
 
+    def surprise(self, lang: str) -> float:
+        words = (tokenize(part, language(lang)).words for part in self)
+        return language_model(lang).surprise(*words)
+
+
+def substitutes(source: Source, rules: Rules) -> list[Edit]:
+    """The edits of the best rules that cut no fixed term and suit their neighbours, judged."""
+    text, lang = source.sentence.text, source.language.code
+    terms = _fixed_terms(source)
+    edits: dict[tuple[int, int, str], Edit] = {}
+    for match in sorted(rules.matches(source), key=lambda match: -match.rule.score):
+        if len(edits) == _MOST_JUDGED:
+            break
+        if any(_cuts(match, term) for term in terms):
+            continue
+        edit = edit_of(match, source)
+        if edit and Substitution.of(text, edit).surprise(lang) < MOST_SURPRISE:
+            edits.setdefault((edit.start, edit.end, edit.text), edit)
+    return judged(text, list(edits.values()), lang) if edits else []
+
+
+def _fixed_terms(source: Source) -> list[Span]:
+    """Such as `credit card` and `give up`."""
+    lang = source.language.code
+    # A tag counts as a name, and makes no compound with the word that it marks up.
+    code = {span.start for span in source.verbatim}
+    units = [u._replace(label="X") if u.span.start in code else u for u in units_of(source)]
+    compounds = find(grammar_of(lang).compile("TERM"), units)
+    return [*compounds, *listed_terms(lang).find(source.sentence.words)]
+
+
+def _cuts(match: Match, term: Span) -> bool:
+    """Whether the rule has some words of the term, and not all. Slots may hold a term."""
+    own = set(range(*match.span)).difference(*(range(*span) for span in match.fillers.values()))
+    return 0 < len(own.intersection(range(*term))) < term.end - term.start
+
+
+def judged(text: str, edits: Sequence[Edit], lang: str) -> list[Edit]:
+    """Moves each rule's score by how its context differs from that of a usual good substitute."""
+    x = features([Substitution.of(text, edit) for edit in edits], lang)
+    weights, usual = _judge()
+    gains = ((x - usual) * weights).sum(1).clip(None, _MOST_GAIN)
+    chances = expit(logit(np.clip([edit.confidence for edit in edits], 1e-6, 0.99)) + gains)
+    return [e._replace(confidence=p) for e, p in zip(edits, chances.tolist(), strict=True)]
+
+
+@cache
+def _judge() -> list[Floats]:
+    stored = json.loads((FOLDER / WEIGHTS).read_text("utf-8"))
+    return [np.array([stored[part][name] for name in FEATURES]) for part in ("weights", "usual")]
+
 
 def features(substitutions: Sequence[Substitution], lang: str) -> Floats:
     """A row for each, in the order of `FEATURES`."""
-    texts = [f"{s.before}{middle}{s.after}" for s in substitutions for middle in (s.old, s.new)]
-    vectors, model, rows = encoder(lang)(texts), language_model(lang), []
-    for k, own in enumerate(substitutions):
-        (was, now), old, new = vectors[2 * k : 2 * k + 2], *(_alone(p, lang) for p in own[1:3])
+    model, rows = language_model(lang), []
+    for before, old, new, after in substitutions:
+        texts = before + old + after, before + new + after
+        was, now, old_vector, new_vector = encoder(lang)([*texts, old, new])
         (chance, alone), (new_chance, new_alone) = (
-            model.score(tokenize(text, language(lang)).words) for text in texts[2 * k : 2 * k + 2]
+            model.score(tokenize(text, language(lang)).words) for text in texts
         )
-        drift, distance = (math.log(1.005 - float(a @ b)) for a, b in ((was, now), (old, new)))
-        share = math.log((1 + len(own.old.split())) / (1 + len(texts[2 * k].split())))
-        fit = (new_chance - new_alone) - (chance - alone)
-        commonness = min(max(new_alone - alone, -8), 0)
-        rows.append(
-            [drift, distance, share, float((new - old) @ was), min(max(fit, -15), 4), commonness]
-        )
+        found = {
+            "drift": math.log(1.005 - float(was @ now)),
+            "distance": math.log(1.005 - float(old_vector @ new_vector)),
+            "share": math.log((1 + len(old.split())) / (1 + len(texts[0].split()))),
+            "sense": float((new_vector - old_vector) @ was),
+            "fit": np.clip((new_chance - new_alone) - (chance - alone), -15, 4),
+            "commonness": np.clip(new_alone - alone, -8, 0),
+        }
+        rows.append([found[name] for name in FEATURES])
     return np.array(rows)
-
-
-@lru_cache(maxsize=1 << 13)
-def _alone(phrase: str, lang: str) -> Floats32:
-    vector: Floats32 = encoder(lang)([phrase])[0]
-    return vector
-
-
-class Judge:
-    """Moves a rule's score by how its context differs from that of a usual good substitute."""
-
-    def __init__(self, folder: Path, lang: str) -> None:
-        stored, self._lang = json.loads((folder / WEIGHTS).read_text("utf-8")), lang
-        self._weights, self._usual = (
-            np.array([stored[part][name] for name in FEATURES]) for part in ("weights", "usual")
-        )
-
-    def __call__(self, text: str, edits: Sequence[Edit]) -> list[Edit]:
-        if not edits:
-            return []
-        x = features([Substitution.of(text, edit) for edit in edits], self._lang)
-        gains = ((x - self._usual) * self._weights).sum(1).clip(None, _MOST_GAIN)
-        chances = expit(logit(np.clip([edit.confidence for edit in edits], 1e-6, 0.99)) + gains)
-        return [e._replace(confidence=p) for e, p in zip(edits, chances.tolist(), strict=True)]

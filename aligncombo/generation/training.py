@@ -15,11 +15,13 @@ from aligncombo.evaluation.given import paths_or_items
 from aligncombo.evaluation.gold import Gold
 from aligncombo.formats.judgements import Judged, read_judgements
 from aligncombo.formats.sheet_writing import SheetRow, write_sheet
-from aligncombo.generation.features import BASE, diversity, features, rule_matches
+from aligncombo.generation.features import BASE, diversity, features
 from aligncombo.generation.ranker import METHODS, Ranker, Rankers, load_rankers, method_of, served
-from aligncombo.generation.rules import Rules
+from aligncombo.generation.rules import shipped_rules
+from aligncombo.generation.source import Source
 from aligncombo.generation.weights import GRID
 from aligncombo.language.annotator import Annotator
+from aligncombo.language.languages import language
 from aligncombo.recognition import fitting, thesis
 from aligncombo.runtime.batches import batches
 from aligncombo.storage.files import PathLike
@@ -31,10 +33,10 @@ _COLUMNS = ("source", "candidate", "grammaticality", "meaning")
 def examples(gold: Sequence[Judged], lang: str) -> tuple[Floats, Floats]:
     """The features; and grammaticality, meaning and diversity."""
     annotator, x, distances = Annotator(lang, thesis.LAYERS), [], []
-    rules = Rules.load(None, lang)
     for batch in batches(judged.record for judged in gold):
         for pair in annotator.annotate(batch)[0]:
-            x.append(features(pair, rule_matches(pair.source, rules, lang), lang))
+            matches = list(shipped_rules(lang).matches(Source(pair.source, language(lang))))
+            x.append(features(pair, matches, lang))
             distances.append(diversity(pair))
     marks = [(judged.grammaticality, judged.meaning) for judged in gold]
     return np.array(x), np.column_stack([marks, distances])

@@ -1,5 +1,6 @@
 """A 3-gram language model: pruned counts, interpolated by absolute discounting."""
 
+import math
 import re
 from array import array
 from collections.abc import Iterable, Sequence
@@ -18,6 +19,8 @@ _UNKNOWN, _EDGE = 0, 1
 _DISCOUNT = 0.8
 _STEPS = 4.0
 """A count is kept as one byte: its logarithm, in quarters."""
+_CHANCE = 4.0
+"""A count that may be chance: rarer n-grams are pruned, and one sentence of news counts 4 times."""
 _NUMBER = re.compile(r"\d[\d.,]*")
 
 
@@ -29,6 +32,7 @@ class LanguageModel:
     ) -> None:
         self._ids, self._keys, self._codes = {w: k for k, w in enumerate(words)}, keys, codes
         counts = [np.exp(own / _STEPS) for own in codes]
+        self._total = float(counts[0].sum())
         self._shares, self._rests = [counts[0] / counts[0].sum()], []
         for own_keys, own, lower in zip(keys, counts[1:], counts, strict=False):
             contexts, kept = own_keys // len(words), own - _DISCOUNT
@@ -49,6 +53,47 @@ class LanguageModel:
             chances = found * shares[rows] + np.where(contexts < 0, 1, rests[contexts]) * chances
             contexts = np.append(-1, np.where(found, rows, -1)[:-1])
         return float(np.log(chances).sum()), float(np.log(alone).sum())
+
+    def count(self, words: Words) -> float:
+        """How often up to three words stood together; 0 if they were pruned or one is unknown."""
+        ids = [self._ids.get(_plain(word), _UNKNOWN) for word in words]
+        if _UNKNOWN in ids:
+            return 0.0
+        row = ids[0]
+        for keys, word in zip(self._keys, ids[1:], strict=False):
+            wanted = row * len(self._ids) + word
+            row = int(keys.searchsorted(wanted))
+            if row == len(keys) or keys[row] != wanted:
+                return 0.0
+        return math.exp(self._codes[len(ids) - 1][row] / _STEPS)
+
+    def surprise(self, before: Words, old: Words, new: Words, after: Words) -> float:
+        """The evidence, in nats, that `new` cannot take the place of `old` between those words.
+
+        If `a lot` could stand for `many` after `how`, then `how a lot` would be as large a share of
+        `a lot` as `how many` is of `many`. This is the logarithm of the count that is so expected
+        over the count that was seen, on the worse side. Rare words give no evidence either way.
+        """
+        while old[1:] and new[1:] and old[0] == new[0]:
+            before, old, new = old[:1], old[1:], new[1:]
+        while old[1:] and new[1:] and old[-1] == new[-1]:
+            after, old, new = old[-1:], old[:-1], new[:-1]
+        left, right = before[-1] if before else "<s>", after[0] if after else "<s>"
+        return max(
+            self._shortfall(old[:2], [left, *old[:2]], new[:2], [left, *new[:2]]),
+            self._shortfall(old[-2:], [*old[-2:], right], new[-2:], [*new[-2:], right]),
+            self._repulsion(left, new[0]) - max(0, self._repulsion(left, old[0])),
+            self._repulsion(new[-1], right) - max(0, self._repulsion(old[-1], right)),
+        )
+
+    def _shortfall(self, old: Words, old_joined: Words, new: Words, new_joined: Words) -> float:
+        share = max(0, self.count(old_joined) - _CHANCE) / (self.count(old) + _CHANCE)
+        return math.log((share * self.count(new) + _CHANCE) / (self.count(new_joined) + _CHANCE))
+
+    def _repulsion(self, first: str, second: str) -> float:
+        """How far two words meet less often than by chance, as `his` and `a` do."""
+        expected = self.count([first]) * self.count([second]) / self._total
+        return math.log((expected + _CHANCE) / (self.count([first, second]) + _CHANCE))
 
     def save(self, path: Path) -> None:
         # Differences, with their bytes taken apart, compress best.
