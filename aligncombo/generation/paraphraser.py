@@ -20,11 +20,12 @@ from aligncombo.generation.search import Candidate, candidates
 from aligncombo.generation.shapes import shapes_of
 from aligncombo.generation.source import Source
 from aligncombo.generation.substitutes import substitutes
-from aligncombo.generation.terms import Terms, read_terms
+from aligncombo.generation.terms import find_terms, read_terms
 from aligncombo.generation.weights import Weights, weights_of
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import language
+from aligncombo.lexicon.phrases import Phrases
 from aligncombo.recognition import thesis
 from aligncombo.runtime.batches import Notes, OnError, reporting, skips
 from aligncombo.runtime.workers import Workers
@@ -67,7 +68,7 @@ class Settings:
     weights: Weights
     table: PathLike | None
     encoding: str | None
-    keep: Sequence[tuple[str, ...]]
+    keep: Phrases[None]
 
 
 class Paraphraser:
@@ -77,7 +78,6 @@ class Paraphraser:
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self.lang = settings, settings.lang
-        self._terms = Terms(settings.keep, settings.lang)
         if settings.table:
             self._rules = Rules.load(settings.table, self.lang, settings.encoding)
         else:
@@ -139,7 +139,8 @@ class Paraphraser:
 
     def _best(self, sentence: Sentence, top: int) -> list[Paraphrase]:
         settings, beam = self._settings, max(BEAM, top)
-        source = Source(sentence, language(self.lang), self._terms.find(sentence.words))
+        terms = find_terms(settings.keep, sentence.words, self.lang)
+        source = Source(sentence, language(self.lang), terms)
         edits, shapes = substitutes(source, self._rules), []
         if not settings.table:
             edits = [edit for edit in edits if edit.confidence >= LEAST_CONFIDENCE]

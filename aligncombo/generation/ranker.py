@@ -10,6 +10,7 @@ import numpy as np
 from aligncombo.core.arrays import Floats
 from aligncombo.core.errors import unknown
 from aligncombo.language import languages
+from aligncombo.learning.linear import sigmoid
 from aligncombo.lexicon.lexicons import DATA
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.models import SHIPPED, reading_model, writing_model
@@ -38,7 +39,7 @@ class Ranker:
 
     def predict(self, x: Floats) -> Floats:
         sums: Floats = np.einsum("nf,fk->nk", self.basis(x), self.weights[:-1]) + self.weights[-1]
-        return sums if len(self.landmarks) else 1 / (1 + np.exp(-sums))
+        return sums if len(self.landmarks) else sigmoid(sums)
 
 
 @dataclass(frozen=True)

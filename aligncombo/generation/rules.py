@@ -17,6 +17,7 @@ from aligncombo.generation.source import Source
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import Language, language
 from aligncombo.language.tokens import rejoined, tokenize
+from aligncombo.lexicon.phrases import Phrases
 from aligncombo.storage.files import PathLike
 
 UNSCORED = 0.9
@@ -47,9 +48,9 @@ class Match(NamedTuple):
 
 class Rules:
     def __init__(self, entries: Iterable[Entry], lang: str, origin: str = "") -> None:
-        self._language, self._origin, self._longest = language(lang), origin, 0
-        self._plain: defaultdict[str, list[Rule]] = defaultdict(list)
-        # By their longest word, so that a sentence is tried against few of them.
+        self._language, self._origin = language(lang), origin
+        self._plain = Phrases[Rule]()
+        # Rules with tags or slots, by their longest word, so that few are tried.
         self._patterns: defaultdict[str, list[tuple[list[Item], Rule]]] = defaultdict(list)
         for entry in entries:
             known = (s for s in (entry.score, entry.forward) if s is not None)
@@ -76,18 +77,16 @@ class Rules:
                 "side, as in 'a lot of NN1 = plenty of NN1'"
             )
         if _PLAIN.fullmatch(source):
-            key, rule = source, Rule(score, target, is_for_names)
+            self._plain.add(source.split(), Rule(score, target, is_for_names))
+            return
+        items = list(self._items(source))
+        words = [item.text for item in items if not item.is_slot]
+        spelt = TAGGED.sub(r"\1", SLOT.sub("", source))
+        rule = Rule(score, target, is_for_names or spelt != spelt.lower())
+        if any(item.tag for item in items):
+            self._patterns[max(words, key=len, default="")].append((items, rule))
         else:
-            items = list(self._items(source))
-            words = [item.text for item in items if not item.is_slot]
-            spelt = TAGGED.sub(r"\1", SLOT.sub("", source))
-            rule = Rule(score, target, is_for_names or spelt != spelt.lower())
-            if any(item.tag for item in items):
-                self._patterns[max(words, key=len, default="")].append((items, rule))
-                return
-            key = " ".join(words)
-        self._plain[key].append(rule)
-        self._longest = max(self._longest, key.count(" ") + 1)
+            self._plain.add(words, rule)
 
     def _items(self, phrase: str) -> Iterator[Item]:
         for part in rule_words(phrase, self._language):
@@ -101,17 +100,13 @@ class Rules:
     def matches(self, source: Source) -> Iterator[Match]:
         """Wherever a rule's left side is found, and would change no name or placeholder."""
         words = source.sentence.words
-        for start in range(len(words)):
-            for end in range(start + 1, min(len(words), start + self._longest) + 1):
-                for rule in self._plain.get(" ".join(words[start:end]), ()):
-                    if all(source.may_change(k, rule.is_for_names) for k in range(start, end)):
-                        yield Match(Span(start, end), rule, {})
-        for items, rule in (
-            p for word in sorted({"", *words}) for p in self._patterns.get(word, ())
-        ):
-            for start in range(len(words)):
-                if match := _match(items, rule, source, start):
-                    yield match
+        for span, rule in self._plain.find(words):
+            if all(source.may_change(k, rule.is_for_names) for k in range(*span)):
+                yield Match(span, rule, {})
+        for word in sorted({"", *words}):
+            for items, rule in self._patterns.get(word, ()):
+                found = (_match(items, rule, source, start) for start in range(len(words)))
+                yield from filter(None, found)
 
 
 @cache

@@ -20,7 +20,7 @@ from aligncombo.generation.grammar import find
 from aligncombo.generation.reading import FOLDER, grammar_of, units_of
 from aligncombo.generation.rules import Match, Rules
 from aligncombo.generation.source import Source
-from aligncombo.generation.terms import listed_terms
+from aligncombo.generation.terms import find_terms, listed_terms
 from aligncombo.language.languages import language
 from aligncombo.language.tokens import tokenize
 from aligncombo.lexicon.ngrams import language_model
@@ -76,7 +76,7 @@ def _fixed_terms(source: Source) -> list[Span]:
     code = {span.start for span in source.verbatim}
     units = [u._replace(label="X") if u.span.start in code else u for u in units_of(source)]
     compounds = find(grammar_of(lang).compile("TERM"), units)
-    return [*compounds, *listed_terms(lang).find(source.sentence.words)]
+    return [*compounds, *find_terms(listed_terms(lang), source.sentence.words, lang)]
 
 
 def _cuts(match: Match, term: Span) -> bool:

@@ -1,39 +1,30 @@
 """Words that belong together: the terms that a user keeps, and those that a dictionary lists."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
-import numpy as np
-
-from aligncombo.core.arrays import unpack_strings
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.spans import Span
 from aligncombo.formats.files import read_lines
 from aligncombo.language.languages import language
 from aligncombo.language.stems import stemmer
 from aligncombo.language.tokens import tokenize
-from aligncombo.lexicon.lexicons import DATA
+from aligncombo.lexicon.phrases import Phrases
+from aligncombo.lexicon.vocabulary import vocabulary
 from aligncombo.storage.files import PathLike
 
 
-class Terms:
-    """They are found by their stems, and so in any case and in the plural."""
-
-    def __init__(self, terms: Iterable[Sequence[str]], lang: str) -> None:
-        self._stem = stemmer(lang)
-        self._stems = {tuple(map(self._stem, words)) for words in terms}
-        self._sizes = sorted(set(map(len, self._stems)) - {0})
-
-    def find(self, words: Sequence[str]) -> Iterator[Span]:
-        stems = tuple(map(self._stem, words))
-        for size in self._sizes:
-            for start in range(len(stems) - size + 1):
-                if stems[start : start + size] in self._stems:
-                    yield Span(start, start + size)
+def find_terms(terms: Phrases[None], words: Sequence[str], lang: str) -> list[Span]:
+    """By their stems, and so in any case and in the plural."""
+    return [span for span, _ in terms.find(list(map(stemmer(lang), words)))]
 
 
-def read_terms(given: PathLike | Iterable[str], lang: str) -> list[tuple[str, ...]]:
+def _by_stems(terms: Iterable[Sequence[str]], lang: str) -> Phrases[None]:
+    return Phrases((list(map(stemmer(lang), words)), None) for words in terms)
+
+
+def read_terms(given: PathLike | Iterable[str], lang: str) -> Phrases[None]:
     """From a list, or from a file with one on each line."""
     if isinstance(given, str | os.PathLike):
         if not os.path.exists(given):
@@ -46,13 +37,12 @@ def read_terms(given: PathLike | Iterable[str], lang: str) -> list[tuple[str, ..
     for term in terms:
         if not isinstance(term, str):
             raise AligncomboError(f"a term to keep must be text, not {term!r:.100}")
-    return [tokenize(term, language(lang)).words for term in terms]
+    return _by_stems((tokenize(term, language(lang)).words for term in terms), lang)
 
 
 @cache
-def listed_terms(lang: str) -> Terms:
+def listed_terms(lang: str) -> Phrases[None]:
     """The entries of the shipped word list that have several content words, such as `hot dog`."""
-    with np.load(DATA / f"vocabulary.{lang}.npz") as stored:
-        entries = (entry.split(" ") for entry in unpack_strings(stored["words"]) if " " in entry)
+    entries = (entry.split(" ") for entry in vocabulary(lang).words if " " in entry)
     small = language(lang).function_words
-    return Terms((own for own in entries if own[0] not in small and own[-1] not in small), lang)
+    return _by_stems((own for own in entries if small.isdisjoint([own[0], own[-1]])), lang)

@@ -3,14 +3,14 @@
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from aligncombo.core.arrays import Floats
+from aligncombo.core.arrays import Floats, Mask
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import checksum, fingerprint, warn_if_seen
-from aligncombo.evaluation.folds import assign_folds
 from aligncombo.evaluation.given import paths_or_items
 from aligncombo.evaluation.gold import Gold
 from aligncombo.formats.judgements import Judged, read_judgements
@@ -22,11 +22,14 @@ from aligncombo.generation.source import Source
 from aligncombo.generation.weights import GRID
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import language
-from aligncombo.recognition import fitting, thesis
+from aligncombo.learning.folds import assign_folds, out_of_fold
+from aligncombo.learning.linear import fit_linear
+from aligncombo.recognition import thesis
 from aligncombo.runtime.batches import batches
 from aligncombo.storage.files import PathLike
 
 _LANDMARKS = 300
+_PENALTY = 20.0
 _COLUMNS = ("source", "candidate", "grammaticality", "meaning")
 
 
@@ -84,12 +87,14 @@ def train_rankers(
     if not assigned.any():
         raise AligncomboError("training needs the candidates of at least two sources")
     x, y = examples(gold, lang)
-    found = {}
-    for method in methods:
-        predicted = np.zeros_like(y)
-        for held in (assigned == fold for fold in np.unique(assigned)):
-            predicted[held] = fit(method, x[~held], y[~held], seed).predict(x[held])
-        found[method] = rho_squared(predicted, y)
+
+    def held_out(method: str, train: Mask, held: Mask) -> Floats:
+        return fit(method, x[train], y[train], seed).predict(x[held])
+
+    found = {
+        method: rho_squared(out_of_fold(assigned, partial(held_out, method)), y)
+        for method in methods
+    }
     training = {
         "gold": checksum(records),
         "folds": len(set(assigned)),
@@ -124,9 +129,10 @@ def fit(method: str, x: Floats, y: Floats, seed: int) -> Ranker:
     blank = Ranker(x.mean(0), x.std(0) + 1e-6, x[:0], np.zeros(0))
     z = blank.basis(x)
     if method == "me-rec":
-        above = (y >= y.mean(0)).astype(int)
-        columns = [fitting.maxent(z, marks, 2)[:, 1] for marks in above.T]
-        return replace(blank, weights=np.column_stack(columns))
+        named = {str(k): column for k, column in enumerate(z.T)}
+        models = [fit_linear(named, above, penalty=_PENALTY) for above in (y >= y.mean(0)).T]
+        weights = [[model.weights[name] for model in models] for name in (*named, "bias")]
+        return replace(blank, weights=np.array(weights))
     # A fixed sample stands in for the support vectors, so that time grows only as the gold does.
     rows = np.random.default_rng(seed).permutation(len(z))[:_LANDMARKS]
     blank = replace(blank, landmarks=z[rows].round(2))
