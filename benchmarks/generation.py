@@ -18,8 +18,8 @@ from pathlib import Path
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 import aligncombo
-from aligncombo.generation.everyday import Reader
-from aligncombo.language.languages import is_punctuation
+from aligncombo.generation.reading import wording
+from aligncombo.language.languages import language
 from aligncombo.language.tokens import tokenize
 from training import corpora
 from training.everyday import text
@@ -33,8 +33,8 @@ _SHORT = 8
 def sets(sample: str) -> Iterator[tuple[str, str, list[str]]]:
     """Each one's language, name and sentences."""
 
-    def drawn(sentences: Iterable[str], size: int, longest: int = _SHORT) -> list[str]:
-        short = sorted({own for own in sentences if 2 < len(own.split()) <= longest})
+    def drawn(sentences: Iterable[str], size: int) -> list[str]:
+        short = sorted({own for own in sentences if 2 < len(own.split()) <= _SHORT})
         return random.Random(0).sample(short, 2 * size)[SAMPLES.index(sample) :: 2]
 
     written = [row.split("\t") for row in UTTERANCES.read_text("utf-8").splitlines()]
@@ -44,15 +44,20 @@ def sets(sample: str) -> Iterator[tuple[str, str, list[str]]]:
     for lang in text.LANGUAGES:
         yield lang, "requests", [row[2] for row in written if row[:2] == [lang, sample]]
         yield lang, "Tatoeba", drawn(text.held_out(lang), 70)
-    yield "en", "news", drawn((str(record.source) for record in corpora.ntrex()), 40, 60)
+    yield "en", "news", news(sample, 100)
+
+
+def news(sample: str, size: int) -> list[str]:
+    """NTREX's first half is for tuning, and its second, of other articles, for measuring."""
+    lines = [str(record.source) for record in corpora.ntrex()]
+    return random.Random(0).sample(lines[:1000] if sample == "dev" else lines[1050:], size)
 
 
 def measure(lang: str, name: str, sentences: list[str], method: str) -> None:
-    paraphraser, reader = aligncombo.load_paraphraser(lang, method=method), Reader(lang)
+    paraphraser = aligncombo.load_paraphraser(lang, method=method)
 
-    def words(sentence: str) -> list[str]:
-        units = reader.spoken(tokenize(sentence, reader.language).words)
-        return [unit.word for unit in units if not is_punctuation(unit.word)]
+    def words(sentence: str) -> tuple[str, ...]:
+        return wording(tokenize(sentence, language(lang)).words, lang)
 
     paraphraser.paraphrase("We bought a large house. Il est très content de sa voiture.")
     start = time.process_time()

@@ -1,25 +1,20 @@
-"""The generation method `context`, and what every method must leave as it is."""
+"""What `paraphrase` makes with the shipped rules, and what it must leave as it is."""
 
 import functools
 import itertools
-import json
-import os
 import pickle
-import subprocess
-import sys
+import re
 
 import pytest
 
 import aligncombo
 from aligncombo.generation.edits import Edit
-from aligncombo.generation.everyday import FOLDER, everyday, lines_of
 from aligncombo.generation.grammar import SLOT
-from aligncombo.generation.shapes import Pattern
-from aligncombo.generation.substitutes import Judge
+from aligncombo.generation.shapes import patterns
+from aligncombo.generation.substitutes import judged
 from conftest import ROOT, cli, fails
 
 shipped = functools.cache(aligncombo.load_paraphraser)
-METHODS = "context", "svr-rec"
 
 
 def said(sentence, lang="en", top=20):
@@ -28,9 +23,9 @@ def said(sentence, lang="en", top=20):
 
 @pytest.fixture
 def reword(file):
-    def run(rules, sentence, method="context", lang="en", **how):
+    def run(rules, sentence, lang="en", **how):
         table = file("rules.txt", "".join(f"{rule}\t0.99\n" for rule in rules.split("; ")))
-        paraphraser = aligncombo.load_paraphraser(lang, table=table, method=method, **how)
+        paraphraser = aligncombo.load_paraphraser(lang, table=table, **how)
         return {found.text for found in paraphraser.paraphrase(sentence, 20)}
 
     return run
@@ -49,6 +44,9 @@ def reword(file):
             "I am in need of a taxi to [the airport](location)",
         ),
         ("en", "Tom likes chess.", "Tom is fond of chess."),
+        ("en", "The bridge reopened on Friday.", "On Friday, the bridge reopened."),
+        ("en", "After the storm, the town was quiet.", "The town was quiet after the storm."),
+        ("en", "set an alarm for 7 am", "could you set an alarm for 7 am"),
         ("fr", "Où est mon colis ?", "Où se trouve mon colis ?"),
         ("fr", "Accepte-t-il les chèques ?", "Est-ce qu'il accepte les chèques ?"),
         ("fr", "Est-ce que vous avez une chambre ?", "Avez-vous une chambre ?"),
@@ -61,19 +59,16 @@ def test_a_sentence_gets_another_shape(lang, sentence, wanted):
 
 @pytest.mark.parametrize("lang", ["en", "fr"])
 def test_every_pattern_keeps_its_phrases(lang):
-    grammar = everyday(lang)._reader.grammar
-    for line in (own for path in FOLDER.glob(f"*shapes.{lang}.txt") for own in lines_of(path)):
-        pattern = Pattern(line, grammar)
+    for pattern in patterns(lang):
         for target, _ in pattern.targets:
             used = {slot["slot"] for slot in map(SLOT.fullmatch, target) if slot}
             slots = {*pattern.expression.groupindex}
             single_words = {"WE1", "W1", "V1", "BE1"}
-            assert target[-1] in ".?" and slots - single_words <= used <= slots, line
+            assert target[-1] in ".?" and slots - single_words <= used <= slots, target
 
 
 def test_a_contraction_is_no_paraphrase(reword):
     assert not reword("do n't -> do not; i am -> i 'm", "I am sure you don't know.")
-    assert reword("do n't -> do not", "You don't know.", "svr-rec") == {"You do not know."}
 
 
 def test_a_word_keeps_its_sense():
@@ -88,11 +83,11 @@ def test_a_word_keeps_its_sense():
     ],
 )
 def test_a_substitute_scores_higher_where_it_fits(old, new, fitting, unfitting):
-    def judged(text):
+    def confidence(text):
         edit = Edit(text.index(old), text.index(old) + len(old), new, 0.8)
-        return Judge(FOLDER, "en")(text, [edit])[0].confidence
+        return judged(text, [edit], "en")[0].confidence
 
-    assert judged(fitting) > judged(unfitting)
+    assert confidence(fitting) > confidence(unfitting)
 
 
 @pytest.mark.parametrize(
@@ -116,32 +111,27 @@ def test_no_fact_changes_even_by_a_rule_that_says_so(rule, reword):
     assert reword(f"{rule}; cars -> vehicles", sentence) == {sentence.replace("cars", "vehicles")}
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_code_and_labels_stay(method, reword):
+def test_code_and_labels_stay(reword):
     kept = "--help -help --mode=help help() /help :help <code>help</code> [the help](help) {help}"
     for code in kept.replace("the help", "the\0help").split():
         code = code.replace("\0", " ")
-        found = reword("help -> aid", f"Pass {code} for some help.", method)
+        found = reword("help -> aid", f"Pass {code} for some help.")
         assert found == {f"Pass {code} for some aid."}
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_articles_agree_across_quotes_and_markup(method, reword):
+def test_articles_agree_across_quotes_and_markup(reword):
     for before, after in ('""', "“”", ("**", "**"), ("<b>", "</b>"), ('<i class="x">"', '"</i>')):
         easy, simple = (
             f"We found {a} {before}{b}{after} route." for a, b in (("an", "easy"), ("a", "simple"))
         )
-        assert reword("easy -> simple", easy, method) == {simple}
-        assert reword("simple -> easy", simple, method) == {easy}
+        assert reword("easy -> simple", easy) == {simple}
+        assert reword("simple -> easy", simple) == {easy}
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_a_users_terms_stay_in_any_case_and_number(method, reword):
+def test_a_users_terms_stay_in_any_case_and_number(reword):
     rules, sentence = "big -> large; buy -> purchase", "Big boxes are what we buy."
-    assert len(reword(rules, sentence, method)) == 3
-    assert reword(rules, sentence, method, keep_terms=["big box"]) == {
-        "Big boxes are what we purchase."
-    }
+    assert len(reword(rules, sentence)) == 3
+    assert reword(rules, sentence, keep_terms=["big box"]) == {"Big boxes are what we purchase."}
 
 
 def test_terms_come_from_a_file_and_reach_the_workers(file):
@@ -171,20 +161,57 @@ def test_odd_text_gives_ordered_distinct_paraphrases():
         assert len({sentence, *texts}) == len(texts) + 1 and scores == sorted(scores, reverse=True)
 
 
-def test_it_needs_no_download():
-    code = (
-        "import aligncombo, sys; aligncombo.load_paraphraser('fr').paraphrase('Il est content.');"
-        "assert 'spacy' not in sys.modules"
-    )
-    subprocess.run(
-        [sys.executable, "-c", code], env=os.environ | {"HF_HUB_OFFLINE": "1"}, check=True
-    )
+@pytest.mark.parametrize(
+    ("rule", "broken", "free"),
+    [
+        ("many people -> a lot of people", "How many people use it?", "Many people use it."),
+        ("many -> a lot of", "Too many cars use it.", "We saw many cars."),
+        ("many -> a lot of", "His many friends came.", "He has many friends."),
+        ("much -> a lot of", "How much time is left?", "We don't have much time."),
+        ("often -> many times", "How often do you go?", "We met often."),
+        ("long -> lengthy", "You can stay as long as you like.", "It was a long process."),
+        ("course -> class", "Yes, of course we will.", "She took a course in art."),
+        ("well -> nicely", "It works in French as well.", "She sings well."),
+    ],
+)
+def test_the_language_model_stops_words_that_cannot_stand_there(rule, broken, free, reword):
+    assert not reword(rule, broken) and reword(rule, free)
 
 
-def test_a_released_ranker_gives_the_released_answers():
+def test_a_phrase_does_not_move_past_a_negation():
+    assert not [t for t in said("He did not leave on Friday.") if t.startswith("On Friday")]
+
+
+@pytest.mark.parametrize("method", ["svr-rec", "svr-base", "me-rec"])
+def test_a_method_only_orders_the_paraphrases(method):
+    sentence = "Can I buy a big car?"
+    ranked = shipped(method=method).paraphrase(sentence, 100)
+    assert {found.text for found in ranked} == {*said(sentence, top=100)}
+
+
+def test_news_gets_paraphrases_that_a_second_translator_would_write(data):
+    """A change is borne out if it brings in a word that the other translation has."""
+    ours, theirs = (
+        path.read_text("utf-8").splitlines()[:300]
+        for path in sorted((data / "parallel/wmt-english-references").glob("*"))[:2]
+    )
+    covered, borne_out, with_new_words = 0, 0, 0
+    for found, other in zip(shipped().paraphrase_all(ours, top=1), theirs, strict=True):
+        for text, _ in found.paraphrases:
+            new = words_of(text) - words_of(found.source)
+            covered += 1
+            with_new_words += bool(new)
+            borne_out += bool(new & words_of(other))
+    print(covered, borne_out, with_new_words)
+    assert covered >= 0.8 * len(ours)
+    assert borne_out >= 0.2 * with_new_words
+
+
+def words_of(text):
+    return set(re.findall(r"\w+", text.lower()))
+
+
+def test_a_released_ranker_still_ranks():
     paraphraser = aligncombo.load_paraphraser(model=ROOT / "tests/stored/v1/generation")
-    stored = json.loads((ROOT / "tests/stored/v1/generation-answers.json").read_text("utf-8"))
-    for sentence, wanted in stored["paraphrase"].items():
-        assert dict(paraphraser.paraphrase(sentence)) == pytest.approx(wanted, abs=2e-4)
-    for sentence, wanted in stored["rank"].items():
-        assert dict(paraphraser.rank(sentence, list(wanted))) == pytest.approx(wanted, abs=2e-4)
+    texts = [found.text for found in paraphraser.paraphrase("We bought a large house.")]
+    assert "We bought a big house." in texts

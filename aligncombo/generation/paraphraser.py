@@ -19,7 +19,7 @@ from aligncombo.generation.rules import Rules, shipped_rules
 from aligncombo.generation.search import Candidate, candidates
 from aligncombo.generation.shapes import shapes_of
 from aligncombo.generation.source import Source
-from aligncombo.generation.substitutes import substitutes
+from aligncombo.generation.substitutes import substitutes, trusted
 from aligncombo.generation.terms import find_terms, read_terms
 from aligncombo.generation.weights import Weights, weights_of
 from aligncombo.language.annotator import Annotator
@@ -32,8 +32,6 @@ from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
 
 BEAM = 8
-LEAST_CONFIDENCE = 0.75
-"""Of a shipped rule in its context. The scores of a user's table may be on any scale."""
 MAX_CANDIDATES = 1000
 CONTEXT = "context"
 
@@ -142,9 +140,9 @@ class Paraphraser:
         terms = find_terms(settings.keep, sentence.words, self.lang)
         source = Source(sentence, language(self.lang), terms)
         edits, shapes = substitutes(source, self._rules), []
-        if not settings.table:
-            edits = [edit for edit in edits if edit.confidence >= LEAST_CONFIDENCE]
+        if not settings.table:  # whose scores may be on any scale
             shapes = shapes_of(source)
+            edits = trusted(edits, source, has_shapes=bool(shapes))
         found = candidates(source, edits, shapes, settings.weights, beam)
         if settings.method == CONTEXT:
             return [Paraphrase(own.text, round(own.score, 4)) for own in islice(found, top)]

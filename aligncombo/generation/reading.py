@@ -1,5 +1,7 @@
 """A tagged sentence as the units that a language's grammar and shapes read."""
 
+import gzip
+import json
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -25,12 +27,18 @@ def grammar_of(lang: str) -> Grammar:
     return Grammar(lines_of(FOLDER / f"grammar.{lang}.txt"))
 
 
+@cache
+def verb_forms(lang: str) -> dict[str, dict[str, str]]:
+    """Under any form of a verb, all its forms by their names."""
+    return dict(json.loads(gzip.decompress((FOLDER / f"verbs.{lang}.json.gz").read_bytes())))
+
+
 def units_of(source: Source) -> list[Unit]:
     """A piece of code, or a user's term, is one unit. What must stay as it is has no word."""
     inner = {k for a, b in (*source.verbatim, *source.terms) for k in range(a + 1, b)}
     units: list[Unit] = []
     for k, word in enumerate(source.sentence.words):
-        label = source.label(k)
+        label = "VERB.inf" if _is_order(source, k) else source.label(k)
         if k in inner:
             earlier = units.pop()
             label = earlier.label if "VERB" in earlier.label else label
@@ -38,6 +46,14 @@ def units_of(source: Source) -> list[Unit]:
         else:
             units.append(Unit(word if source.may_change(k, False) else "", label, Span(k, k + 1)))
     return grammar_of(source.language.code).expanded(units)
+
+
+def _is_order(source: Source, k: int) -> bool:
+    """The tagger learned from prose, and takes the verb of `book a table` for a noun."""
+    word, next_tags = source.sentence.words[k], source.sentence.tags[k + 1 : k + 2]
+    is_bare_verb = verb_forms(source.language.code).get(word, {}).get("inf") == word
+    small = source.language.function_words
+    return k == 0 and is_bare_verb and next_tags == ("DET",) and word not in small
 
 
 def written_out(words: Sequence[str], lang: str) -> list[Unit]:

@@ -111,7 +111,8 @@ class Rules:
 
 @cache
 def shipped_rules(lang: str) -> Rules:
-    return Rules.load(FOLDER / f"phrases.{lang}.gz", lang)
+    paths = sorted(FOLDER.glob(f"phrases.{lang}.*"))
+    return Rules((entry for path in paths for entry in read_table(path)), lang)
 
 
 def rule_words(phrase: str, language: Language) -> list[str]:

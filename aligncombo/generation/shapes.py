@@ -5,8 +5,6 @@ that may lack its mark, and in `??` for one that only its mark shows. `|` parts 
 `~` marks one that adds little or is less safe.
 """
 
-import gzip
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,15 +13,24 @@ from functools import cache, cached_property
 from aligncombo.core.spans import Span
 from aligncombo.generation.edits import Edit, apply, as_inner, is_clitic, liaison, with_capital
 from aligncombo.generation.grammar import SLOT, Grammar, Unit, place, written
-from aligncombo.generation.reading import FOLDER, grammar_of, lines_of, units_of
+from aligncombo.generation.reading import (
+    FOLDER,
+    grammar_of,
+    lines_of,
+    units_of,
+    verb_forms,
+    written_out,
+)
 from aligncombo.generation.source import Source
 
-SAFE, LESS_SAFE = 0.96, 0.84
+SAFE, MOVED, LESS_SAFE = 0.96, 0.88, 0.84
 LONGEST = 24
-"""In units. The slots of a longer sentence are too often cut in the wrong place."""
+"""In units. The slots of a longer sentence are too often cut in the wrong place, so only
+a pattern with the slot `ALL1` applies to it."""
 MARKS = frozenset(".?!")
 _ENDINGS = {".": ("", ".", "!"), "?": ("", "?"), "??": ("?",)}
 _MOST = 8
+_QUOTES = frozenset("\"'«:")
 
 
 class Pattern:
@@ -35,6 +42,7 @@ class Pattern:
             (target.lstrip("~").split(), LESS_SAFE if target[0] == "~" else SAFE)
             for target in right.split(" | ")
         ]
+        self.takes_any_length = "ALL1" in self._left
         outside = re.sub(r"\(.*\)|\S+[?*]", " ", self._left).split()
         self.words = {word for word in outside if word.isalpha() and word.islower()}
         """A sentence without one of these cannot match."""
@@ -142,11 +150,14 @@ def _matches(source: Source) -> Iterator[Shape]:
     for units, mark in sentences_of(units_of(source)):
         if lead := grammar_of(lang).compile("LEAD").match(written(units)):
             units = units[place(lead).end :]
-        if not 0 < len(units) <= LONGEST or units[0].span.start in source.titled:
+        if not units or units[0].span.start in source.titled:
             continue
+        yield from _moves(source, units, mark)
         line, words = written(units), {unit.word for unit in units}
         for pattern in patterns(lang):
             if mark not in _ENDINGS[pattern.mark] or not pattern.words <= words:
+                continue
+            if len(units) > LONGEST and not pattern.takes_any_length:
                 continue
             if match := pattern.expression.fullmatch(line):
                 fillers = {name: place(match, name) for name in match.groupdict()}
@@ -154,16 +165,36 @@ def _matches(source: Source) -> Iterator[Shape]:
                     yield Shape(source, units, mark, target, fillers, score)
 
 
+def _moves(source: Source, units: Sequence[Unit], mark: str) -> Iterator[Shape]:
+    """A statement with a phrase of time or circumstance moved to its front, or from there."""
+    words, lang = source.sentence.words, source.language.code
+    if mark not in (".", "!") or not _QUOTES.isdisjoint(words):
+        return
+    places = {unit.span.start: k for k, unit in enumerate(units)} | {units[-1].span.end: len(units)}
+    for first, last in source.adverbials():
+        phrase = written(written_out(words[first:last], lang))
+        if not {first, last} <= {*places} or not grammar_of(lang).compile("MOVES").fullmatch(
+            phrase
+        ):
+            continue
+        start, end = places[first], places[last]
+        rest = end + (words[last : last + 1] == (",",))
+        if not start and grammar_of(lang).compile("REST").fullmatch(written(units[rest:])):
+            fillers = {"ALL1": Span(0, end), "ALL2": Span(rest, len(units))}
+            yield Shape(source, units, mark, ["ALL2", "ALL1", "."], fillers, MOVED)
+        elif start and "," not in words[:first] and units[0].label != "CCONJ":
+            fillers = {
+                "ALL1": Span(0, start),
+                "ALL2": Span(start, end),
+                "ALL3": Span(end, len(units)),
+            }
+            yield Shape(source, units, mark, ["ALL2", ",", "ALL1", "ALL3", "."], fillers, MOVED)
+
+
 @cache
 def patterns(lang: str) -> list[Pattern]:
     files = FOLDER / f"shapes.{lang}.txt", FOLDER / f"learned-shapes.{lang}.txt"
     return [Pattern(line, grammar_of(lang)) for path in files for line in lines_of(path)]
-
-
-@cache
-def verb_forms(lang: str) -> dict[str, dict[str, str]]:
-    """Under any form of a verb, all its forms by their names."""
-    return dict(json.loads(gzip.decompress((FOLDER / f"verbs.{lang}.json.gz").read_bytes())))
 
 
 def _joined(words: Sequence[str], source: Source) -> str:
@@ -174,7 +205,7 @@ def _joined(words: Sequence[str], source: Source) -> str:
         if after and not is_hyphenated:
             word = liaison(word, after, source) or word
         is_elided = language.elides and text.endswith(("'", "’"))
-        is_attached = is_hyphenated or is_elided or is_clitic(word, language) or word == ","
+        is_attached = is_hyphenated or is_elided or is_clitic(word, language) or word[0] in ",;"
         text += word if is_attached or not text else f" {word}"
     return text
 

@@ -1,7 +1,7 @@
 """A sentence that is to be reworded: what its capitals mean, and what must stay as it is."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -21,6 +21,10 @@ _CODE = re.compile(
 )
 """Entity labels, code elements, flags, paths, calls and settings."""
 _ENDS = frozenset(".!?:|…")
+_SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass", "expl")
+_ADVERBIALS = ("prep", "npadvmod", "advmod", "advcl", "obl:mod")
+_SCOPES = ("neg", "ccomp")
+"""Beside a negation or a reported clause, a phrase means something else when it moves."""
 
 
 class Source:
@@ -113,6 +117,21 @@ class Source:
             return "VERB"
         form = sentence.layers["forms"][k]
         return f"{sentence.tags[k]}.{form}" if form else sentence.tags[k]
+
+    def adverbials(self) -> Iterator[Span]:
+        """The phrases that the parser hangs on the main verb, if that has a subject of its own."""
+        heads, relations = self.sentence.parses[0]
+        root = next((k for k, head in enumerate(heads) if head == k), -1)
+        children = [k for k, head in enumerate(heads) if head == root != k]
+        roles = {relations[k] for k in children}
+        if roles.isdisjoint(_SUBJECTS) or not roles.isdisjoint(_SCOPES):
+            return
+        for child in children:
+            if relations[child] in _ADVERBIALS:
+                below = {child}
+                while more := {k for k, head in enumerate(heads) if head in below} - below:
+                    below |= more
+                yield Span(min(below), max(below) + 1)
 
     def has_tag(self, k: int, tag: str, as_slot: bool) -> bool:
         if k in self._fixed and as_slot:

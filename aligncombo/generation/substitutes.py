@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from aligncombo.core.arrays import Floats
 from aligncombo.core.spans import Span
 from aligncombo.encoders.vectors import encoder
 from aligncombo.generation.edits import Edit, edit_of
@@ -23,17 +22,19 @@ from aligncombo.generation.source import Source
 from aligncombo.generation.terms import find_terms, listed_terms
 from aligncombo.language.languages import language
 from aligncombo.language.tokens import tokenize
+from aligncombo.learning.features import Columns
+from aligncombo.learning.linear import Linear
 from aligncombo.lexicon.ngrams import language_model
 
 WEIGHTS = "substitutes.json"
-FEATURES = ("drift", "distance", "share", "sense", "fit", "commonness")
 WINDOW = 4
 """The words that are read on either side."""
 _MOST_GAIN = 0.7
 """Of the logit. A context can speak against a rule more surely than for it."""
 _MOST_JUDGED = 20
-MOST_SURPRISE = 2.5
-"""In nats: general text has the new words beside their neighbours a twelfth as often as it should."""
+_SURE, _LIKELY = 0.75, 0.6
+_USUAL_SURPRISE, _MOST_SURPRISE = 0.7, 2.5
+"""The language model's, in nats. Past the first an edit loses confidence; past the second it goes."""
 
 
 class Substitution(NamedTuple):
@@ -64,9 +65,21 @@ def substitutes(source: Source, rules: Rules) -> list[Edit]:
         if any(_cuts(match, term) for term in terms):
             continue
         edit = edit_of(match, source)
-        if edit and Substitution.of(text, edit).surprise(lang) < MOST_SURPRISE:
+        if edit and Substitution.of(text, edit).surprise(lang) < _MOST_SURPRISE:
             edits.setdefault((edit.start, edit.end, edit.text), edit)
     return judged(text, list(edits.values()), lang) if edits else []
+
+
+def trusted(edits: Sequence[Edit], source: Source, has_shapes: bool) -> list[Edit]:
+    """The sure ones; or, for a sentence that would get no paraphrase, the best likely one.
+
+    A short sentence gives the judge too little context to tell which that is.
+    """
+    sure = [edit for edit in edits if edit.confidence >= _SURE]
+    if sure or has_shapes or len(source.sentence) <= 2 * WINDOW + 1:
+        return sure
+    likely = [edit for edit in edits if edit.confidence >= _LIKELY]
+    return sorted(likely, key=lambda edit: -edit.confidence)[:1]
 
 
 def _fixed_terms(source: Source) -> list[Span]:
@@ -87,21 +100,21 @@ def _cuts(match: Match, term: Span) -> bool:
 
 def judged(text: str, edits: Sequence[Edit], lang: str) -> list[Edit]:
     """Moves each rule's score by how its context differs from that of a usual good substitute."""
-    x = features([Substitution.of(text, edit) for edit in edits], lang)
-    weights, usual = _judge()
-    gains = ((x - usual) * weights).sum(1).clip(None, _MOST_GAIN)
+    substitutions = [Substitution.of(text, edit) for edit in edits]
+    gains = _judge().logits(features(substitutions, lang)).clip(None, _MOST_GAIN)
+    gains -= [max(0, own.surprise(lang) - _USUAL_SURPRISE) for own in substitutions]
     chances = expit(logit(np.clip([edit.confidence for edit in edits], 1e-6, 0.99)) + gains)
     return [e._replace(confidence=p) for e, p in zip(edits, chances.tolist(), strict=True)]
 
 
 @cache
-def _judge() -> list[Floats]:
+def _judge() -> Linear:
     stored = json.loads((FOLDER / WEIGHTS).read_text("utf-8"))
-    return [np.array([stored[part][name] for name in FEATURES]) for part in ("weights", "usual")]
+    usual = sum(weight * stored["usual"][name] for name, weight in stored["weights"].items())
+    return Linear({**stored["weights"], "bias": -usual})
 
 
-def features(substitutions: Sequence[Substitution], lang: str) -> Floats:
-    """A row for each, in the order of `FEATURES`."""
+def features(substitutions: Sequence[Substitution], lang: str) -> Columns:
     model, rows = language_model(lang), []
     for before, old, new, after in substitutions:
         texts = before + old + after, before + new + after
@@ -117,5 +130,5 @@ def features(substitutions: Sequence[Substitution], lang: str) -> Floats:
             "fit": np.clip((new_chance - new_alone) - (chance - alone), -15, 4),
             "commonness": np.clip(new_alone - alone, -8, 0),
         }
-        rows.append([found[name] for name in FEATURES])
-    return np.array(rows)
+        rows.append(found)
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]}

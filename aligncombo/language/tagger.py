@@ -16,6 +16,7 @@ BEAM = 4
 _LONGEST_BEAMED = 100
 _TOGETHER = 16
 """Sentences a call. spaCy pads them apart, so each gets the scores that it would get alone."""
+_FORMS = {"VB": "inf", "VBZ": "s", "VBD": "past", "VBN": "part", "VBG": "ing", "RP": "particle"}
 
 
 class Tagger:
@@ -35,7 +36,7 @@ class Tagger:
     def annotate(self, sentences: Sequence[Sentence], layers: Container[str]) -> None:
         for sentence in sentences:
             if not sentence.tokens:
-                sentence.layers.update(tags=(), lemmas=(), parses=())
+                sentence.layers.update(tags=(), forms=(), lemmas=(), parses=())
         full = [sentence for sentence in sentences if sentence.tokens]
         with self._nlp.memory_zone():  # or the vocabulary grows with the corpus
             for start in range(0, len(full), _TOGETHER):
@@ -64,8 +65,15 @@ class Tagger:
             # The beam often lacks the ordinary parse, so that goes first.
             sentence.layers["parses"] = tuple(dict.fromkeys([best, *beam]))
             sentence.layers["tags"] = tuple(token.pos_ for token in doc)
+            sentence.layers["forms"] = tuple(map(_form, doc))
             if "lemmas" in layers:
                 sentence.layers["lemmas"] = tuple(token.lemma_.lower() for token in doc)
+
+
+def _form(token: Any) -> str:
+    """Of a verb or its particle; empty for other words."""
+    form = _FORMS.get(token.tag_) or "".join(token.morph.get("VerbForm")).lower()
+    return form if token.pos_ in ("VERB", "AUX", "ADP") and form != "fin" else ""
 
 
 def _for_spacy(token: str, word: str) -> str:

@@ -1,1 +1,1 @@
-"""The files of the generation method `context`: `python -m training.everyday FOLDER`."""
+"""The learned files of `paraphrase`: `python -m training.everyday FOLDER`."""

@@ -1,4 +1,4 @@
-"""Builds the files of the method `context`. Give a folder for what is found on the way.
+"""Builds the learned files of `paraphrase`. Give a folder for what is found on the way.
 
 A rule ships if the data proposes it and the model-labelled review lets it pass. The folder's
 `proposed.*.txt` list all proposals in the review's notation, the most useful first.
@@ -12,10 +12,11 @@ from pathlib import Path
 
 from aligncombo.core.slots import TAGGED
 from aligncombo.formats.tables.reading import read_table
-from aligncombo.generation.everyday import FOLDER, Reader, lines_of
+from aligncombo.generation.reading import FOLDER, lines_of, wording
+from aligncombo.language.languages import language
 from aligncombo.language.tokens import as_typed, tokenize
 from aligncombo.lexicon.lexicons import shipped_rules
-from training.everyday import phrases, shapes, swords, tagger, text
+from training.everyday import phrases, shapes, swords, tagged, text
 from training.everyday.phrases import Both, Usage
 
 REVIEWED = {True: 0.95, False: 0.82}
@@ -34,18 +35,18 @@ def passed(lang: str, proposed: Container[Both]) -> Iterator[tuple[str, str, boo
 
 
 def written(
-    lang: str, attested: Container[Both], reviewed: Container[Both], reader: Reader, usage: Usage
+    lang: str, attested: Container[Both], reviewed: Container[Both], usage: Usage
 ) -> dict[Both, float]:
-    """The rules of the thesis's methods, but for contractions and those that the review has seen.
+    """The rules of `training/rules`, but for contractions and those that the review has seen.
 
     They were written for news. If a phrase is common in Tatoeba and never gives way to the
     other, it has another sense there.
     """
     found = {}
     for rule in read_table(shipped_rules(lang)):
-        sides = [tokenize(TAGGED.sub(r"\1", side), reader.language).words for side in rule[:2]]
+        sides = [tokenize(TAGGED.sub(r"\1", side), language(lang)).words for side in rule[:2]]
         a, b = sorted(map(" ".join, sides))
-        spoken = {"".join(unit.word for unit in reader.spoken(side)) for side in sides}
+        spoken = {"".join(wording(side, lang)) for side in sides}
         if len(spoken) == 1 or (a, b) in reviewed:
             continue
         is_common = len(sides[0]) == 1 and usage.count(sides[0][0]) >= _COMMON
@@ -55,18 +56,18 @@ def written(
 
 
 def learn(lang: str, work: Path, out: Path) -> None:
-    reader, usage = Reader(lang, out), Usage(lang, work)
+    usage = Usage(lang, work)
     of_phrases = sorted(
-        phrases.proposals(lang, work, reader, usage), key=lambda both: -sum(map(usage.count, both))
+        phrases.proposals(lang, work, usage), key=lambda both: -sum(map(usage.count, both))
     )
-    of_shapes = shapes.proposals(lang, work, reader)
+    of_shapes = shapes.proposals(lang, work)
     listed = [*of_phrases, *sorted(of_shapes, key=lambda both: -of_shapes[both])]
     (work / f"proposed.{lang}.txt").write_text("".join(f"{a} = {b}\n" for a, b in listed), "utf-8")
 
     learned = {
         (usage.tagged(a, b), b): REVIEWED[is_safe] for a, b, is_safe in passed(lang, {*of_phrases})
     }
-    rules = written(lang, phrases.evidence(lang, work), {*of_phrases}, reader, usage) | learned
+    rules = written(lang, phrases.evidence(lang, work), {*of_phrases}, usage) | learned
     lines = (
         f"{a} -> {b}\t{score:.2f}\n" for (a, b), score in sorted(rules.items()) if score >= DOUBTED
     )
@@ -86,13 +87,7 @@ def main(work: Path, out: Path = FOLDER) -> None:
     work.mkdir(parents=True, exist_ok=True)
     swords.fit(out)
     for lang in text.LANGUAGES:
-        tagged = tagger.tagged(lang, work)
-        held = len(tagged) // 56
-        fitted = tagger.fit(lang, tagged[held:])
-        fitted.save(out)
-        print(
-            f"{lang}: the tagger agrees with spaCy on {tagger.agreement(fitted, tagged[:held]):.1%}"
-        )
+        tagged.write_verbs(lang, work, out)
         learn(lang, work, out)
 
 

@@ -7,10 +7,11 @@ from pathlib import Path
 from aligncombo.core.sentences import Pair
 from aligncombo.core.slots import PENN, SLOT
 from aligncombo.generation.checking import changes_a_fact
-from aligncombo.generation.everyday import Reader
+from aligncombo.generation.reading import wording
+from aligncombo.language.languages import language
 from aligncombo.language.stems import stemmer
 from aligncombo.language.tokens import tokenize
-from training.everyday import tables, tagger, text
+from training.everyday import tables, tagged, text
 
 Both = tuple[str, str]
 _LONGEST = 4
@@ -33,7 +34,7 @@ class Usage:
 
     def __init__(self, lang: str, work: Path) -> None:
         self._seen: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-        for words, labels, _ in tagger.tagged(lang, work):
+        for words, labels, _ in tagged.sentences(lang, work):
             for start in range(len(words)):
                 for end in range(start + 1, min(len(words), start + _LONGEST) + 1):
                     self._seen[" ".join(words[start:end])][tuple(labels[start:end])] += 1
@@ -53,17 +54,17 @@ class Usage:
         return f"{phrase}/{PENN[label]}" if is_open else phrase
 
 
-def proposals(lang: str, work: Path, reader: Reader, usage: Usage) -> Iterator[Both]:
+def proposals(lang: str, work: Path, usage: Usage) -> Iterator[Both]:
     """Those with two signs that change more than a form, and neither a fact nor a person."""
-    found, stem, small = evidence(lang, work), stemmer(lang), reader.language.function_words
+    found, stem, small = evidence(lang, work), stemmer(lang), language(lang).function_words
     for (a, b), signs in sorted(found.items()):
         has_slot = bool(SLOT.search(a))
         if signs < 2 or not (has_slot or usage.count(a) + usage.count(b) > 1):
             continue
-        pair = Pair(tokenize(a.split(), reader.language), tokenize(b.split(), reader.language))
-        ours, theirs = (
-            [u.word for u in reader.spoken(s.words)] for s in (pair.source, pair.target)
-        )
+        pair = Pair(tokenize(a.split(), language(lang)), tokenize(b.split(), language(lang)))
+        ours, theirs = (wording(s.words, lang) for s in (pair.source, pair.target))
+        if not ours or not theirs:
+            continue
         stems = [{stem(word)[:5] for word in side if word not in small} for side in (ours, theirs)]
         is_minimal = ours[0] != theirs[0] and ours[-1] != theirs[-1]
         if (

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from aligncombo.core.sentences import Pair
 from aligncombo.generation.checking import changes_a_fact
-from aligncombo.generation.everyday import Reader
 from aligncombo.generation.grammar import Unit, written
+from aligncombo.generation.reading import grammar_of, units_of
 from aligncombo.generation.shapes import sentences_of
-from aligncombo.language.tokens import tokenize
+from aligncombo.generation.source import Source
+from aligncombo.language.annotator import Annotator
+from aligncombo.language.languages import language
 from training.everyday import tables, text
 
 Units = Sequence[Unit]
@@ -17,9 +19,9 @@ _AT_THE_END, _ANYWHERE = ("CLAUSE", "VP", "NP"), ("BASE",)
 _MOST_WORDS = 6
 
 
-def proposals(lang: str, work: Path, reader: Reader) -> dict[tuple[str, str], int]:
+def proposals(lang: str, work: Path) -> dict[tuple[str, str], int]:
     """Two sides in their alphabetical order, with the number of different fillers seen."""
-    classes = {name: reader.grammar.compile(name) for name in (*_AT_THE_END, *_ANYWHERE)}
+    classes = {name: grammar_of(lang).compile(name) for name in (*_AT_THE_END, *_ANYWHERE)}
 
     def phrases(units: Units) -> Iterator[tuple[tuple[str, ...], str, int]]:
         """Longest first: the words, the class, and the start."""
@@ -33,8 +35,9 @@ def proposals(lang: str, work: Path, reader: Reader) -> dict[tuple[str, str], in
 
     fillers = defaultdict(set)
     for one, another in tables.pairs(lang, work):
-        pair = Pair(tokenize(one, reader.language), tokenize(another, reader.language))
-        sides = [list(sentences_of(reader.source(s)[1])) for s in (pair.source, pair.target)]
+        both = Annotator(lang, ["tags"]).sentences([one, another])
+        pair = Pair(both[0], both[1])
+        sides = [list(sentences_of(units_of(Source(s, language(lang))))) for s in both]
         if (
             list(map(len, sides)) != [1, 1]
             or len({*map(frozenset, map(text.persons, (pair.source.words, pair.target.words)))}) > 1

@@ -6,20 +6,20 @@ from pathlib import Path
 
 import numpy as np
 from scipy.special import logit
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from aligncombo.core.arrays import Floats
 from aligncombo.generation.edits import Edit
-from aligncombo.generation.substitutes import FEATURES, WEIGHTS, WINDOW, Substitution, features
+from aligncombo.generation.substitutes import WEIGHTS, WINDOW, Substitution, features
+from aligncombo.learning.linear import fit_linear
 from aligncombo.lexicon.likeness import Likeness
 from training.corpora import data
 
 TARGETS, LIKELIEST = 400, 10
 
 
-def examples(split: str) -> tuple[Floats, Floats]:
-    """The likeness out of context and then the features; and the share of judges who accepted.
+def examples(split: str) -> tuple[dict[str, Floats], Floats]:
+    """The features, with the likeness out of context as `prior`; and the share who accepted.
 
     Swords' substitutes are lemmas, so only words that stand as their lemma serve. Rules are near
     synonyms, so only a word's likeliest substitutes do. Contexts are cut short at random.
@@ -45,24 +45,20 @@ def examples(split: str) -> tuple[Floats, Floats]:
             made.append(Substitution.of(text, Edit(start, start + len(word), new, 1), window))
             priors.append(logit(alike[k]))
             shares.append(share)
-    return np.column_stack([priors, features(made, "en")]), np.array(shares)
-
-
-def _fitted(x: Floats, shares: Floats) -> LogisticRegression:
-    labels, weights = np.repeat([1, 0], len(x)), np.r_[shares, 1 - shares]
-    return LogisticRegression(max_iter=1000).fit(np.vstack([x, x]), labels, weights)
+    return {"prior": np.array(priors), **features(made, "en")}, np.array(shares)
 
 
 def fit(out: Path) -> None:
-    x, shares = examples("dev")
-    model = _fitted(x, shares)
-    parts = {"weights": model.coef_[0, 1:], "usual": x[shares > 0.5, 1:].mean(0)}
+    columns, shares = examples("dev")
+    model = fit_linear(columns, shares)
+    names = [name for name in columns if name != "prior"]
     stored = {
-        part: dict(zip(FEATURES, own.round(3).tolist(), strict=True)) for part, own in parts.items()
+        "version": 1,
+        "weights": {name: model.rounded()[name] for name in names},
+        "usual": {name: round(float(columns[name][shares > 0.5].mean()), 3) for name in names},
     }
-    (out / WEIGHTS).write_text(json.dumps({"version": 1, **stored}, indent=2) + "\n", "utf-8")
-    x, shares = examples("test")
-    alone, together = (
-        roc_auc_score(shares > 0.5, s) for s in (x[:, 0], model.decision_function(x))
-    )
-    print(f"Swords test, {len(x):,} substitutes: AUC {alone:.3f} alone, {together:.3f} in context")
+    (out / WEIGHTS).write_text(json.dumps(stored, indent=2) + "\n", "utf-8")
+    columns, shares = examples("test")
+    alone = roc_auc_score(shares > 0.5, columns["prior"])
+    together = roc_auc_score(shares > 0.5, model.logits(columns))
+    print(f"Swords test: AUC {alone:.3f} alone, {together:.3f} in context, of {len(shares):,}")
