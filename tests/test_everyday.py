@@ -191,10 +191,8 @@ def test_a_method_only_orders_the_paraphrases(method):
 
 def test_news_gets_paraphrases_that_a_second_translator_would_write(data):
     """A change is borne out if it brings in a word that the other translation has."""
-    ours, theirs = (
-        path.read_text("utf-8").splitlines()[:300]
-        for path in sorted((data / "parallel/wmt-english-references").glob("*"))[:2]
-    )
+    paths = sorted(data.glob("parallel/wmt-english-references/newstest2021.de-en.*"))
+    ours, theirs = (path.read_text("utf-8").splitlines()[::7] for path in paths)
     covered, borne_out, with_new_words = 0, 0, 0
     for found, other in zip(shipped().paraphrase_all(ours, top=1), theirs, strict=True):
         for text, _ in found.paraphrases:

@@ -6,7 +6,7 @@ that may lack its mark, and in `??` for one that only its mark shows. `|` parts 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 

@@ -34,7 +34,9 @@ _MOST_GAIN = 0.7
 _MOST_JUDGED = 20
 _SURE, _LIKELY = 0.75, 0.6
 _USUAL_SURPRISE, _MOST_SURPRISE = 0.7, 2.5
-"""The language model's, in nats. Past the first an edit loses confidence; past the second it goes."""
+"""In nats. Past the first an edit loses confidence, and past the second it is dropped."""
+_LOSS = 1.5
+"""Of the logit, for each nat of surprise."""
 
 
 class Substitution(NamedTuple):
@@ -102,7 +104,7 @@ def judged(text: str, edits: Sequence[Edit], lang: str) -> list[Edit]:
     """Moves each rule's score by how its context differs from that of a usual good substitute."""
     substitutions = [Substitution.of(text, edit) for edit in edits]
     gains = _judge().logits(features(substitutions, lang)).clip(None, _MOST_GAIN)
-    gains -= [max(0, own.surprise(lang) - _USUAL_SURPRISE) for own in substitutions]
+    gains -= [_LOSS * max(0, own.surprise(lang) - _USUAL_SURPRISE) for own in substitutions]
     chances = expit(logit(np.clip([edit.confidence for edit in edits], 1e-6, 0.99)) + gains)
     return [e._replace(confidence=p) for e, p in zip(edits, chances.tolist(), strict=True)]
 
