@@ -9,18 +9,25 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
+from typing import Any
 
 from aligncombo.formats.database import Connection, database, stream
 from aligncombo.language.languages import language
 from aligncombo.language.tokens import normal_form, tokenize
+from aligncombo.lexicon.wordnet import PARTS, WordNet
 from aligncombo.tables.bitext import count_bitext
 from aligncombo.tables.pivoting import MAX_LENGTH, pivot
 from training.corpora import europarl
-from training.lexicons import PARTS, wordnet
+from training.lexicons import WORDNET
 
 PAIRS = 40_000
 FREQUENT = 5
 LIKELY = 0.05
+
+
+@cache
+def wordnet() -> Any:
+    return WordNet(WORDNET).reader
 
 
 @cache

@@ -129,7 +129,7 @@ def _member(examples: Sequence[Example], seed: int) -> tuple[Floats32, Floats32]
         schedule.step()
     with torch.no_grad():
         # Two more units carry the direct weights, as x = relu(x) - relu(-x).
-        return np.column_stack([hidden, direct, -direct]), np.append(out, np.float32([1, -1]))
+        return np.column_stack([hidden, direct, -direct]), np.append(out, np.array([1, -1], "f4"))
 
 
 def fitted(examples: Sequence[Example]) -> Network:

@@ -16,7 +16,6 @@ from aligncombo.lexicon.vectors import NEEDS_GENSIM, NO_VECTORS, Words, WordVect
 WINDOW = 10
 DIMENSIONS = 80
 MAX_WORDS = 25_000
-Contexts, NO_CONTEXTS = WordVectors, NO_VECTORS
 
 
 @cache

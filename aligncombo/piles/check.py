@@ -52,7 +52,7 @@ def scored_pairs(
         # In double precision, so that the order of a sum cannot show in a rounded score.
         table = as_table(columns).astype(float)
         scores = first.probabilities(table)
-        is_changed = as_table(columns, CHANGES).any(1)
+        is_changed = as_table(columns, CHANGES).max(1) > 0
         found = candidates.pairs[part], table, is_changed, scores
         kept.append([own[scores >= HOPELESS] for own in found])
     pairs, table, is_changed, scores = map(np.concatenate, zip(*kept, strict=True))

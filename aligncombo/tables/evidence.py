@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from aligncombo.formats.database import Connection, stream
 from aligncombo.language.languages import function_words, language
-from aligncombo.lexicon.contexts import NO_CONTEXTS, Contexts, build_contexts
+from aligncombo.lexicon.contexts import build_contexts
+from aligncombo.lexicon.vectors import NO_VECTORS, WordVectors
 
 _PAIRS_A_STEP = 4000
 _CONTEXT_PAIRS = range(200, 4000)
@@ -111,7 +112,7 @@ def _capitals_mark_names(db: Connection, lang: str) -> bool:
     return bool(too_few or capitalised < _USUAL_CAPITALS * words)
 
 
-def own_contexts(db: Connection, lang: str) -> Contexts:
+def own_contexts(db: Connection, lang: str) -> WordVectors:
     """Context vectors from the user's own text."""
 
     def sentences() -> Iterator[list[str]]:
@@ -121,5 +122,5 @@ def own_contexts(db: Connection, lang: str) -> Contexts:
 
     ((size,),) = db.sql("SELECT count(*) FROM pairs").fetchall()
     if size < _CONTEXT_PAIRS.start:
-        return NO_CONTEXTS
+        return NO_VECTORS
     return build_contexts(sentences, lang)

@@ -76,7 +76,7 @@ def _in_workbook(path: PathLike) -> str | None:
     return None
 
 
-def _is_marked(names: list[str], rows: Iterable[Sequence[Any]]) -> bool:
+def _is_marked(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> bool:
     """Whether a row has something outside the columns that we fill in."""
     from aligncombo.tables.review import HEADER
 

@@ -13,9 +13,9 @@ import numpy as np
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.slots import SLOT
 from aligncombo.formats.database import Connection, load, stream
-from aligncombo.lexicon.contexts import NO_CONTEXTS, Contexts
 from aligncombo.lexicon.likeness import Likeness
 from aligncombo.lexicon.ngrams import rarities
+from aligncombo.lexicon.vectors import NO_VECTORS, WordVectors
 from aligncombo.tables.evidence import gather_evidence, own_contexts
 from aligncombo.tables.features import Evidence
 from aligncombo.tables.interchange import Interchange
@@ -66,7 +66,7 @@ def score_entries(db: Connection, lang: str, where: str, model: Interchange | No
 
 class _Scorer:
     def __init__(
-        self, lang: str, model: Interchange, use_encoder: bool, contexts: Contexts = NO_CONTEXTS
+        self, lang: str, model: Interchange, use_encoder: bool, contexts: WordVectors = NO_VECTORS
     ) -> None:
         self._lang, self._model, self._contexts = lang, model, contexts
         self._use_encoder = use_encoder
@@ -103,7 +103,7 @@ def add_word_facts(
     lang: str,
     use_encoder: bool,
     use_lists: bool = True,
-    contexts: Contexts = NO_CONTEXTS,
+    contexts: WordVectors = NO_VECTORS,
 ) -> None:
     """What lists and vectors say. All facts are rounded as they are stored, and zeros left out."""
     if not entries:

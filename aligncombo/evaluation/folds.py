@@ -1,1 +1,0 @@
-from aligncombo.learning.folds import assign_folds as assign_folds
