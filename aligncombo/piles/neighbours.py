@@ -16,9 +16,8 @@ def nearest(vectors: Floats32, count: int, progress: Progress = silently) -> Int
     # In bytes, which are quicker to compare. Each row gets the whole range.
     largest = np.abs(vectors).max(1, keepdims=True).clip(1e-9)
     rows = np.rint(vectors * (127 / largest)).astype(np.int8)
-    index.add(
-        np.arange(len(rows)), rows, threads=1
-    )  # with more, the graph would depend on their timing
+    # With several threads, the graph would depend on their timing.
+    index.add(np.arange(len(rows)), rows, threads=1)
     neighbours = np.empty((len(rows), min(count, len(rows) - 1)), np.int64)
     for text, row in enumerate(progress(rows, "Searching", len(rows), "texts")):
         found = index.search(row, count + 1, threads=1).keys

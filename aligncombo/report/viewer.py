@@ -51,7 +51,7 @@ def editor_page(pairs: Sequence[Inspected], title: str, is_settling: bool = Fals
         "keys": _storage_keys(own, is_settling or any(map(is_open_dispute, own))),
         "plainKeys": pair_keys(own),
         "firstRelease": {
-            "keys": list(_first_release_keys(records)),
+            "keys": list(_version_1_keys(records)),
             "places": [places[twins.get(k, k)] for k in range(len(pairs))],
         },
     }
@@ -89,7 +89,7 @@ def _storage_keys(records: Sequence[Record], is_settling: bool) -> list[str]:
     return keys
 
 
-def _first_release_keys(records: Sequence[Record]) -> Iterator[str]:
+def _version_1_keys(records: Sequence[Record]) -> Iterator[str]:
     """Version 1 stored work under a digest of the page's whole list of pairs, as JSON.
 
     This gives the digest for each beginning of the list, since pairs may have been added since.
