@@ -7,12 +7,12 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import aligncombo
-from aligncombo.alignment.outcome import links_of
 from aligncombo.alignment.proposing import propose
 from aligncombo.alignment.union import unite
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.language.annotator import Annotator
 from aligncombo.sdk import Aligner, candidates_from_grid, candidates_from_links
+from aligncombo.validation.linking import links_of
 from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.measuring import Features
 from aligncombo.validation.selection import select
@@ -38,7 +38,9 @@ def test_the_golds_own_atoms_pass_through_selection(data):
         },
     )
     kept = select(batch, np.random.default_rng(0).uniform(0.5, 1, len(batch)), 0.5)
-    assert list(map(set, links_of(batch, kept))) == [record.links for record in gold]
+    assert list(map(set, links_of(batch, kept, kept * 1.0).links)) == [
+        record.links for record in gold
+    ]
 
 
 def test_the_grids_atoms_agree_with_the_plain_ones():

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
-from itertools import pairwise
 
 import numpy as np
 
 from aligncombo.core.arrays import Floats, Mask
 from aligncombo.core.memo import memo
 from aligncombo.core.results import Phrase, Result
-from aligncombo.core.sentences import MAX_TOKENS
-from aligncombo.core.spans import Link, Span
+from aligncombo.core.spans import Span
 from aligncombo.language.languages import function_words, is_punctuation
 from aligncombo.plugin.batch import Batch
+from aligncombo.validation.linking import links_of
 
 # Looking these up is several times faster than making them.
 _span = lru_cache(maxsize=1 << 14)(Span)
@@ -30,7 +29,7 @@ def results_of(
     kept = np.ones(len(batch), bool) if kept is None else kept
     confidence = batch.scores.max(1) if probabilities is None else probabilities
     parts = (
-        links_of(batch, kept),
+        links_of(batch, kept, confidence).links,
         _scores(batch, kept, confidence, lang, target_lang),
         _phrases(batch, kept, probabilities),
     )
@@ -38,17 +37,6 @@ def results_of(
     return [
         Result(p.id, p.source.tokens, p.target.tokens, links, score, phrases, languages=languages)
         for p, links, score, phrases in zip(batch.pairs, *parts, strict=True)
-    ]
-
-
-def links_of(batch: Batch, kept: Mask) -> list[list[Link]]:
-    rows, i, j = batch.links[kept[batch.links[:, 0]]].T
-    shape = max(1, len(batch.pairs)), MAX_TOKENS, MAX_TOKENS
-    keys = np.sort(np.ravel_multi_index((batch.owners[rows], i, j), shape))
-    owners, i, j = np.unravel_index(keys[np.diff(keys, prepend=-1) > 0], shape)
-    links = list(zip(i.tolist(), j.tolist(), strict=True))
-    return [
-        links[a:b] for a, b in pairwise(owners.searchsorted(range(len(batch.pairs) + 1)).tolist())
     ]
 
 
