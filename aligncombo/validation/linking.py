@@ -18,7 +18,9 @@ class Links(NamedTuple):
     probabilities: list[list[float]]
 
 
-def links_of(batch: Batch, kept: Mask, probabilities: Floats) -> Links:
+def links_of(
+    batch: Batch, kept: Mask, probabilities: Floats, threshold: float | None = None
+) -> Links:
     """`probabilities` are those of all the proposals."""
     rows, i, j = batch.links[kept[batch.links[:, 0]]].T
     shape = max(1, len(batch.pairs)), MAX_TOKENS, MAX_TOKENS
