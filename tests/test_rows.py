@@ -26,6 +26,7 @@ THEIRS = {
     "label": ["1", "0", "0"],
 }
 SHEETS = ["csv", "tsv", "xlsx", "parquet"]
+DETAILS = ["link_probabilities", "source_offsets", "target_offsets"]
 FAST = "--preset", "fast"
 pytestmark = pytest.mark.filterwarnings("ignore:.*is empty")
 
@@ -76,7 +77,8 @@ def test_align_keeps_every_row_and_column(read, written, file):
         assert list(found) == ["id", "source", "target", "links", *theirs, "score", "phrases"]
         assert found["id"] == THEIRS["ref"] and found["source"][0] == "She gave up ."
     else:
-        assert list(found) == [*theirs, "links", "score", "phrases"]
+        details = DETAILS if written == "parquet" else []
+        assert list(found) == [*theirs, "links", "score", "phrases", *details]
     assert [filled(found[name]) for name in theirs] == list(THEIRS.values())
     assert float(found["score"][0]) == loaded("fast").align("She gave up.", "She quit.").score
     if written == "parquet":
@@ -157,6 +159,33 @@ def test_json_lines_keep_their_keys_and_our_probabilities(file):
     assert cli("convert", file("b.jsonl", aligned.out), "-").out == aligned.out
     (turned,) = cli("convert", "b.jsonl", "-", "--swap").rows[0]["phrases"]
     assert (turned["source_text"], turned["source_span"]) == ("quit", [1, 2])
+
+
+def test_probabilities_and_offsets_are_read_back_as_ours(file):
+    given = {"source": "Zoë  gave up, alas", "target": "alas, Zoë quit", "big": 2**70}
+    aligned = cli("align", file("a.jsonl", json.dumps(given)), *FAST)
+    (row,) = aligned.rows
+    assert row["big"] == 2**70
+    for side in ("source", "target"):
+        assert [given[side][a:b] for a, b in row[f"{side}_offsets"]] == row[side]
+    chances = dict(zip(map(tuple, row["links"]), row["link_probabilities"], strict=True))
+    assert len(set(chances.values())) > 1 and all(0 < p <= 1 for p in chances.values())
+
+    (turned,) = cli("convert", file("b.jsonl", aligned.out), "-", "--swap").rows
+    assert turned["source_offsets"] == row["target_offsets"]
+    assert turned["link_probabilities"] == [chances[i, j] for j, i in turned["links"]]
+    assert "offsets" not in cli("convert", "b.jsonl", "-", "--format", "csv").out
+    assert "input_source_offsets" not in cli("align", "b.jsonl", *FAST).out
+
+    row["links"].pop()
+    (edited,) = cli("convert", file("c.jsonl", json.dumps(row)), "-").rows
+    assert "link_probabilities" not in edited
+
+
+def test_a_users_own_offsets_stay_theirs(file):
+    given = {"source": "she gave up", "target": "she quit", "source_offsets": "p. 3"}
+    (row,) = cli("align", file("a.jsonl", json.dumps(given)), *FAST).rows
+    assert row["input_source_offsets"] == "p. 3"
 
 
 def test_a_key_that_comes_late_gets_its_column(file):

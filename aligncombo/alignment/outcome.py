@@ -28,15 +28,28 @@ def results_of(
     """Without `kept` and `probabilities`, the results hold the whole union."""
     kept = np.ones(len(batch), bool) if kept is None else kept
     confidence = batch.scores.max(1) if probabilities is None else probabilities
+    linked = links_of(batch, kept, confidence)
     parts = (
-        links_of(batch, kept, confidence).links,
+        linked.links,
+        linked.probabilities,
         _scores(batch, kept, confidence, lang, target_lang),
         _phrases(batch, kept, probabilities),
     )
     languages = target_lang and f"{lang},{target_lang}"
     return [
-        Result(p.id, p.source.tokens, p.target.tokens, links, score, phrases, languages=languages)
-        for p, links, score, phrases in zip(batch.pairs, *parts, strict=True)
+        Result(
+            pair.id,
+            pair.source.tokens,
+            pair.target.tokens,
+            links,
+            score,
+            phrases,
+            languages=languages,
+            link_probabilities=chances,
+            source_offsets=pair.source.offsets,
+            target_offsets=pair.target.offsets,
+        )
+        for pair, links, chances, score, phrases in zip(batch.pairs, *parts, strict=True)
     ]
 
 

@@ -1,11 +1,13 @@
 """The links that a pair came with: from gold, from another tool or from an earlier run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from aligncombo.core.spans import Box, Link
 
+Offsets = Sequence[tuple[int, int]]
+"""Where each token starts and ends among the characters of its sentence."""
 _OTHER_SIDE = {"source": "target", "target": "source"}
 
 
@@ -42,6 +44,8 @@ class Alignment:
     possible: frozenset[Link] = frozenset()
     phrases: tuple[StoredPhrase, ...] | None = None
     score: float | None = None
+    probabilities: Mapping[Link, float] | None = None
+    offsets: tuple[Offsets, Offsets] | None = None
 
     @property
     def boxes(self) -> list[Box] | None:
@@ -53,6 +57,8 @@ class Alignment:
             frozenset((j, i) for i, j in self.possible),
             self.phrases and tuple(phrase.swapped() for phrase in self.phrases),
             self.score,
+            self.probabilities and {(j, i): p for (i, j), p in self.probabilities.items()},
+            self.offsets and (self.offsets[1], self.offsets[0]),
         )
 
 

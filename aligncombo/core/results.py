@@ -4,13 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from aligncombo.core.alignments import Alignment, StoredPhrase
+from aligncombo.core.alignments import Alignment, Offsets, StoredPhrase
 from aligncombo.core.drawing import draw
 from aligncombo.core.edits import Edit
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Row
 from aligncombo.core.spans import Link, Span
+
+DETAIL_KEYS = ("link_probabilities", "source_offsets", "target_offsets")
+"""These are for programs, so spreadsheets leave them out."""
+RESULT_KEYS = ("links", "score", "phrases", *DETAIL_KEYS)
 
 
 class Phrase(NamedTuple):
@@ -30,6 +34,8 @@ class Phrase(NamedTuple):
 class Result:
     """An aligned pair. `score` says how far it is a paraphrase, from 0 to 1.
 
+    `link_probabilities` are in the order of `links`; without a validator, each is the best score
+    that an aligner gave the link. The offsets are each token's characters in the text as given.
     `edits` is None unless they were asked for. `languages` is like `en,es` for a translation.
     """
 
@@ -42,6 +48,9 @@ class Result:
     row: Row = field(default_factory=Row, repr=False, compare=False)
     edits: list[Edit] | None = field(default=None, repr=False)
     languages: str | None = field(default=None, repr=False)
+    link_probabilities: list[float] = field(default_factory=list, repr=False)
+    source_offsets: Offsets = field(default_factory=list, repr=False, compare=False)
+    target_offsets: Offsets = field(default_factory=list, repr=False, compare=False)
 
     def _repr_html_(self) -> str:
         return draw(self)
@@ -65,6 +74,9 @@ class Result:
             "links": self.links,
             "score": self.score,
             "phrases": [phrase._asdict() for phrase in self.phrases],
+            "link_probabilities": self.link_probabilities,
+            "source_offsets": self.source_offsets,
+            "target_offsets": self.target_offsets,
         }
         if self.languages:
             keys["languages"] = self.languages
@@ -89,6 +101,8 @@ def as_record(result: Result) -> Record:
         for phrase in result.phrases
     )
     alignment = Alignment(frozenset(result.links), phrases=phrases, score=result.score)
+    alignment.probabilities = dict(zip(result.links, result.link_probabilities, strict=False))
+    alignment.offsets = result.source_offsets, result.target_offsets
     return Record(
         result.id, result.source, result.target, result.row, alignment, languages=result.languages
     )

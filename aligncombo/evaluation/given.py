@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from aligncombo.core.records import Record
-from aligncombo.core.results import Result, as_record
+from aligncombo.core.results import DETAIL_KEYS, Result, as_record
 from aligncombo.evaluation.datasets import locate
 from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.formats.frames import frame_rows, is_frame
@@ -46,7 +46,8 @@ def _as_pair(item: Any) -> Any:
         and not isinstance(item.get("source"), list | tuple)
     ):
         # A row of `align_frame` holds the raw sentences, and not the tokens that its links count.
-        return {key: value for key, value in item.items() if key not in ("links", "phrases")}
+        ours = "links", "phrases", *DETAIL_KEYS
+        return {key: value for key, value in item.items() if key not in ours}
     return item
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import filterfalse
 from typing import Any
 
+import orjson
+
 from aligncombo.core.records import Record, unreadable
 from aligncombo.formats.files import Input
 from aligncombo.formats.objects import Objects
@@ -38,7 +40,24 @@ def read(source: Input, how: Objects) -> Iterator[Record]:
             yield unreadable(origin, f"{cause}; {_EXAMPLE}", item if isinstance(item, dict) else {})
 
 
-def line_of(item: dict[str, Any]) -> str:
+def line_of(item: dict[str, Any], compact: bool = False) -> str:
     """JSON as one line, also for readers that take U+2028, U+2029 or U+0085 as a line's end."""
-    line = json.dumps(item, ensure_ascii=False, default=str)
+    separators = (",", ":") if compact else None
+    return _whole(json.dumps(item, ensure_ascii=False, default=str, separators=separators))
+
+
+def result_line(ours: dict[str, Any], theirs: dict[str, Any]) -> str:
+    """A compact `line_of`. A result has hundreds of numbers, which orjson writes fast.
+
+    It would refuse a user's very large integers and turn NaN into null, so it gets ours alone.
+    """
+    line = _whole(orjson.dumps(ours, default=list).decode())
+    if not theirs:
+        return line
+    return line.removesuffix("}\n") + "," + line_of(theirs, compact=True).removeprefix("{")
+
+
+def _whole(line: str) -> str:
+    if line.isascii():
+        return line + "\n"
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"

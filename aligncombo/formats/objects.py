@@ -1,7 +1,7 @@
 """Records from JSON objects, and from the dicts, tuples and frames that Python callers give."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from aligncombo.core.alignments import Alignment, StoredPhrase
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.core.records import Record, Text, split_tokens, unreadable
+from aligncombo.core.results import DETAIL_KEYS
 from aligncombo.core.rows import GOLD_KEY, Header, Row
 from aligncombo.formats.cells import cell_text, is_link, is_missing, is_tokens
 from aligncombo.formats.common import SURROGATE, format_links, parse_two_fields
@@ -109,7 +110,27 @@ class Objects:
         if "phrases" in row.header.roles:
             found.phrases = _phrases(row.cell("phrases"), source_size, target_size)
             found.score = row.cell("score") if type(row.cell("score")) in (int, float) else None
+            self._take_details(row, found, [source_size, target_size])
         return found
+
+    def _take_details(self, row: Row, found: Alignment, sizes: list[int]) -> None:
+        """They are dropped where they no longer fit, as when someone has edited the links."""
+        chances, *offsets = (row.cell(key) for key in DETAIL_KEYS)
+        row.columns = {key: cell for key, cell in row.columns.items() if key not in DETAIL_KEYS}
+        links = row.cell("links")
+        if isinstance(links, list) and _is_list_of(chances, len(links), _is_probability):
+            in_order = [(i - self.base, j - self.base) for i, j in links]
+            found.probabilities = dict(zip(in_order, chances, strict=True))
+        if all(map(_is_list_of, offsets, sizes, [is_link, is_link])):
+            found.offsets = list(map(tuple, offsets[0])), list(map(tuple, offsets[1]))
+
+
+def _is_list_of(value: Any, size: int, fits: Callable[[Any], bool]) -> bool:
+    return isinstance(value, list) and len(value) == size and all(map(fits, value))
+
+
+def _is_probability(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value <= 1
 
 
 @lru_cache(maxsize=64)

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from aligncombo.core.edits import wording
+from aligncombo.core.results import DETAIL_KEYS, Result
 from aligncombo.core.rows import Row, beside
 from aligncombo.formats.common import format_links
-from aligncombo.formats.jsonl import line_of
+from aligncombo.formats.jsonl import line_of, result_line
 from aligncombo.formats.sheet_writing import SheetRow, write_sheet
 from aligncombo.storage.files import PathLike, open_output
 
 PAIR_KEYS = ("id", "source", "target")
-LINK_KEYS = ("links", "possible", "possibleAlign", "reviewed", "phrases")
+LINK_KEYS = ("links", "possible", "possibleAlign", "reviewed", "phrases", *DETAIL_KEYS)
 """Names that our readers take as part of an alignment, and that no other column may so have."""
 
 
@@ -29,6 +30,9 @@ class _Nested(NamedTuple):
 
     parquet_type: str
     as_text: Callable[[Any], str]
+
+
+_DETAIL_TYPES = dict(zip(DETAIL_KEYS, ("DOUBLE[]", "INTEGER[][]", "INTEGER[][]"), strict=True))
 
 
 def _phrases_text(phrases: list[dict[str, Any]]) -> str:
@@ -87,13 +91,25 @@ def sheet_row(
             types[key] = _NESTED[key].parquet_type
         elif after[key] is not None:
             values[key] = _NESTED[key].as_text(after[key])
+    for key in after.keys() & _DETAIL_TYPES.keys():
+        if name == "parquet":
+            types[key] = _DETAIL_TYPES[key]
+        else:
+            del values[key]
     return SheetRow(values, types)
 
 
 def json_line(ours: dict[str, Any], theirs: Mapping[str, Any]) -> str:
-    """Our keys, and then the user's columns, renamed where they would pass for ours."""
+    """Our keys, and then the user's columns."""
+    return line_of(ours | _renamed(theirs, ours), compact="phrases" in ours)
+
+
+def _renamed(theirs: Mapping[str, Any], ours: Mapping[str, Any]) -> dict[str, Any]:
+    """The user's columns, with other names where they would pass for ours."""
+    if not theirs:
+        return {}
     names = beside(theirs, [*ours, *(LINK_KEYS if "target" in ours else ())])
-    return line_of(ours | {names[key]: value for key, value in theirs.items()})
+    return {names[key]: value for key, value in theirs.items()}
 
 
 def write_answers(answers: Iterable[Answer], path: PathLike | None, name: str) -> None:
@@ -107,4 +123,6 @@ def write_answers(answers: Iterable[Answer], path: PathLike | None, name: str) -
             ours = answer.to_dict()
             # Our own keys give these back, and a file without a header gave them no names.
             told = [key for key in PAIR_KEYS if key in ours or not answer.row.header.is_named]
-            out.write(json_line(ours, answer.row.others(*told)))
+            theirs = _renamed(answer.row.others(*told), ours)
+            is_result = isinstance(answer, Result)
+            out.write(result_line(ours, theirs) if is_result else line_of(ours | theirs))

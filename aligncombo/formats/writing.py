@@ -112,6 +112,11 @@ def _json_line(record: Record) -> str:
         "score": alignment and alignment.score,
         "phrases": alignment and alignment.phrases and [p.keys for p in alignment.phrases],
     }
+    if alignment and alignment.probabilities is not None:
+        chances = alignment.probabilities
+        known["link_probabilities"] = [chances.get(link) for link in sorted(alignment.links)]
+    if alignment and alignment.offsets:
+        known["source_offsets"], known["target_offsets"] = alignment.offsets
     ours = {key: value for key, value in known.items() if value is not None}
     return json_line(ours, _other_columns(record, ours))
 
