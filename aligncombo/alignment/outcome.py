@@ -24,11 +24,12 @@ def results_of(
     kept: Mask | None = None,
     probabilities: Floats | None = None,
     target_lang: str | None = None,
+    threshold: float | None = None,
 ) -> list[Result]:
     """Without `kept` and `probabilities`, the results hold the whole union."""
     kept = np.ones(len(batch), bool) if kept is None else kept
     confidence = batch.scores.max(1) if probabilities is None else probabilities
-    linked = links_of(batch, kept, confidence)
+    linked = links_of(batch, kept, confidence, threshold)
     parts = (
         linked.links,
         linked.probabilities,
