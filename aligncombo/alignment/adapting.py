@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from aligncombo.alignment.model import Model
+from aligncombo.alignment.trusting import welcome
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.core.sentences import Pair
@@ -14,14 +15,17 @@ from aligncombo.runtime.batches import batches
 
 def adapt(model: Model, text: Iterable[Record], skip: bool) -> None:
     """`text` is walked more than once."""
-    learners = [aligner for aligner in model.aligners if learns_from_text(aligner)]
+    learners = [aligner for aligner in model.members if learns_from_text(aligner)]
     if not learners:
         raise AligncomboError(
-            f"--adapt has no effect: none of {', '.join(a.name for a in model.aligners)} learns "
+            f"--adapt has no effect: none of {', '.join(a.name for a in model.members)} learns "
             "without gold; `em` does, as in --preset fast"
         )
     for aligner in learners:
         fit_on_text(model, aligner, [text], skip)
+    newcomers, model.newcomers = model.newcomers, []
+    given = {aligner.name: trust for aligner, trust in newcomers if trust.given}
+    welcome(model, [aligner for aligner, _ in newcomers], given)
 
 
 def fit_on_text(

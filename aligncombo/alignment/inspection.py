@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aligncombo.alignment.newcomers import logit
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.core.arrays import Mask
 from aligncombo.core.atoms import atoms
@@ -67,7 +68,7 @@ def _inspect(
     batch, results, validation = model.decide(pairs)
     if model.validator is None or validation is None:
         return [as_stored(as_record(result)) for result in results], notes
-    features, chances, kept = validation
+    features, chances, kept, origins = validation
     found = [Inspected(as_record(result)) for result in results]
     for row, i, j in batch.links[
         select(batch, chances, min(LEAST_SHOWN, model.threshold))[batch.links[:, 0]]
@@ -76,8 +77,10 @@ def _inspect(
     likely = ~batch.identical & (kept | (chances >= LEAST_SHOWN))
     in_gold = _in_gold(batch, records) if is_gold else np.zeros(len(batch), bool)
     rows = np.flatnonzero(likely | in_gold)
-    reasons = model.validator.reasons(features.take(rows), REASONS)
-    for row, own in zip(rows, reasons, strict=True):
+    validated = origins[rows][origins[rows] >= 0]
+    reasons = iter(model.validator.reasons(features.take(validated), REASONS))
+    for row in rows:
+        own = next(reasons) if origins[row] >= 0 else (("TRUST", logit(chances[row])),)
         box = tuple(batch.boxes[row].tolist())
         shown = Shown(
             box, bool(kept[row]), round(float(chances[row]), 4), batch.proposers[row], own

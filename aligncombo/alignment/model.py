@@ -1,21 +1,25 @@
 """A model, and what it does to one batch of pairs."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from aligncombo.alignment.glossary import Glossary
+from aligncombo.alignment.newcomers import Newcomer, hear
 from aligncombo.alignment.outcome import results_of
 from aligncombo.alignment.passages import Part, parts_of, propose_for_parts, reassembled
 from aligncombo.alignment.union import unite
-from aligncombo.core.arrays import Floats, Mask
+from aligncombo.core.arrays import Floats, Ints, Mask
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
-from aligncombo.plugin.base import Aligner, FeatureGroup
+from aligncombo.plugin.base import Aligner, Component, FeatureGroup
 from aligncombo.plugin.batch import Batch
 from aligncombo.plugin.registry import Extra
 from aligncombo.runtime.batches import Notes
@@ -24,12 +28,21 @@ from aligncombo.validation.selection import select
 from aligncombo.validation.validator import Validator
 
 
+class Validation(NamedTuple):
+    """`origins` gives each proposal's row of `features`, or -1 where a newcomer decided it."""
+
+    features: Features
+    probabilities: Floats
+    kept: Mask
+    origins: Ints
+
+
 class Decision(NamedTuple):
-    """The union and its results; with a validator, also features, probabilities and the kept."""
+    """The union and its results."""
 
     batch: Batch
     results: list[Result]
-    validation: tuple[Features, Floats, Mask] | None = None
+    validation: Validation | None = None
 
 
 @dataclass
@@ -49,26 +62,59 @@ class Model:
     seen: frozenset[int] = frozenset()
     """Fingerprints of the gold pairs that it was trained on."""
     target_lang: str | None = None
+    newcomers: list[Newcomer] = field(default_factory=list)
+    """The aligners that the validator was not trained on. They are heard after it."""
+
+    @property
+    def members(self) -> list[Aligner]:
+        """All the aligners that run."""
+        return [*self.aligners, *(newcomer.aligner for newcomer in self.newcomers)]
+
+    @property
+    def langs(self) -> tuple[str, str]:
+        return self.lang, self.target_lang or self.lang
+
+    @property
+    def glossary(self) -> Glossary | None:
+        """Its `has(source, target)` says whether the user counts two phrases as the same."""
+        return next((a for a in self.members if isinstance(a, Glossary)), None)
 
     @cached_property
     def annotator(self) -> Annotator:
-        parts = [*self.aligners, *self.groups]
-        return Annotator(
-            self.lang, {layer for part in parts for layer in part.layers}, self.target_lang
-        )
+        return self.annotator_for([*self.members, *self.groups])
+
+    def annotator_for(self, parts: Iterable[Component]) -> Annotator:
+        layers = {layer for part in parts for layer in part.layers}
+        return Annotator(self.lang, layers, self.target_lang)
 
     def decide(self, pairs: Sequence[Pair]) -> Decision:
-        parts = self._parts(pairs)
-        proposed = {a.name: propose_for_parts(a, parts, pairs) for a in self.aligners}
-        proposals = unite([part.pair for part in parts], proposed)
-        batch = reassembled(proposals, parts, pairs)
         if self.validator is None:
+            _, batch = self._unite(pairs)
             return Decision(batch, results_of(batch, self.lang, target_lang=self.target_lang))
+        batch, validation = self.validate(pairs)
+        features, probabilities, kept, origins = validation
+        if self.newcomers:
+            heard = hear(self.newcomers, batch, probabilities, kept, self.langs)
+            batch, probabilities, origins = heard
+            kept = select(batch, probabilities, self.threshold)
+        results = results_of(batch, self.lang, kept, probabilities, self.target_lang)
+        return Decision(batch, results, Validation(features, probabilities, kept, origins))
+
+    def validate(self, pairs: Sequence[Pair]) -> tuple[Batch, Validation]:
+        """The union of the validator's own aligners, and its verdict."""
+        assert self.validator is not None
+        proposals, batch = self._unite(pairs)
         features = measure(self.groups, proposals)
         probabilities = self.validator.probabilities(features)
         kept = select(batch, probabilities, self.threshold)
-        results = results_of(batch, self.lang, kept, probabilities, self.target_lang)
-        return Decision(batch, results, (features, probabilities, kept))
+        return batch, Validation(features, probabilities, kept, np.arange(len(batch)))
+
+    def _unite(self, pairs: Sequence[Pair]) -> tuple[Batch, Batch]:
+        """The union for the pairs' parts, and row for row the same for the whole pairs."""
+        parts = self._parts(pairs)
+        proposed = {a.name: propose_for_parts(a, parts, pairs) for a in self.aligners}
+        proposals = unite([part.pair for part in parts], proposed)
+        return proposals, reassembled(proposals, parts, pairs)
 
     def _parts(self, pairs: Sequence[Pair]) -> list[Part]:
         # Parts are matched by the words that they share, and translations share few.

@@ -6,11 +6,14 @@ from typing import Any
 
 from aligncombo.alignment import pickling, store
 from aligncombo.alignment.adapting import adapt
+from aligncombo.alignment.external import External
+from aligncombo.alignment.glossary import GlossarySource
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.plan import AlignerChoice, load_model
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, Text
 from aligncombo.core.results import Result
+from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.formats.frames import frame_texts, with_results
 from aligncombo.formats.objects import as_records
 from aligncombo.plugin.registry import Extra
@@ -49,7 +52,12 @@ class Pipeline:
 
     @property
     def aligners(self) -> tuple[str, ...]:
-        return tuple(aligner.name for aligner in self._model.aligners)
+        return tuple(aligner.name for aligner in self._model.members)
+
+    @property
+    def trust(self) -> dict[str, float]:
+        """How far each aligner is trusted that the validator was not trained on, from 0 to 1."""
+        return {aligner.name: trust.value for aligner, trust in self._model.newcomers}
 
     @property
     def training(self) -> Mapping[str, Any]:
@@ -64,11 +72,14 @@ class Pipeline:
         if model.target_lang:
             parts.append(f"target_lang:{model.target_lang}")
         parts.append(f"aligners:{'+'.join(self.aligners)}")
-        for aligner in model.aligners:
+        for aligner in model.members:
             changed = [
                 kv for kv in aligner.options.items() if kv not in type(aligner).options.items()
             ]
             parts += [f"{aligner.name}.{name}:{value}" for name, value in changed]
+        if model.glossary:
+            parts.append(f"glossary:{model.glossary.checksum}")
+        parts += [f"trust.{name}:{value:g}" for name, value in self.trust.items()]
         parts.append(f"threshold:{model.threshold:g}" if model.validator else "validate:no")
         return "|".join(parts)
 
@@ -151,12 +162,21 @@ def load(
     threshold: float | None = None,
     options: Mapping[str, Any] | None = None,
     plugins: Iterable[Extra] = (),
+    glossary: GlossarySource | None = None,
+    trust: Mapping[str, float] | None = None,
+    external: Mapping[str, Gold] | None = None,
 ) -> Pipeline:
     """Load a preset, by name, or a model folder.
 
     `lang` defaults to the folder's language, or to English; for translations it is like `"en,fr"`.
-    `aligners` are names or objects; to choose others than the model's, pass `validate=False`.
+    `aligners` are names or objects; to leave out any of the model's, pass `validate=False`.
     `options` are like `{"edit.shifts": False}`. `plugins` are files, classes or objects that are
-    not installed.
+    not installed. `glossary` is a file, a dict or a list of (term, term). `external` names other
+    programs' links, each a file or a list of (source, target, links). None of these needs training;
+    `trust`, like `{"rhyme": 0.2}`, overrides how often one is taken to be right.
     """
-    return Pipeline(load_model(model, lang, aligners, validate, threshold, options, plugins))
+    stored = [External(name, gold_records(links)) for name, links in (external or {}).items()]
+    extras = [*plugins, *stored]
+    return Pipeline(
+        load_model(model, lang, aligners, validate, threshold, options, extras, glossary, trust)
+    )

@@ -8,7 +8,10 @@ from typing import Any
 
 from aligncombo.alignment import store
 from aligncombo.alignment.external import External
+from aligncombo.alignment.glossary import Glossary, GlossarySource, read_glossary
 from aligncombo.alignment.model import Model
+from aligncombo.alignment.newcomers import Trust
+from aligncombo.alignment.trusting import given_trusts, welcome
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.records import Record
 from aligncombo.language.languages import DEFAULT, NEUTRAL, listed
@@ -56,11 +59,13 @@ def plan(
     options: Mapping[str, Any] | None = None,
     join: bool = False,
     translations: bool = False,
+    glossary: GlossarySource | None = None,
 ) -> Plan:
     """With no model, the named aligners stand alone, on their own defaults.
 
-    With `join`, aligners in `plugins` are added to the model's, unless it already has one of them
-    or `aligners` chooses; and so are feature groups. Two languages need `translations`.
+    With `join`, the aligners in `plugins` and those that `options` name are added to the model's,
+    unless `aligners` chooses; and so are feature groups. A `glossary` is added in any case.
+    Two languages need `translations`.
     """
     asked = sides(lang) if lang else None
     base = None if model is None else _find(model, asked)
@@ -69,11 +74,19 @@ def plan(
         refuse_translations("an experiment or a plugin's test", str(languages))
     chosen = [item for item in [*(aligners or ()), *(groups or ())] if not isinstance(item, str)]
     extras = [*plugins, *chosen]
-    registry = Registry(extras, features.GROUPS)
-    if join and base:
-        aligners = _joined(registry.aligners, base.aligners) if aligners is None else aligners
-        groups = _joined(registry.groups, base.groups) if groups is None else groups
-    settings = _by_plugin(options or {})
+    registry, settings = Registry(extras, features.GROUPS), _by_plugin(options or {})
+    if isinstance(aligners, str):
+        aligners = aligners.split(",")
+    if join and base and aligners is None:
+        named = [name for name in settings if name in registry.aligners.items]
+        aligners = [*_joined(registry, registry.aligners, base.aligners), *named]
+    if join and base and groups is None:
+        groups = _joined(registry, registry.groups, base.groups)
+    if glossary is not None or (base and any(part.glossary for part in base.aligners.values())):
+        entries = [] if glossary is None else read_glossary(glossary)
+        registry.aligners.add(Glossary(entries, languages), "--glossary")
+    if glossary is not None:
+        aligners = [*(aligners or (base.aligners if base else ())), Glossary.name]
     made = Plan(
         str(model or "none"),
         languages,
@@ -165,8 +178,16 @@ def _shipped_folder(preset: str, languages: Sides) -> Path:
     return neutral
 
 
-def _joined(catalogue: Catalogue[Any], stored: Mapping[str, store.Part]) -> list[str]:
-    return [*stored, *(catalogue.given if stored.keys().isdisjoint(catalogue.given) else ())]
+def _joined(
+    registry: Registry, catalogue: Catalogue[Any], stored: Mapping[str, store.Part]
+) -> list[str]:
+    """Where the model has one of a plugin's parts, the others were left out on purpose."""
+    names = list(stored)
+    for _, parts in registry.brought:
+        own = [part.name for part in parts if catalogue.items.get(part.name) is part]
+        if stored.keys().isdisjoint(own):
+            names += own
+    return names
 
 
 def _by_plugin(options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
@@ -208,18 +229,25 @@ def _recipes(
         else:
             recipes[maker.name] = Recipe(maker, options)
     # The model's own order, so that results do not depend on the order of --aligners.
-    order = list(stored) if recipes.keys() == stored.keys() else list(recipes)
+    order = dict.fromkeys([*stored, *recipes]) if recipes.keys() >= stored.keys() else recipes
     return [recipes[name] for name in order]
 
 
-def build(made: Plan, validate: bool, threshold: float | None = None) -> Model:
+def build(
+    made: Plan,
+    validate: bool,
+    threshold: float | None = None,
+    trust: Mapping[str, Any] | None = None,
+) -> Model:
     base = made.base if validate and made.base and made.base.validator else None
     if threshold is not None and not (base and 0 <= threshold <= 1):
         raise AligncomboError("--threshold takes a number from 0 to 1, and needs the validator")
     names = [recipe.maker.name for recipe in made.aligners]
-    if base and names != list(base.aligners):
+    if trust and not base:
+        raise AligncomboError("--trust has no effect without the validator")
+    if base and not set(names) >= set(base.validated):
         raise AligncomboError(
-            f"the validator of {made.name} was trained on {', '.join(base.aligners)}, not on "
+            f"the validator of {made.name} was trained on {', '.join(base.validated)}, not on "
             f"{', '.join(names)}; make one with `aligncombo train GOLD --aligners "
             f"{','.join(names)} -o DIR`, or pass --no-validate"
         )
@@ -236,7 +264,22 @@ def build(made: Plan, validate: bool, threshold: float | None = None) -> Model:
         model.groups = [recipe.build(made.sides.shared) for recipe in made.groups]
         model.validator, model.training, model.seen = base.validator, base.training, base.seen
         model.threshold = base.threshold if threshold is None else threshold
+        by_name = dict(zip(names, aligners, strict=True))
+        model.aligners = [by_name.pop(name) for name in base.validated]
+        known = _stored_trusts(base, by_name) | given_trusts(trust or {}, list(by_name))
+        welcome(model, by_name.values(), known)
     return model
+
+
+def _stored_trusts(base: store.Stored, newcomers: Mapping[str, Aligner]) -> dict[str, Trust]:
+    """A trust that was measured holds only for the same version and options."""
+    trusts = {}
+    for name, aligner in newcomers.items():
+        if (part := base.aligners.get(name)) and part.trust:
+            is_unchanged = (part.version, part.options) == (aligner.version, aligner.options)
+            if part.trust.given or is_unchanged:
+                trusts[name] = part.trust
+    return trusts
 
 
 def load_model(
@@ -247,9 +290,21 @@ def load_model(
     threshold: float | None = None,
     options: Mapping[str, Any] | None = None,
     plugins: Iterable[Extra] = (),
+    glossary: GlossarySource | None = None,
+    trust: Mapping[str, Any] | None = None,
 ) -> Model:
     if model is None and (validate or aligners is None):
         model = DEFAULT_PRESET
     groups = None if validate else ()
-    made = plan(model, lang, aligners, groups, plugins, options, join=True, translations=True)
-    return build(made, validate, threshold)
+    made = plan(
+        model,
+        lang,
+        aligners,
+        groups,
+        plugins,
+        options,
+        join=True,
+        translations=True,
+        glossary=glossary,
+    )
+    return build(made, validate, threshold, trust)

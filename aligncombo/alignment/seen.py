@@ -16,6 +16,6 @@ def were_seen(model: Model, gold: Sequence[Record]) -> list[bool]:
     pairs, _ = Annotator(model.lang, set(), model.target_lang).annotate(gold)
     return [
         fingerprint(record.source, record.target) in model.seen
-        or any(aligner.was_fitted_on(pair) for aligner in model.aligners)
+        or any(aligner.was_fitted_on(pair) for aligner in model.members)
         for record, pair in zip(gold, pairs, strict=True)
     ]

@@ -1,13 +1,15 @@
 """An alignment model in its folder: the validator, and each plugin's options and state."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from aligncombo.alignment.external import External
+from aligncombo.alignment.glossary import Glossary
 from aligncombo.alignment.model import Model
+from aligncombo.alignment.newcomers import Trust
 from aligncombo.core.errors import AligncomboError
 from aligncombo.plugin.base import Component
 from aligncombo.plugin.building import blame, title
@@ -27,6 +29,9 @@ class Part:
     state_version: int
     external: bool = False
     """Whether it was another program's stored links, which each run must be given."""
+    glossary: bool = False
+    trust: Trust | None = None
+    """Only a newcomer has one."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +45,17 @@ class Stored:
     seen: frozenset[int]
     target_lang: str | None = None
 
+    @property
+    def validated(self) -> list[str]:
+        """The aligners that the validator was trained on."""
+        return [name for name, part in self.aligners.items() if part.trust is None]
+
 
 def save(model: Model, folder: PathLike) -> None:
     with writing_model(folder, "alignment") as (fresh, manifest):
         manifest |= {
             "lang": model.lang,
-            "aligners": [_save_part(a, fresh / "aligners", model) for a in model.aligners],
+            "aligners": [_save_part(a, fresh / "aligners", model) for a in model.members],
             "feature_groups": [_save_part(g, fresh / "features", model) for g in model.groups],
             "features": model.validator.feature_names() if model.validator else None,
             "threshold": model.threshold,
@@ -53,6 +63,8 @@ def save(model: Model, folder: PathLike) -> None:
         }
         if model.target_lang:  # a reader of version 1 would take both sides for `lang`
             manifest |= {"format_version": 2, "target_lang": model.target_lang}
+        if model.newcomers or model.glossary:  # an older reader would not hear them
+            manifest |= {"format_version": 3}
         if model.validator:
             seen = np.array(sorted(model.seen), np.uint32)
             np.savez_compressed(fresh / "validator.npz", seen=seen, **model.validator.arrays())
@@ -72,12 +84,15 @@ def _save_part(part: Component, parent: Path, model: Model) -> dict[str, Any]:
         folder.rmdir()
     if not any(parent.iterdir()):
         parent.rmdir()
+    trusts = [trust for aligner, trust in model.newcomers if aligner is part]
     return {
         "name": part.name,
         "version": part.version,
         "options": dict(part.options),
         "state_version": part.state_version if has_state else None,
         **({"external": True} if isinstance(part, External) else {}),
+        **({"glossary": True} if isinstance(part, Glossary) else {}),
+        **({"trust": asdict(trusts[0])} if trusts else {}),
     }
 
 
@@ -114,5 +129,7 @@ def _parts(entries: list[dict[str, Any]], parent: Path) -> dict[str, Part]:
             state,
             state_version or 1,
             entry.get("external", False),
+            entry.get("glossary", False),
+            Trust(**entry["trust"]) if "trust" in entry else None,
         )
     return parts

@@ -61,6 +61,8 @@ class Choice(Group):
 @dataclass(frozen=True)
 class Aligning(Choice):
     lang: o.Langs = None
+    glossary: o.Glossaries = None
+    trust: o.Trusts = None
     no_validate: Annotated[
         bool, Option("--no-validate", help="Keep the whole union of candidates.")
     ] = False
@@ -103,6 +105,8 @@ class Aligning(Choice):
             self.threshold,
             o.settings(self.set),
             self.extras([whole], encoding),
+            self.glossary or None,
+            o.trusts(self.trust),
         )
         with ExitStack() as stack:
             if self.adapt:

@@ -57,7 +57,16 @@ Langs = Annotated[
     Option(metavar="L", help=f"{_LANG} To align translations: en,fr.", callback=_checked_lang),
 ]
 Plugins = Annotated[
-    list[Path] | None, text("FILE.py", "Load a plugin file.", "--plugin"), paths.READ
+    list[Path] | None, text("FILE.py", "Add the aligners of a plugin file.", "--plugin"), paths.READ
+]
+Glossaries = Annotated[
+    list[Path] | None,
+    text("FILE", "Terms that mean the same: a sheet of two columns, or any table.", "--glossary"),
+    paths.READ,
+]
+Trusts = Annotated[
+    list[str] | None,
+    text("NAME=P", "How often an untrained aligner is taken to be right, 0 to 1.", "--trust"),
 ]
 Adapt = Annotated[bool, Option("--adapt", help="Let unsupervised aligners learn from the input.")]
 SureOnly = Annotated[bool, Option("--sure-only", help="Leave out possible links.")]
@@ -123,6 +132,13 @@ def settings(given: list[str] | None) -> dict[str, str]:
         if "=" not in setting:
             raise AligncomboError(f"--set {setting}: write it as in --set edit.shifts=false")
     return dict(setting.split("=", 1) for setting in given or ())
+
+
+def trusts(given: list[str] | None) -> dict[str, str]:
+    for setting in given or ():
+        if "=" not in setting:
+            raise AligncomboError(f"--trust {setting}: write it as in --trust rhyme=0.8")
+    return settings(given)
 
 
 def refuse(reason: str, **given: object) -> None:

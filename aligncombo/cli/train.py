@@ -93,6 +93,11 @@ def _aligner(
 
     o.refuse("on alignment; pass --task", select=how.select, beam=how.beam > 1, plot=how.plot)
     o.refuse("in training", no_validate=aligning.no_validate)
+    o.refuse(
+        "in training; give it when you align",
+        glossary=aligning.glossary or None,
+        trust=aligning.trust or None,
+    )
     records = files.gold(gold)
     beside = replace(files, input_format=None, sentences=None)
     dev = beside.gold(how.dev) if how.dev else None

@@ -17,6 +17,7 @@ GROUPS = {
     "LEX": "the lists of synonyms and paraphrases",
     "WORD": "the function words and punctuation",
     "CORNER": "where the encoder sees a phrase start and end",
+    "TRUST": "the trust in an untrained aligner",
 }
 
 

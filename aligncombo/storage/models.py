@@ -14,7 +14,7 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.storage.files import PathLike, replacing
 from aligncombo.storage.scratch import clear_abandoned, scratch_folder
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """The newest that is read. A model is written as version 1 unless that would be misread."""
 SHIPPED = Path(__file__).parent.parent / "models"
 _MANIFEST = "manifest.json"

@@ -1,0 +1,96 @@
+"""How far a newcomer is trusted. It is tried on the general pairs, whose links are known.
+
+So its trust never depends on the input. One that keeps to its own domain is silent there, and
+keeps a hopeful prior; a careless one is contradicted, and sinks.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from aligncombo.alignment import glossary
+from aligncombo.alignment.model import Model
+from aligncombo.alignment.newcomers import Newcomer, Trust, boxes_of, logit, opinions_of, weigh
+from aligncombo.alignment.proposing import propose
+from aligncombo.alignment.union import unite
+from aligncombo.core.atoms import atoms, with_composites
+from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.core.records import Record
+from aligncombo.language.languages import DEFAULT
+from aligncombo.learning.linear import fit_linear, sigmoid
+from aligncombo.plugin.base import Aligner
+from aligncombo.plugin.building import title
+from aligncombo.validation.general import general_pairs
+
+PRIOR = 0.95
+_PRIOR_PRECISION = 0.5
+"""Of the prior, as a Gaussian over the trust's logit."""
+_MOST_PAIRS = 80
+
+
+def welcome(
+    model: Model, aligners: Iterable[Aligner], known: Mapping[str, Trust] | None = None
+) -> None:
+    """Add aligners that the model's validator was not trained on. `known` trusts are kept."""
+    for aligner in aligners:
+        trust = (known or {}).get(aligner.name)
+        if aligner.supervised and not (aligner.pretrained or trust or aligner.name in model.fitted):
+            raise AligncomboError(
+                f"{title(aligner)} must first learn from gold; make a model that has it with "
+                "`aligncombo train GOLD -o DIR`"
+            )
+        if trust is None and isinstance(aligner, glossary.Glossary):
+            trust = Trust(glossary.TRUST, given=True)
+        model.newcomers.append(Newcomer(aligner, trust or measured_trust(model, aligner)))
+    vars(model).pop("annotator", None)  # they may read other layers
+
+
+def given_trusts(given: Mapping[str, Any], newcomers: list[str]) -> dict[str, Trust]:
+    trusts = {}
+    for name, value in given.items():
+        if name not in newcomers:
+            error = unknown("untrained aligner in --trust:", name, newcomers)
+            raise AligncomboError(f"{error}; the validator weighs the model's own aligners")
+        try:
+            trusts[name] = Trust(float(value), given=True)
+        except (TypeError, ValueError):
+            trusts[name] = Trust(-1)
+        if not 0 <= trusts[name].value <= 1:
+            raise AligncomboError(f"--trust {name} takes a number from 0 to 1, not {value!r}")
+    return trusts
+
+
+def measured_trust(model: Model, aligner: Aligner) -> Trust:
+    """The trust that best explains where it was right, given the evidence in each pair."""
+    gold = _where_it_speaks(model, aligner)
+    if not gold:
+        return Trust(PRIOR)
+    pairs, _ = model.annotator_for([*model.aligners, *model.groups, aligner]).annotate(gold)
+    batch, (_, probabilities, kept, _) = model.validate(pairs)
+    opinions = opinions_of(batch, probabilities, kept)
+    offered = unite(pairs, {aligner.name: propose(aligner, pairs)})
+    _, evidence = weigh(offered, 0, opinions, model.langs)
+    wanted = [atoms(record.links) for record in gold]
+    joins = list(map(with_composites, wanted))
+    proposals = list(zip(offered.owners.tolist(), boxes_of(offered), strict=True))
+    # A join of two phrase pairs is true, but would hide them.
+    labels = np.array([((box in wanted[k]) + (box in joins[k])) / 2 for k, box in proposals])
+    disputed = np.array([box not in opinions[k].kept for k, box in proposals], bool)
+    labels, prior = labels[disputed], logit(PRIOR) + evidence[disputed]
+    shift = {"shift": np.ones(len(labels))}
+    fitted = fit_linear(shift, labels, prior=prior, penalty=_PRIOR_PRECISION, free_bias=False)
+    value = sigmoid(np.array(logit(PRIOR) + fitted.weights["shift"]))
+    return Trust(round(float(value), 4), False, len(labels), int(np.count_nonzero(labels)))
+
+
+def _where_it_speaks(model: Model, aligner: Aligner) -> list[Record]:
+    """Carelessness shows in any language, so English serves for one without general pairs."""
+    gold = general_pairs(model.lang) or general_pairs(DEFAULT)
+    pairs, _ = model.annotator_for([aligner]).annotate(gold)
+    try:
+        offered = unite(pairs, {aligner.name: propose(aligner, pairs)})
+    except AligncomboError:  # it looks its pairs up, as stored links do
+        return []
+    speaks = np.unique(offered.owners[~offered.identical])
+    return [gold[k] for k in speaks[:: 1 + len(speaks) // _MOST_PAIRS]]
