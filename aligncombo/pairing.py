@@ -1,9 +1,12 @@
 """`pair`: checks what was asked, and hands it to the documents' or the piles' search."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from aligncombo.alignment.choosing import Chosen
+from aligncombo.alignment.glossary import GlossarySource
+from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Header, Row
@@ -14,8 +17,10 @@ from aligncombo.formats.frames import frame_rows, is_frame
 from aligncombo.formats.objects import each_of
 from aligncombo.formats.reading import Reading
 from aligncombo.formats.sentences import read_sentences
+from aligncombo.plugin.registry import Extra
 from aligncombo.runtime.batches import OnError, Progress, silently
 from aligncombo.runtime.workers import Workers
+from aligncombo.storage.files import PathLike
 
 
 def pair(
@@ -24,6 +29,10 @@ def pair(
     *,
     lang: str | None = None,
     preset: str | None = None,
+    model: PathLike | Pipeline | None = None,
+    plugins: Sequence[Extra] = (),
+    glossary: GlossarySource | None = None,
+    trust: Mapping[str, float] | None = None,
     split: str | None = None,
     threshold: float | None = None,
     column: str | None = None,
@@ -36,10 +45,12 @@ def pair(
 
     A version is a file, a folder, a text or a list of sentences; its pairs come in order.
     A pile is a file, a list of texts, or a frame or dicts with the texts in `column`; its pairs
-    come best first. `threshold` is the least `score` that is listed.
+    come best first. `threshold` is the least `score` that is listed. The terms of a `glossary`,
+    and the phrases that `plugins` find, count as shared words; a `model` brings its own.
     """
     how, workers = Reading(encoding=encoding, columns=column), Workers(jobs, scheduler)
-    settings = checked_settings(lang, preset, split, encoding, on_error, threshold)
+    chosen = Chosen(model, plugins, glossary, trust)
+    settings = checked_settings(lang, preset, split, encoding, on_error, threshold, chosen)
     return list(find_pairs(old, new, how, settings, workers))
 
 

@@ -88,7 +88,9 @@ def examples(preset: str, gold: list[Record]) -> Iterator[tuple[dict[str, float]
         offered = unite(pairs, {name: proposed})
         rows = features_of(offered, np.arange(len(offered)), opinions, model.langs)
         proposals = zip(rows, offered.owners, boxes_of(offered), strict=True)
-        disputed = [(row, box in right[k]) for row, k, box in proposals if box not in opinions[k].kept]
+        disputed = [
+            (row, box in right[k]) for row, k, box in proposals if box not in opinions[k].kept
+        ]
         # The careless ones together count as much as the precise one.
         share = 1 if name == "precise" else 1 / (len(aligners) - 1)
         yield from ((row, label, share * len(gold) / len(disputed)) for row, label in disputed)

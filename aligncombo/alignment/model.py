@@ -64,11 +64,20 @@ class Model:
     target_lang: str | None = None
     newcomers: list[Newcomer] = field(default_factory=list)
     """The aligners that the validator was not trained on. They are heard after it."""
+    brought: Sequence[str] = ()
+    """The names of the aligners that are not installed."""
 
     @property
     def members(self) -> list[Aligner]:
         """All the aligners that run."""
         return [*self.aligners, *(newcomer.aligner for newcomer in self.newcomers)]
+
+    @property
+    def plugins(self) -> list[Aligner]:
+        """The aligners that the user brought, trained or not, apart from a glossary."""
+        heard = [newcomer.aligner for newcomer in self.newcomers]
+        trained = [aligner for aligner in self.aligners if aligner.name in self.brought]
+        return [aligner for aligner in trained + heard if aligner is not self.glossary]
 
     @property
     def langs(self) -> tuple[str, str]:

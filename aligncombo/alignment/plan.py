@@ -40,6 +40,8 @@ class Plan:
     extras: Sequence[Extra]
     unused: Sequence[Extra] = ()
     """The extras that gave none of the aligners and feature groups."""
+    brought: Sequence[str] = ()
+    """The names of the aligners that are not installed."""
 
     @property
     def lang(self) -> str:
@@ -110,7 +112,7 @@ def plan(
         for extra, parts in registry.brought
         if parts and not any(part.name in used for part in parts)
     ]
-    made = replace(made, unused=unused)
+    made = replace(made, unused=unused, brought=registry.aligners.given)
     if join:
         check_unused(made)
     return made
@@ -255,6 +257,7 @@ def build(
     model = Model(
         made.name, made.lang, aligners, extras=made.extras, target_lang=made.sides.target_lang
     )
+    model.brought = made.brought
     # Without the validator, an aligner that was fitted on the gold still knows it.
     if made.base and any(
         a.supervised and r.state for a, r in zip(aligners, made.aligners, strict=True)

@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 from aligncombo.cli import options as o
 from aligncombo.cli import paths
+from aligncombo.cli.model_options import Adding
 from aligncombo.cli.pair import DOCUMENTS, Preset, Split
 from aligncombo.cli.running import Device, Running
 
@@ -27,6 +28,7 @@ class Layout(StrEnum):
 def diff(
     old: Annotated[str, Argument(metavar="OLD", help="A document or a folder."), _VERSION],
     new: Annotated[str, Argument(metavar="NEW", help="Its other version."), _VERSION],
+    adding: Adding,
     running: Running,
     preset: Preset = None,
     lang: o.Lang = None,
@@ -61,7 +63,7 @@ def diff(
     from aligncombo.report.progress import progress
 
     layout = diff_format(output, output_format)
-    settings = checked_settings(lang, preset, split, encoding, on_error.value)
+    settings = checked_settings(lang, preset, split, encoding, on_error.value, None, adding.chosen)
     revisions = revise(Path(old), Path(new), settings, running.workers, progress)
     write_diff(revisions, (old, new), output, layout)
     if exit_code and any(d.changes_meaning for own in revisions for d in own.differences):

@@ -132,7 +132,9 @@ def _recognizers(
 
     reason = f"with --task {task}"
     how.refuse(reason, "jobs", "scheduler")
-    aligning.refuse(reason, "model", "lang", "threshold", "tokenized")
+    aligning.refuse(
+        reason, "model", "lang", "threshold", "tokenized", "plugin", "glossary", "trust"
+    )
     files.refuse_links(reason)
     records, scores = files.labelled(gold), []
     aligning, _ = aligning.told(records, translations=False)
@@ -145,6 +147,9 @@ def _recognizers(
             model=aligning.model,
             threshold=aligning.threshold,
             encoder=method.encoder,
+            plugins=aligning.plugin or (),
+            glossary=aligning.glossary or None,
+            trust=o.trusts(aligning.trust),
         )
         with working(f"Running {recognizer.method}"):
             scores.append(

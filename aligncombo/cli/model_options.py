@@ -15,8 +15,25 @@ from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 
 if TYPE_CHECKING:
+    from aligncombo.alignment.choosing import Chosen
     from aligncombo.alignment.pipeline import Pipeline
     from aligncombo.plugin.registry import Extra
+
+
+@dataclass(frozen=True)
+class Adding(Group):
+    """For the commands that use an aligner for a job of their own."""
+
+    model: o.ModelFolder = None
+    plugin: o.Plugins = None
+    glossary: o.Glossaries = None
+    trust: o.Trusts = None
+
+    @property
+    def chosen(self) -> "Chosen":
+        from aligncombo.alignment.choosing import Chosen
+
+        return Chosen(self.model, self.plugin or (), self.glossary or None, o.trusts(self.trust))
 
 
 @dataclass(frozen=True)
@@ -77,9 +94,13 @@ class Aligning(Choice):
         """Whether only spaces split tokens."""
         return self.tokenized or bool(self.external)
 
+    @property
+    def names_aligner(self) -> bool:
+        return bool(self.preset or self.model or self.aligners or self.plugin or self.glossary)
+
     def is_needed(self, links_given: bool, *allowed: str) -> bool:
-        """Given links are used as they are, unless a preset, a model or aligners are named."""
-        if self.preset or self.model or self.aligners or not links_given:
+        """Given links are used as they are, unless a model or any aligner is named."""
+        if self.names_aligner or not links_given:
             return True
         self.refuse("on given links; add --preset to align afresh", "tokenized", *allowed)
         return False

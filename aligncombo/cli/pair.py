@@ -9,6 +9,7 @@ from typer import Argument, Option
 from aligncombo.cli import options as o
 from aligncombo.cli import paths
 from aligncombo.cli.file_options import Files
+from aligncombo.cli.model_options import Adding
 from aligncombo.cli.running import Running
 from aligncombo.core.errors import AligncomboError
 
@@ -34,6 +35,7 @@ def pair(
         ),
         DOCUMENTS,
     ],
+    adding: Adding,
     files: Files,
     running: Running,
     preset: Preset = None,
@@ -65,6 +67,8 @@ def pair(
         for_piles = (field.name for field in fields(Files) if field.name != "encoding")
         o.refuse("on two documents", **{name: getattr(files, name) for name in for_piles})
     how = files.reading()
-    settings = checked_settings(lang, preset, split, how.encoding, on_error.value, threshold)
+    settings = checked_settings(
+        lang, preset, split, how.encoding, on_error.value, threshold, adding.chosen
+    )
     pairs = find_pairs(old, new, how, settings, running.workers, progress)
     write_pairs(pairs, output, output_format)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from aligncombo.cli import options as o
+from aligncombo.cli import paths
 from aligncombo.cli.file_options import LinkFiles
 from aligncombo.cli.groups import flattened
 from aligncombo.cli.model_options import Choice
@@ -81,31 +82,59 @@ def check(
 @flattened
 def try_aligner(
     name: Name,
-    gold: o.Gold,
+    inputs: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="INPUT...", help="Files of pairs or gold, or names from `data list`."
+        ),
+        paths.CORPUS,
+    ],
     choice: Choice,
     files: LinkFiles,
+    glossary: o.Glossaries = None,
+    trust: o.Trusts = None,
     features: o.FeatureGroups = None,
     folds: o.Folds = 5,
     seed: o.Seed = 0,
     as_json: o.Json = False,
 ) -> None:
-    """Does this aligner help? Its score alone, its complementarity, and the change in validated F.
+    """Does this aligner help? What it changes with no training, and how far it is trusted.
 
-    It is added to a model's aligners, or to --aligners, and cross-validated on the gold.
+    It is added to a model's aligners, or to --aligners. If the pairs have gold links, it is also
+    scored alone, and cross-validated with a validator that is trained to hear it.
     """
-    from aligncombo.alignment.plan import DEFAULT_PRESET, check_unused, plan
+    from aligncombo.alignment.plan import DEFAULT_PRESET, build, check_unused, plan
+    from aligncombo.evaluation.datasets import locate
+    from aligncombo.evaluation.gold import gold_records
     from aligncombo.experiment.contribution import contribution, describe_contribution
+    from aligncombo.experiment.effect import describe_effect, effect, is_newcomer
     from aligncombo.report.progress import working
 
-    records, start = files.gold(gold), choice.start or DEFAULT_PRESET
-    lang = choice.told(records, translations=False)[0].lang
+    records = list(files.records([str(locate(path)) for path in inputs], bool(choice.external)))
+    if is_gold := all(record.alignment for record in records):
+        records = gold_records(records)
+    else:
+        o.refuse("without gold", features=features)
+    start, lang = choice.start or DEFAULT_PRESET, choice.told(records, translations=False)[0].lang
     extras = choice.extras([records], files.encoding)
     others = o.names(choice.aligners) or [
         recipe.maker.name for recipe in plan(start, lang, plugins=extras).aligners
     ]
-    made = plan(start, lang, [name, *others], o.names(features), extras, o.settings(choice.set))
+    aligners, settings = [name, *others], o.settings(choice.set)
+    made = plan(
+        start, lang, aligners, o.names(features), extras, settings, glossary=glossary or None
+    )
     check_unused(made)
     own = next(r.maker.name for r in made.aligners if r.maker.name.lower() == name.lower())
-    with working("Cross-validating"):
-        found = contribution(made, own, records, folds, seed)
-    print(json.dumps(asdict(found), indent=2) if as_json else describe_contribution(found))
+    summary, described = {}, []
+    if not is_gold or trust or is_newcomer(made, own):
+        with working("Aligning with and without it"):
+            changed = effect(build(made, validate=True, trust=o.trusts(trust)), own, records)
+        summary["untrained"] = asdict(changed)
+        described.append(describe_effect(changed))
+    if is_gold:
+        with working("Cross-validating"):
+            found = contribution(made, own, records, folds, seed)
+        summary |= asdict(found)
+        described.append(describe_contribution(found))
+    print(json.dumps(summary, indent=2) if as_json else "\n\n".join(described))

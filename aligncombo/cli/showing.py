@@ -46,7 +46,7 @@ def inspected(
 
     if not aligning.is_needed(all(record.alignment for record in records)):
         running.refuse("on given links")
-    if not (aligning.preset or aligning.model or aligning.aligners):
+    if not aligning.names_aligner:
         kept = {**{k: record for k, record in enumerate(records) if record.alignment}, **kept}
     pairs = {k: as_stored(record.checked()) for k, record in kept.items()}
     if places := [k for k in range(len(records)) if k not in kept]:

@@ -58,7 +58,7 @@ def table(
 ) -> None:
     """Build a paraphrase table from sentence pairs, from `align` output, or from existing links.
 
-    Pairs that have links are aligned afresh only if a preset, a model or aligners are named.
+    Pairs that have links are aligned afresh only if a preset, a model or any aligner is named.
     A run that was stopped goes on from its finished shards when it is started again.
     """
     from aligncombo.language.languages import language

@@ -29,7 +29,7 @@ def view(
 ) -> None:
     """Write one page that shows the pairs' links and phrases, and works offline.
 
-    Pairs that have links are aligned afresh only if a preset, a model or aligners are named.
+    Pairs that have links are aligned afresh only if a preset, a model or any aligner is named.
     With --edit, those that came from the editor never are.
     """
     from aligncombo.formats.sheet_writing import refuse_sheet

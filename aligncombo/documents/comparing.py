@@ -3,21 +3,26 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from aligncombo.alignment.choosing import Chosen
+from aligncombo.alignment.pipeline import Pipeline
+from aligncombo.alignment.plan import PRESETS
 from aligncombo.alignment.sentence_matching.matching import THRESHOLD, Match, match_sentences
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.documents.encoding import encoded
 from aligncombo.documents.folders import partners
 from aligncombo.documents.pairs import Pair
+from aligncombo.documents.respelling import LOOSELY, respeller
 from aligncombo.documents.splitting import SPLITS, Document, split_document
 from aligncombo.formats.documents import Prose, from_plain, read_prose
 from aligncombo.formats.files import name_of
 from aligncombo.language.languages import language
+from aligncombo.language.sides import refuse_translations
 from aligncombo.language.telling import announced, one_language_of
 from aligncombo.runtime.batches import Progress, silently, skips
 from aligncombo.runtime.workers import Workers
@@ -43,6 +48,10 @@ class Settings:
     skip: bool = False
     """Whether a bad file of a folder, or a bad row of a pile, is only reported."""
     threshold: float | None = None
+    chosen: Chosen = field(default_factory=Chosen)
+
+    def pipeline(self, lang: str) -> Pipeline:
+        return self.chosen.load(lang, self.preset)
 
 
 def checked_settings(
@@ -52,8 +61,19 @@ def checked_settings(
     encoding: str | None,
     on_error: str,
     threshold: float | None = None,
+    chosen: Chosen | None = None,
 ) -> Settings:
-    """From the options of `pair` or `diff`."""
+    """From the options of `pair` or `diff`. A model brings its language, and its encoder or none."""
+    chosen = chosen or Chosen()
+    if chosen.model is not None:
+        if preset:
+            raise AligncomboError("give --preset or --model, not both")
+        pipeline = chosen.load(lang and language(lang).code)
+        if pipeline.target_lang:
+            refuse_translations("pairing", f"{pipeline.lang},{pipeline.target_lang}")
+        is_encoded = any("vectors" in aligner.offers for aligner in pipeline._model.aligners)
+        lang = lang if chosen.model in PRESETS else pipeline.lang
+        preset = "best" if is_encoded else "fast"
     lang, preset = lang and language(lang).code, (preset or "best").lower()
     if preset not in _PRESETS:
         raise unknown("preset for pairing", preset, _PRESETS)
@@ -61,7 +81,7 @@ def checked_settings(
         raise unknown("way to split", split, SPLITS)
     if threshold is not None and not 0 <= threshold <= 1:
         raise AligncomboError(f"the threshold must be from 0 to 1, not {threshold}")
-    return Settings(lang, preset, split, encoding, skips(on_error), threshold)
+    return Settings(lang, preset, split, encoding, skips(on_error), threshold, chosen)
 
 
 @dataclass(frozen=True)
@@ -203,12 +223,19 @@ def _compare(
 ) -> Comparison:
     encode = partial(encoded, lang=old.lang, workers=workers, progress=progress)
     rows, columns = _filled(old), _filled(new)
-    found = match_sentences(
-        [old.sentences[place].text for place in rows],
-        [new.sentences[place].text for place in columns],
-        None if settings.preset == "fast" else encode,
-        THRESHOLD if settings.threshold is None else settings.threshold,
-    )
+    ours = [old.sentences[place].text for place in rows]
+    theirs = [new.sentences[place].text for place in columns]
+    encoder = None if settings.preset == "fast" else encode
+
+    def loose_pairs() -> Iterator[tuple[str, str]]:
+        for a, b, _, _ in match_sentences(ours, theirs, encoder, LOOSELY):
+            yield " ".join(ours[a.start : a.stop]), " ".join(theirs[b.start : b.stop])
+
+    if settings.chosen:
+        respell = respeller(settings.pipeline(old.lang), loose_pairs)
+        ours, theirs = respell(ours), respell(theirs)
+    threshold = THRESHOLD if settings.threshold is None else settings.threshold
+    found = match_sentences(ours, theirs, encoder, threshold)
     matches = [
         match._replace(source=_among(rows, match.source), target=_among(columns, match.target))
         for match in found

@@ -1,10 +1,13 @@
 """`diff`: pairs two versions' sentences, then finds the edits in each pair that differs."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from aligncombo.alignment.pipeline import Pipeline, load
+from aligncombo.alignment.choosing import Chosen
+from aligncombo.alignment.glossary import GlossarySource
+from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.core.edits import Edit
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Row
@@ -17,8 +20,10 @@ from aligncombo.documents.comparing import (
 )
 from aligncombo.documents.diff_order import Places, reading_order
 from aligncombo.documents.differences import Difference, Revision, changes_meaning
+from aligncombo.plugin.registry import Extra
 from aligncombo.runtime.batches import OnError, Progress, silently
 from aligncombo.runtime.workers import Workers
+from aligncombo.storage.files import PathLike
 
 
 def diff(
@@ -27,6 +32,10 @@ def diff(
     *,
     lang: str | None = None,
     preset: str | None = None,
+    model: PathLike | Pipeline | None = None,
+    plugins: Sequence[Extra] = (),
+    glossary: GlossarySource | None = None,
+    trust: Mapping[str, float] | None = None,
     split: str | None = None,
     encoding: str | None = None,
     on_error: OnError = "fail",
@@ -36,9 +45,11 @@ def diff(
     """Say which sentences were kept, reworded, changed in meaning, added, removed or moved.
 
     A version is a file, a folder, a text or a list of sentences. Each sentence of either is in
-    exactly one `Difference`, and those come in the new version's order.
+    exactly one `Difference`, and those come in the new version's order. `model`, `plugins`,
+    `glossary` and `trust` choose the aligner, as in `load`.
     """
-    settings = checked_settings(lang, preset, split, encoding, on_error)
+    chosen = Chosen(model, plugins, glossary, trust)
+    settings = checked_settings(lang, preset, split, encoding, on_error, None, chosen)
     revisions = revise(old, new, settings, Workers(jobs, scheduler))
     return [difference for revision in revisions for difference in revision.differences]
 
@@ -57,7 +68,7 @@ def revise(
                 records[both.old.lang].append(_record(own))
     edits: dict[str, list[Edit]] = {}
     for code, changed in records.items():
-        pipeline = load(settings.preset, code)
+        pipeline = settings.pipeline(code)
         edits |= _edits_by_id(changed, pipeline, settings.skip, workers, progress)
     return [
         revision._replace(

@@ -11,6 +11,7 @@ from aligncombo.core.rows import UNNAMED, Row
 from aligncombo.documents.comparing import Settings
 from aligncombo.documents.encoding import encoded
 from aligncombo.documents.pairs import Pair
+from aligncombo.documents.respelling import LOOSELY, respeller
 from aligncombo.language.languages import language
 from aligncombo.language.parts import plain_words
 from aligncombo.language.telling import language_of_pairs
@@ -29,17 +30,16 @@ def pair_pile(
     """Best first. A repeat is paired with the first row that has its words, and with no other."""
     records = [_checked(record, settings.skip) for record in rows]
     lang = language(language_of_pairs(records, settings.lang)[0]).code
-    places: dict[str, list[int]] = {}
-    for place, record in enumerate(records):
-        if words := plain_words(as_line(record.source), lang):
-            places.setdefault(" ".join(words), []).append(place)
-    keys, copies = list(places), list(places.values())
-    texts = [as_line(records[own[0]].source) for own in copies]
+    texts = [as_line(record.source) for record in records]
 
-    found = Scored(np.zeros((0, 2), np.int64), np.zeros(0))
-    if len(texts) > 1:
-        vectors = None if settings.preset == "fast" else encoded(texts, lang, workers, progress)
-        found = scored_pairs(keys, vectors, lang, progress)
+    def loose_pairs() -> Iterator[tuple[str, str]]:
+        _, copies, found = _search(texts, lang, settings.preset, workers, progress)
+        for a, b in found.best_first(LOOSELY).pairs:
+            yield texts[copies[a][0]], texts[copies[b][0]]
+
+    if settings.chosen:
+        texts = respeller(settings.pipeline(lang), loose_pairs)(texts)
+    keys, copies, found = _search(texts, lang, settings.preset, workers, progress)
     found = found.best_first(THRESHOLD if settings.threshold is None else settings.threshold)
     groups = [group_name(keys[leader]) for leader in leaders(found, len(keys))]
 
@@ -50,6 +50,22 @@ def pair_pile(
             yield _pair(records, copies[a][0], copies[b][0], float(score), groups[a])
 
     return pairs()
+
+
+def _search(
+    texts: Sequence[str], lang: str, preset: str, workers: Workers, progress: Progress
+) -> tuple[list[str], list[list[int]], Scored]:
+    """The words of each distinct text, the places of its copies, and the pairs among those texts."""
+    places: dict[str, list[int]] = {}
+    for place, text in enumerate(texts):
+        if words := plain_words(text, lang):
+            places.setdefault(" ".join(words), []).append(place)
+    keys, copies = list(places), list(places.values())
+    if len(keys) < 2:
+        return keys, copies, Scored(np.zeros((0, 2), np.int64), np.zeros(0))
+    distinct = [texts[own[0]] for own in copies]
+    vectors = None if preset == "fast" else encoded(distinct, lang, workers, progress)
+    return keys, copies, scored_pairs(keys, vectors, lang, progress)
 
 
 def _checked(record: Record, skip: bool) -> Record:

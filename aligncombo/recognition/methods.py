@@ -1,8 +1,9 @@
 """The methods of recognition, and how each measures a batch of pairs."""
 
 from collections.abc import Sequence
+from copy import copy
 from itertools import compress
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from aligncombo.recognition.entailment import LARGE, SMALL, EntailmentEncoder
 from aligncombo.recognition.evidence import Unaligned, evidence
 from aligncombo.recognition.overruling import Ruling, ruling
 from aligncombo.runtime.batches import Notes
+
+if TYPE_CHECKING:
+    from aligncombo.alignment.model import Model
 
 METHODS = ("best", "large", "init", "init+wn", "init+wn+dep", "base1", "base2")
 ENCODERS = {"best": SMALL, "large": LARGE}
@@ -59,6 +63,14 @@ def measurer(method: str, task: str, lang: str, encoder: str | None = None) -> M
     return _Thesis(method, lang)
 
 
+def aligning_with(measure: Measurer, model: "Model") -> Measurer:
+    """The same measurer with the user's aligner. Only the methods with an encoder align."""
+    assert isinstance(measure, _Evidence)
+    changed = copy(measure)
+    changed._model = model
+    return changed
+
+
 class _Thesis:
     seen: frozenset[int] = frozenset()
 
@@ -95,14 +107,21 @@ def _order(sentence: Sentence) -> tuple[int, str]:
 
 class _Evidence:
     def __init__(self, task: str, lang: str, encode: EntailmentEncoder) -> None:
+        self._encode, self.seen = encode, encode.seen
+        self._lang, self._symmetric = lang, task == "paraphrase"
+        self._model: Model | None = None
+
+    @property
+    def _aligner(self) -> "Model":
         from aligncombo.alignment.plan import load_model
 
-        self._encode, self.seen = encode, encode.seen
-        self._aligner = load_model("best", lang)
-        self._symmetric = task == "paraphrase"
+        self._model = self._model or load_model("best", self._lang)
+        return self._model
 
     def __call__(self, records: Sequence[Record], skip: bool) -> tuple[list[Measured], Notes]:
-        pairs, notes = self._aligner.annotator.annotate(records, skip)
+        parts = [*self._aligner.members, *self._aligner.groups]
+        annotator = Annotator(self._lang, {"stems", *(own for p in parts for own in p.layers)})
+        pairs, notes = annotator.annotate(records, skip)
         # A paraphrase has no direction, so the shorter sentence always goes first.
         turned = [self._symmetric and _order(p.source) > _order(p.target) for p in pairs]
         for pair in compress(pairs, turned):

@@ -1,6 +1,6 @@
 """The recogniser that users hold: load it once, then ask."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
@@ -9,6 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from aligncombo.alignment.choosing import Chosen
+from aligncombo.alignment.glossary import GlossarySource
+from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.core.arrays import Floats
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.labels import labels_of
@@ -19,12 +22,20 @@ from aligncombo.evaluation.labelled import Accuracy, accuracy, labelled_records
 from aligncombo.formats.frames import frame_texts, with_results
 from aligncombo.formats.objects import as_records
 from aligncombo.language.languages import DEFAULT, language, served
+from aligncombo.plugin.registry import Extra
 from aligncombo.recognition.classifier import TASKS, Classifiers
-from aligncombo.recognition.methods import Measured, Measurer, measurer, method_of
+from aligncombo.recognition.methods import (
+    ENCODERS,
+    Measured,
+    Measurer,
+    aligning_with,
+    measurer,
+    method_of,
+)
 from aligncombo.runtime.batches import Notes, OnError, skips
 from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
-from aligncombo.storage.models import SHIPPED
+from aligncombo.storage.models import SHIPPED, task_of
 
 
 @dataclass(frozen=True)
@@ -61,11 +72,17 @@ class Recognizer:
     """The first is the one that holds."""
 
     def __init__(
-        self, model: Classifiers, name: str, encoder: str | None, threshold: float | None = None
+        self,
+        model: Classifiers,
+        name: str,
+        encoder: str | None,
+        threshold: float | None = None,
+        aligner: Pipeline | None = None,
     ) -> None:
         (((self.method, classes), self._classifier),) = model.items.items()
         self.task, self.lang, self.labels = model.task, model.lang, labels_of(model.task, classes)
         self._model, self._name, self._encoder, self._threshold = model, name, encoder, threshold
+        self._aligner = aligner
 
     def __repr__(self) -> str:
         return f"<Recognizer {self.signature}>"
@@ -75,6 +92,7 @@ class Recognizer:
         """The settings that a score depends on."""
         parts = {"task": self.task, "classes": len(self.labels), "method": self.method}
         parts |= {"model": self._name, "lang": self.lang, "threshold": self._threshold}
+        parts |= {"aligner": self._aligner and f"({self._aligner.signature})"}
         return "|".join(f"{name}:{value}" for name, value in parts.items() if value is not None)
 
     @property
@@ -128,15 +146,16 @@ class Recognizer:
         return accuracy(self.method, signature, labels, answers, self.task, seen)
 
     def save(self, folder: PathLike) -> None:
-        """Write a model folder, which `load_recognizer` and `--model` read."""
+        """Write a model folder, which `load_recognizer` and `--model` read. It holds no aligner."""
         self._model.save(folder)
 
     @cached_property
     def _measure(self) -> Measurer:
-        return _measurer(self.method, self.task, self.lang, self._encoder)
+        measure = _measurer(self.method, self.task, self.lang, self._encoder)
+        return aligning_with(measure, self._aligner._model) if self._aligner else measure
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Recognizer, (self._model, self._name, self._encoder, self._threshold)
+        return Recognizer, (self._model, self._name, self._encoder, self._threshold, self._aligner)
 
     def _run(self, batch: list[Record], skip: bool) -> tuple[list[Verdict], Notes]:
         measured, notes = self._measure(batch, skip)
@@ -178,16 +197,24 @@ def load_recognizer(
     lang: str | None = None,
     *,
     classes: int | None = None,
-    model: PathLike | None = None,
+    model: PathLike | Pipeline | None = None,
     threshold: float | None = None,
     encoder: str | None = None,
+    plugins: Sequence[Extra] = (),
+    glossary: GlossarySource | None = None,
+    trust: Mapping[str, float] | None = None,
 ) -> Recognizer:
     """Load a shipped recogniser, or the one in the folder `model`.
 
     The defaults are the folder's; or else paraphrase, `best`, English and two classes. With a
     `threshold`, a pair holds from that probability up. `encoder` is a local folder with the
-    entailment encoder's files.
+    entailment encoder's files. `plugins`, `glossary` and `trust` go to its aligner, as in `load`.
+    So does a `model` that is a pipeline, or a pipeline's folder.
     """
+    aligning = Chosen(None, plugins, glossary, trust)
+    if isinstance(model, Pipeline) or (model and task_of(Path(model)) == "alignment"):
+        aligning, model = Chosen(model, plugins, glossary, trust), None
+        lang = aligning.load(lang and language(lang).code).lang
     labels_of(task or "entailment", classes or 2)
     if not 0 <= (threshold or 0) <= 1:
         raise AligncomboError("--threshold takes a number from 0 to 1")
@@ -206,4 +233,10 @@ def load_recognizer(
             f"{folder} holds {held}, for {stored.lang!r}; leave out --method, --classes and --lang"
         )
     chosen = replace(stored, items={fitting[0]: stored.items[fitting[0]]})
-    return Recognizer(chosen, str(model or "shipped"), encoder, threshold)
+    if aligning and fitting[0][0] not in ENCODERS:
+        raise AligncomboError(
+            f"the method {fitting[0][0]} aligns nothing, so an aligner's model, a plugin or a "
+            "glossary has no effect on it; use --method best"
+        )
+    aligner = aligning.load(stored.lang) if aligning else None
+    return Recognizer(chosen, str(model or "shipped"), encoder, threshold, aligner)

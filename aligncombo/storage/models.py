@@ -34,6 +34,13 @@ def is_model(folder: Path) -> bool:
     return manifest.is_file() and b'"aligncombo-model"' in manifest.read_bytes()
 
 
+def task_of(folder: Path) -> str | None:
+    """What the model in a folder is for, if it can be told."""
+    with suppress(OSError, ValueError, AttributeError):
+        return str(json.loads((folder / _MANIFEST).read_bytes()).get("task", "alignment"))
+    return None
+
+
 def model_paths(folder: Path) -> list[Path]:
     """The model's own files and folders, the manifest last. All else in `folder` is the user's."""
     try:

@@ -25,7 +25,9 @@ from aligncombo.tables.lookup import look_up, open_table
 from aligncombo.tables.store import Store
 
 if TYPE_CHECKING:
+    from aligncombo.alignment.glossary import GlossarySource
     from aligncombo.alignment.pipeline import Pipeline
+    from aligncombo.plugin.registry import Extra
 
 
 class Table:
@@ -124,6 +126,9 @@ def build_table(
     model: "Pipeline | PathLike | None" = None,
     *,
     lang: str | None = None,
+    plugins: "Sequence[Extra]" = (),
+    glossary: "GlossarySource | None" = None,
+    trust: Mapping[str, float] | None = None,
     slots: bool = False,
     min_pair_score: float | None = None,
     jobs: int = 1,
@@ -134,11 +139,13 @@ def build_table(
 ) -> Table:
     """Build a table from files, a frame, dicts, tuples or results.
 
-    `model` is a preset, a folder or a pipeline. Without one, pairs that have links are counted as
-    they are. A run that was stopped goes on from the finished shards in its `work` folder.
+    `model` is a preset, a folder or a pipeline. `plugins`, `glossary` and `trust` are those of
+    `load`. With none of these, pairs that have links are counted as they are.
+    A run that was stopped goes on from the finished shards in its `work` folder.
     Pairs that score under 0.3 give their surest phrases; those under `min_pair_score`, nothing.
     """
-    from aligncombo.alignment.pipeline import Pipeline, load
+    from aligncombo.alignment.choosing import Chosen
+    from aligncombo.alignment.pipeline import Pipeline
     from aligncombo.alignment.plan import language_for
     from aligncombo.tables.building import table_from_corpus
     from aligncombo.tables.shards import Job
@@ -153,8 +160,9 @@ def build_table(
     pipeline = model if isinstance(model, Pipeline) else None
     if not isinstance(model, Pipeline):
         lang, pairs = language_for(model, lang, pairs)
-    if not isinstance(model, Pipeline) and (model or not all(r.alignment for r in first)):
-        pipeline = load(model, lang)
+    chosen = Chosen(model, plugins, glossary, trust)
+    if not pipeline and (chosen or not all(r.alignment for r in first)):
+        pipeline = chosen.load(lang)
     code = language(lang or (pipeline.lang if pipeline else "en")).code
     if pipeline and pipeline.lang != code:
         raise AligncomboError(f"the pipeline is for {pipeline.lang}, not {code}; leave out lang")

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 from itertools import islice
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from aligncombo.core.alignments import NO_LINKS
 from aligncombo.core.records import Record, Spaced
+from aligncombo.plugin.registry import Extra
 from aligncombo.storage.models import remove_if_empty
 from aligncombo.storage.spool import write_spooled
 from aligncombo.storage.work import MARK, LockedFolder
@@ -59,9 +61,7 @@ class WorkFolder(LockedFolder):
             for _, content in job.pipeline._packed.files:
                 digest.update(content)
             for extra in job.pipeline._model.extras:
-                digest.update(
-                    Path(extra).read_bytes() if isinstance(extra, str | os.PathLike) else b""
-                )
+                digest.update(_code(extra))
         return digest.hexdigest()
 
     def _shards(self, part: str) -> list[Path]:
@@ -78,6 +78,17 @@ class WorkFolder(LockedFolder):
         for unfinished in self.path.glob("done/.aligncombo-*"):
             shutil.rmtree(unfinished, ignore_errors=True)
         (self.path / MARK).unlink(missing_ok=True)
+
+
+def _code(plugin: Extra) -> bytes:
+    """A plugin's file; or an object's data, with the source of its class where that can be read."""
+    if isinstance(plugin, str | os.PathLike):
+        return Path(plugin).read_bytes()
+    import cloudpickle
+
+    module = sys.modules.get(plugin.__module__)
+    file = Path(getattr(module, "__file__", None) or "")
+    return bytes(cloudpickle.dumps(plugin)) + (file.read_bytes() if file.is_file() else b"")
 
 
 def _content(record: Record) -> list[object]:

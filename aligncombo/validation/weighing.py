@@ -102,7 +102,9 @@ def features(
             is_contradicted = row["to_copy"] + row["to_small_copy"] + row["elsewhere"]
             doubts[text] = doubts.get(text, True) and is_contradicted > _CONTRADICTED
     contradicted = sum(doubts.values())
-    copied = {i for box, (a, b) in zip(boxes, texts, strict=True) if a == b for i in range(*box[:2])}
+    copied = {
+        i for box, (a, b) in zip(boxes, texts, strict=True) if a == b for i in range(*box[:2])
+    }
     shared = len(set(ours) & set(theirs))
     for row, box, text in zip(rows, boxes, texts, strict=True):
         row["rivals"] = log1p(max(len(claims[token]) for token in _tokens(box)) - 1)
