@@ -106,7 +106,9 @@ class Model:
             heard = hear(self.newcomers, batch, probabilities, kept, self.langs)
             batch, probabilities, origins = heard
             kept = select(batch, probabilities, self.threshold)
-        results = results_of(batch, self.lang, kept, probabilities, self.target_lang)
+        results = results_of(
+            batch, self.lang, kept, probabilities, self.target_lang, self.threshold
+        )
         return Decision(batch, results, Validation(features, probabilities, kept, origins))
 
     def validate(self, pairs: Sequence[Pair]) -> tuple[Batch, Validation]:

@@ -87,8 +87,8 @@ def _only_in(results: Sequence[Result], others: Sequence[Result]) -> list[Counte
     """The commonest first."""
     counts = Counter[tuple[str, str]]()
     for result, other in zip(results, others, strict=True):
-        there = {(phrase.source, phrase.target) for phrase in other.phrases}
-        new = (p for p in result.phrases if (p.source, p.target) not in there)
+        there = {(phrase.source_span, phrase.target_span) for phrase in other.phrases}
+        new = (p for p in result.phrases if (p.source_span, p.target_span) not in there)
         counts.update((phrase.source_text, phrase.target_text) for phrase in new)
     return [Counted(*texts, times) for texts, times in counts.most_common()]
 
