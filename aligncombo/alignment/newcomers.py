@@ -1,7 +1,7 @@
 """Hears the aligners that the validator was not trained on, after it has decided.
 
 A newcomer's proposal has the probability that its aligner's trust and the pair's own evidence
-give it. One that is likelier than not wins its place, and the rivals that it overlaps are discounted.
+give it. One that is likelier than not wins its place, and its rivals are discounted.
 """
 
 from collections.abc import Sequence

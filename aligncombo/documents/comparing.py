@@ -63,7 +63,7 @@ def checked_settings(
     threshold: float | None = None,
     chosen: Chosen | None = None,
 ) -> Settings:
-    """From the options of `pair` or `diff`. A model brings its language, and its encoder or none."""
+    """From the options of `pair` or `diff`. A model brings its language and any encoder."""
     chosen = chosen or Chosen()
     if chosen.model is not None:
         if preset:

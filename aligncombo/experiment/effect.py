@@ -95,7 +95,7 @@ def _only_in(results: Sequence[Result], others: Sequence[Result]) -> list[Counte
 
 def describe_effect(found: Effect) -> str:
     lines = [
-        f"{found.name} proposed {found.proposed:,} phrase pairs, of which {found.kept:,} were kept. "
+        f"{found.name} proposed {found.proposed:,} phrase pairs, and {found.kept:,} were kept. "
         f"It changed {found.changed_pairs:,} of {found.pairs:,} sentence pairs.",
         f"Trust: {found.trust.value:.2f}, {_grounds(found.trust)}.",
     ]

@@ -55,7 +55,7 @@ def pair_pile(
 def _search(
     texts: Sequence[str], lang: str, preset: str, workers: Workers, progress: Progress
 ) -> tuple[list[str], list[list[int]], Scored]:
-    """The words of each distinct text, the places of its copies, and the pairs among those texts."""
+    """The words of each distinct text, the places of its copies, and the pairs among them."""
     places: dict[str, list[int]] = {}
     for place, text in enumerate(texts):
         if words := plain_words(text, lang):
