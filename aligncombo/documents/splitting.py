@@ -1,19 +1,14 @@
 """Cuts a document into sentences or lines."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from aligncombo.formats.documents import Chars, Prose, line_spans
 from aligncombo.language.languages import DEFAULT
+from aligncombo.language.splitting import sentence_spans
 
 SPLITS = ("sentences", "lines")
-# The splitter never cuts within quotation marks, where a speech may run for pages.
-_HIDDEN = str.maketrans(dict.fromkeys('\n\r\t"“”„«»', " "))
-_OPENING = re.compile(r'(?<=\s)(["“„»]|«\s*)$')
-_ASIDE = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)[.!?]\s*\)\s+(?=\(?(\w))")
-_NUMBER = re.compile(r"\W*(\d+(\.\d+)*|[a-zA-Z]|[ivxIVX]+)\W*")
 
 
 class Sentence(NamedTuple):
@@ -42,34 +37,9 @@ class Document:
 def split_document(prose: Prose, split: str, lang: str) -> Document:
     text, sentences = prose.text, []
     for number, span in enumerate(line_spans(text) if split == "lines" else prose.paragraphs):
-        for start, end in [span] if split == "lines" else _sentences(text, span, lang):
+        for start, end in [span] if split == "lines" else sentence_spans(text, lang, span):
             own = text[start:end]
             start += len(own) - len(own.lstrip())
             chars = start, start + len(own.strip())
             sentences.append(Sentence(" ".join(own.split()), chars, number))
     return Document(text, sentences, lang)
-
-
-def _is_sentence(aside: re.Match[str]) -> bool:
-    """Whether a sentence ends with these brackets, as it does not with `(Acme Inc.) Europe`."""
-    before = aside.string[max(0, aside.start() - 8) : aside.start()].rstrip(") ")
-    is_whole = before[-1:] in ".!?" and " " in aside[1]
-    return aside[2].isupper() and (is_whole or aside[1].rpartition(" ")[2].islower())
-
-
-def _sentences(text: str, paragraph: Chars, lang: str) -> Iterator[Chars]:
-    import sentencex
-
-    start, end = paragraph
-    plain = text[start:end].translate(_HIDDEN)
-    ends = {found["end_index"] for found in sentencex.get_sentence_boundaries(lang, plain)[:-1]}
-    ends |= {found.end() for found in _ASIDE.finditer(plain) if _is_sentence(found)}
-    for cut in sorted(paragraph[0] + own for own in ends if not plain.startswith(")", own)):
-        if opening := _OPENING.search(text, max(start, cut - 4), cut):
-            cut = opening.start()
-        # A clause's number stays with what follows it.
-        if text[start:cut].strip() and not _NUMBER.fullmatch(text[start:cut]):
-            yield start, cut
-            start = cut
-    if text[start:end].strip():
-        yield start, end

@@ -1,0 +1,37 @@
+"""Cuts a paragraph into sentences."""
+
+import re
+from collections.abc import Iterator
+
+Chars = tuple[int, int]
+# The splitter never cuts within quotation marks, where a speech may run for pages.
+_HIDDEN = str.maketrans(dict.fromkeys('\n\r\t"“”„«»', " "))
+_OPENING = re.compile(r'(?<=\s)(["“„»]|«\s*)$')
+_ASIDE = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)[.!?]\s*\)\s+(?=\(?(\w))")
+_NUMBER = re.compile(r"\W*(\d+(\.\d+)*|[a-zA-Z]|[ivxIVX]+)\W*")
+
+
+def _is_sentence(aside: re.Match[str]) -> bool:
+    """Whether a sentence ends with these brackets, as it does not with `(Acme Inc.) Europe`."""
+    before = aside.string[max(0, aside.start() - 8) : aside.start()].rstrip(") ")
+    is_whole = before[-1:] in ".!?" and " " in aside[1]
+    return aside[2].isupper() and (is_whole or aside[1].rpartition(" ")[2].islower())
+
+
+def sentence_spans(text: str, lang: str, paragraph: Chars | None = None) -> Iterator[Chars]:
+    """The characters of each sentence, in the whole text or in one paragraph of it."""
+    import sentencex
+
+    start, end = paragraph = paragraph or (0, len(text))
+    plain = text[start:end].translate(_HIDDEN)
+    ends = {found["end_index"] for found in sentencex.get_sentence_boundaries(lang, plain)[:-1]}
+    ends |= {found.end() for found in _ASIDE.finditer(plain) if _is_sentence(found)}
+    for cut in sorted(paragraph[0] + own for own in ends if not plain.startswith(")", own)):
+        if opening := _OPENING.search(text, max(start, cut - 4), cut):
+            cut = opening.start()
+        # A clause's number stays with what follows it.
+        if text[start:cut].strip() and not _NUMBER.fullmatch(text[start:cut]):
+            yield start, cut
+            start = cut
+    if text[start:end].strip():
+        yield start, end
