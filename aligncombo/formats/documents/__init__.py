@@ -1,17 +1,17 @@
 """A document's text and its paragraphs, from plain text, Markdown, HTML or a Word file."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
+from aligncombo.core.blocks import Block, Chars, Prose
 from aligncombo.core.errors import AligncomboError
 from aligncombo.formats import markup
 from aligncombo.formats.files import read_lines
 from aligncombo.formats.opening import first_bytes
 from aligncombo.storage.files import PathLike, suffix_of
 
-Chars = tuple[int, int]
+__all__ = ["Chars", "Prose", "from_plain", "line_spans", "read_prose"]
 
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.I)
 _ITEM = re.compile(r"\s*([-*•]|\d{1,2}[.)]|\(?[a-z]\))\s")
@@ -19,15 +19,12 @@ _FULL = 0.75
 """A wrapped line, with the next word, takes at least this share of the width."""
 
 
-@dataclass(frozen=True)
-class Prose:
-    """The text that was read, and where its paragraphs are."""
+def read_prose(path: PathLike, encoding: str | None = None, *, wording_only: bool = False) -> Prose:
+    """Read a file, or raise an `AligncomboError` that names it.
 
-    text: str
-    paragraphs: Sequence[Chars]
-
-
-def read_prose(path: PathLike, encoding: str | None = None) -> Prose:
+    `wording_only` leaves out what nobody wrote as a sentence: addresses, automatic numbers, the
+    calls of notes, front matter and unread parts.
+    """
     start, suffix = first_bytes(path), suffix_of(path)
     if start == b"PK\x03\x04":
         return from_paragraphs(markup.docx_paragraphs(path))
@@ -47,7 +44,7 @@ def from_paragraphs(paragraphs: Iterable[str]) -> Prose:
     """A paragraph a line."""
     lines = [" ".join(paragraph.split()) for paragraph in paragraphs]
     text = "\n".join(filter(None, lines))
-    return Prose(text, line_spans(text))
+    return Prose(text, [Block("paragraph", chars) for chars in line_spans(text) if text])
 
 
 def line_spans(text: str) -> list[Chars]:
@@ -65,7 +62,7 @@ def from_plain(text: str) -> Prose:
             paragraphs[-1] = paragraphs[-1][0], end
         elif line:
             paragraphs.append((start, end))
-    return Prose(text, paragraphs)
+    return Prose(text, [Block("paragraph", chars) for chars in paragraphs])
 
 
 def _breaks_a_sentence(line: str, following: str) -> bool:
