@@ -21,7 +21,6 @@ from aligncombo.lexicon.phrases import Phrases
 from aligncombo.plugin.base import Aligner
 from aligncombo.storage.files import PathLike
 
-TRUST = 0.995
 MAX_ENTRIES = 200_000
 Entry = tuple[str, str]
 GlossarySource = PathLike | Mapping[str, str] | Iterable[PathLike | Entry]

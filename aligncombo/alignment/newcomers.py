@@ -26,15 +26,15 @@ _NEARLY = 1e-9
 
 @dataclass(frozen=True)
 class Trust:
-    """How often a newcomer is right where the pair itself says nothing for or against it.
+    """How often a newcomer is taken to be right, before the pair's own evidence is weighed.
 
-    A trust that is not `given` was measured on the general pairs. There, `disputed` of its
-    proposals were none that the model keeps, and `right` of those were right.
+    A trust that is not `given` was measured on the general pairs, where `right` of the `tried`
+    proposals were right. `tried` is None for an aligner that cannot run on them.
     """
 
     value: float
     given: bool = False
-    disputed: int = 0
+    tried: int | None = 0
     right: int = 0
 
 
@@ -90,11 +90,10 @@ def weigh(
     column: int,
     opinions: Sequence[Opinion],
     langs: tuple[str, str],
-    with_conduct: bool = True,
 ) -> tuple[Ints, Floats]:
     """The rows that one aligner proposed, and the evidence for each, with its own score."""
     rows = np.flatnonzero(offered.scores[:, column] >= 0)
-    found = evidence(features_of(offered, rows, opinions, langs), with_conduct)
+    found = evidence(features_of(offered, rows, opinions, langs))
     return rows, found + np.log(offered.scores[rows, column].clip(_NEARLY))
 
 
@@ -112,7 +111,7 @@ def hear(
     opinions = opinions_of(batch, probabilities, kept)
     chances = np.zeros(len(offered))
     for column, (_, trust) in enumerate(newcomers):
-        rows, found = weigh(offered, column, opinions, langs, with_conduct=not trust.given)
+        rows, found = weigh(offered, column, opinions, langs)
         chances[rows] = np.maximum(chances[rows], sigmoid(logit(trust.value) + found))
     wins = select(offered, chances, _WINS)
 

@@ -9,13 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from aligncombo.alignment import glossary
+from aligncombo.alignment.external import External
+from aligncombo.alignment.glossary import Glossary
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.newcomers import Newcomer, Trust, boxes_of, logit, opinions_of, weigh
 from aligncombo.alignment.proposing import propose
 from aligncombo.alignment.union import unite
+from aligncombo.core.arrays import Floats
 from aligncombo.core.atoms import atoms, with_composites
-from aligncombo.core.errors import AligncomboError, unknown
+from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.records import Record
 from aligncombo.language.languages import DEFAULT
 from aligncombo.learning.linear import fit_linear, sigmoid
@@ -23,7 +25,11 @@ from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.building import title
 from aligncombo.validation.general import general_pairs
 
-PRIOR = 0.95
+PRIOR, GLOSSARY_PRIOR = 0.95, 0.995
+UNTRIED = 0.1
+"""For one that cannot run on the general pairs, as stored links cannot."""
+_PRIOR_PROPOSALS = 5
+"""How many proposals the prior counts for."""
 _PRIOR_PRECISION = 0.5
 """Of the prior, as a Gaussian over the trust's logit."""
 _MOST_PAIRS = 80
@@ -40,8 +46,6 @@ def welcome(
                 f"{title(aligner)} must first learn from gold; make a model that has it with "
                 "`aligncombo train GOLD -o DIR`"
             )
-        if trust is None and isinstance(aligner, glossary.Glossary):
-            trust = Trust(glossary.TRUST, given=True)
         model.newcomers.append(Newcomer(aligner, trust or measured_trust(model, aligner)))
     vars(model).pop("annotator", None)  # they may read other layers
 
@@ -62,35 +66,53 @@ def given_trusts(given: Mapping[str, Any], newcomers: list[str]) -> dict[str, Tr
 
 
 def measured_trust(model: Model, aligner: Aligner) -> Trust:
-    """The trust that best explains where it was right, given the evidence in each pair."""
-    gold = _where_it_speaks(model, aligner)
+    """The share of its proposals that were right, or less where that would still let errors in."""
+    prior = GLOSSARY_PRIOR if isinstance(aligner, Glossary) else PRIOR
+    try:
+        gold = _where_it_speaks(model, aligner)
+    except AligncomboError as error:
+        if not isinstance(aligner, External):
+            warn(
+                f"{error}. That is one of the general pairs on which trust is measured, so it gets "
+                f"{UNTRIED}; mend it, or pass --trust {aligner.name}=P"
+            )
+        return Trust(UNTRIED, tried=None)
     if not gold:
-        return Trust(PRIOR)
+        return Trust(prior)
     pairs, _ = model.annotator_for([*model.aligners, *model.groups, aligner]).annotate(gold)
     batch, (_, probabilities, kept, _) = model.validate(pairs)
     opinions = opinions_of(batch, probabilities, kept)
     offered = unite(pairs, {aligner.name: propose(aligner, pairs)})
     _, evidence = weigh(offered, 0, opinions, model.langs)
+
     wanted = [atoms(record.links) for record in gold]
     joins = list(map(with_composites, wanted))
     proposals = list(zip(offered.owners.tolist(), boxes_of(offered), strict=True))
+    is_atom = np.array([box in wanted[k] for k, box in proposals])
+    is_right = np.array([box in joins[k] for k, box in proposals])
+    is_disputed = np.array([box not in opinions[k].kept for k, box in proposals])
+    counts = is_disputed | ~offered.identical  # anyone can link a word to its copy
+    tried, right = int(counts.sum()), int(is_right[counts].sum())
+    share = (right + prior * _PRIOR_PROPOSALS) / (tried + _PRIOR_PROPOSALS)
     # A join of two phrase pairs is true, but would hide them.
-    labels = np.array([((box in wanted[k]) + (box in joins[k])) / 2 for k, box in proposals])
-    disputed = np.array([box not in opinions[k].kept for k, box in proposals], bool)
-    labels, prior = labels[disputed], logit(PRIOR) + evidence[disputed]
-    shift = {"shift": np.ones(len(labels))}
-    fitted = fit_linear(shift, labels, prior=prior, penalty=_PRIOR_PRECISION, free_bias=False)
-    value = sigmoid(np.array(logit(PRIOR) + fitted.weights["shift"]))
-    return Trust(round(float(value), 4), False, len(labels), int(np.count_nonzero(labels)))
+    labels = np.mean([is_atom, is_right], axis=0)
+    value = min(share, _calibrated(labels[is_disputed], evidence[is_disputed], prior))
+    return Trust(round(value, 4), False, tried, right)
+
+
+def _calibrated(labels: Floats, evidence: Floats, prior: float) -> float:
+    """The trust that, with each proposal's evidence, best foretells which of them are right."""
+    if not len(labels):
+        return 1.0
+    shift, logits = {"shift": np.ones(len(labels))}, logit(prior) + evidence
+    fitted = fit_linear(shift, labels, prior=logits, penalty=_PRIOR_PRECISION, free_bias=False)
+    return float(sigmoid(np.array(logit(prior) + fitted.weights["shift"])))
 
 
 def _where_it_speaks(model: Model, aligner: Aligner) -> list[Record]:
     """Carelessness shows in any language, so English serves for one without general pairs."""
     gold = general_pairs(model.lang) or general_pairs(DEFAULT)
     pairs, _ = model.annotator_for([aligner]).annotate(gold)
-    try:
-        offered = unite(pairs, {aligner.name: propose(aligner, pairs)})
-    except AligncomboError:  # it looks its pairs up, as stored links do
-        return []
-    speaks = np.unique(offered.owners[~offered.identical])
+    offered = unite(pairs, {aligner.name: propose(aligner, pairs)})
+    speaks = np.unique(offered.owners)
     return [gold[k] for k in speaks[:: 1 + len(speaks) // _MOST_PAIRS]]

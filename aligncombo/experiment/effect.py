@@ -115,9 +115,8 @@ def describe_effect(found: Effect) -> str:
 def _grounds(trust: Trust) -> str:
     if trust.given:
         return "as given"
-    if not trust.disputed:
-        return "since it never disagreed with the model on the general pairs"
-    return (
-        f"since it was right {trust.right:,} of the {trust.disputed:,} times that it disagreed "
-        "with the model on the general pairs"
-    )
+    if trust.tried is None:
+        return "since it cannot be tried on the general pairs; --trust overrides it"
+    if not trust.tried:
+        return "since it keeps to its own field: it proposed nothing on the general pairs"
+    return f"since {trust.right:,} of its {trust.tried:,} proposals on the general pairs were right"

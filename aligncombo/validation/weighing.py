@@ -20,9 +20,6 @@ from aligncombo.learning.linear import Linear
 from aligncombo.storage.models import SHIPPED
 
 WEIGHTS = SHIPPED / "newcomers.json"
-CONDUCT = ("rivals", "others_contradicted", "links_identical_words")
-"""The features that tell of the aligner as a whole. A trust that the user gives replaces them."""
-_CONTRADICTED = 0.4
 
 
 class Opinion(NamedTuple):
@@ -39,11 +36,11 @@ def weights() -> Linear:
     return Linear(json.loads(WEIGHTS.read_text("utf-8")))
 
 
-def evidence(rows: Sequence[Mapping[str, float]], with_conduct: bool) -> Floats:
+def evidence(rows: Sequence[Mapping[str, float]]) -> Floats:
     """For each row of features, what to add to the logit of the aligner's trust."""
-    ignored = {"bias"} if with_conduct else {"bias", *CONDUCT}
-    used = [(name, weight) for name, weight in weights().weights.items() if name not in ignored]
-    return np.array([sum(weight * row[name] for name, weight in used) for row in rows], float)
+    if not rows:
+        return np.zeros(0)
+    return weights().logits({name: np.array([row[name] for row in rows]) for name in rows[0]})
 
 
 class _Side:
@@ -96,19 +93,12 @@ def features(
     for box, text in zip(boxes, texts, strict=True):
         for token in _tokens(box):
             claims[token].add(text)
-    doubts = {}
-    for row, text in zip(rows, texts, strict=True):
-        if text[0] != text[1]:
-            is_contradicted = row["to_copy"] + row["to_small_copy"] + row["elsewhere"]
-            doubts[text] = doubts.get(text, True) and is_contradicted > _CONTRADICTED
-    contradicted = sum(doubts.values())
     copied = {
         i for box, (a, b) in zip(boxes, texts, strict=True) if a == b for i in range(*box[:2])
     }
     shared = len(set(ours) & set(theirs))
-    for row, box, text in zip(rows, boxes, texts, strict=True):
+    for row, box in zip(rows, boxes, strict=True):
         row["rivals"] = log1p(max(len(claims[token]) for token in _tokens(box)) - 1)
-        row["others_contradicted"] = (contradicted - doubts.get(text, 0)) / max(1, len(doubts))
         row["links_identical_words"] = min(1.0, len(copied) / max(2, shared))
     return rows
 
@@ -125,7 +115,6 @@ def _of_proposal(source: _Side, target: _Side, box: Box, opinion: Opinion) -> di
     distances = [*source.distances(a, b), *target.distances(b, a)]
     return row | {
         "both_taken": min(taken),
-        "nearest": log1p(min(distances)),
         "distance": sum(map(log1p, distances)) / len(distances),
         "small_words": all(source.is_small[slice(*a)]) + all(target.is_small[slice(*b)]),
         "model": opinion.proposals.get(box, 0.0),
