@@ -15,12 +15,14 @@ from aligncombo.alignment.union import unite
 from aligncombo.core.arrays import Floats, Ints, Mask
 from aligncombo.core.spans import Box
 from aligncombo.learning.linear import sigmoid
+from aligncombo.lexicon.ngrams import rarities
 from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.batch import Batch
 from aligncombo.validation.selection import select
 from aligncombo.validation.weighing import Opinion, evidence, features
 
 _WINS = 0.5
+_RARE = 0.9
 _NEARLY = 1e-9
 
 
@@ -30,12 +32,14 @@ class Trust:
 
     A trust that is not `given` was measured on the general pairs, where `right` of the `tried`
     proposals were right. `tried` is None for an aligner that cannot run on them.
+    The model needs little help with everyday words, so a lower trust may hold for them.
     """
 
     value: float
     given: bool = False
     tried: int | None = 0
     right: int = 0
+    on_everyday_words: float | None = None
 
 
 class Newcomer(NamedTuple):
@@ -112,7 +116,10 @@ def hear(
     chances = np.zeros(len(offered))
     for column, (_, trust) in enumerate(newcomers):
         rows, found = weigh(offered, column, opinions, langs)
-        chances[rows] = np.maximum(chances[rows], sigmoid(logit(trust.value) + found))
+        priors = np.full(len(rows), logit(trust.value))
+        if trust.on_everyday_words is not None:
+            priors[_are_everyday(offered, rows, langs)] = logit(trust.on_everyday_words)
+        chances[rows] = np.maximum(chances[rows], sigmoid(priors + found))
     wins = select(offered, chances, _WINS)
 
     merged, old_rows, new_rows = _merged(batch, offered)
@@ -126,6 +133,18 @@ def hear(
     doubts[new_rows[wins]] = 0
     origins[winners] = -1
     return Heard(merged, after * (1 - doubts), origins)
+
+
+def _are_everyday(batch: Batch, rows: Ints, langs: tuple[str, str]) -> Mask:
+    """Whether a proposal has no rare word. In a language with no counts, none is rare."""
+    is_rare = []
+    for pair in batch.pairs:
+        for sentence, known in zip((pair.source, pair.target), map(rarities, langs), strict=True):
+            unlisted = 1.0 if known else 0.0
+            is_rare += [not w.isdigit() and known.get(w, unlisted) > _RARE for w in sentence.words]
+    rare_before = np.cumsum([0, *is_rare])
+    s0, s1, t0, t1 = rare_before[batch.boxes[rows] + batch.origins[rows].repeat(2, axis=1)].T
+    return np.asarray((s0 == s1) & (t0 == t1))
 
 
 def _merged(batch: Batch, offered: Batch) -> tuple[Batch, Ints, Ints]:

@@ -66,7 +66,7 @@ def given_trusts(given: Mapping[str, Any], newcomers: list[str]) -> dict[str, Tr
 
 
 def measured_trust(model: Model, aligner: Aligner) -> Trust:
-    """The share of its proposals that were right, or less where that would still let errors in."""
+    """The share of its proposals that were right; less on everyday words, if errors get in."""
     prior = GLOSSARY_PRIOR if isinstance(aligner, Glossary) else PRIOR
     try:
         gold = _where_it_speaks(model, aligner)
@@ -96,8 +96,8 @@ def measured_trust(model: Model, aligner: Aligner) -> Trust:
     share = (right + prior * _PRIOR_PROPOSALS) / (tried + _PRIOR_PROPOSALS)
     # A join of two phrase pairs is true, but would hide them.
     labels = np.mean([is_atom, is_right], axis=0)
-    value = min(share, _calibrated(labels[is_disputed], evidence[is_disputed], prior))
-    return Trust(round(value, 4), False, tried, right)
+    everyday = min(share, _calibrated(labels[is_disputed], evidence[is_disputed], prior))
+    return Trust(round(share, 4), False, tried, right, round(everyday, 4))
 
 
 def _calibrated(labels: Floats, evidence: Floats, prior: float) -> float:
