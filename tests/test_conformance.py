@@ -145,7 +145,7 @@ def test_an_external_oracle_helps_in_every_command(file):
         "em,oracle",
     )
     assert "oracle,100.00" in Path("out/table2.csv").read_text()
-    with fails("trained on em, pivot, edit, not on em, pivot, edit, oracle"):
-        cli("align", "pairs.txt", "--preset", "fast", *oracle)
+    rows = cli("align", "pairs.txt", "--preset", "fast", *oracle).rows
+    assert any("oracle" in phrase["aligners"] for phrase in rows[0]["phrases"])
     with fails("24 lines of links for 1 pairs"):
         cli("align", file("one.txt", "a ||| b"), "--model", "model", *oracle)

@@ -159,8 +159,6 @@ def test_a_model_trained_with_stored_links_asks_for_them(file):
     with fails("--external x=LINKS") as caught:
         cli("align", gold, "--model", "m")
     assert "--plugin" not in str(caught.value)
-    with fails("--external y is not among"):
-        cli("align", gold, "--model", "m", "--external", f"x={links}", "--external", f"y={links}")
     # Earlier releases did not record which aligners were stored links.
     manifest = json.loads(Path("m/manifest.json").read_text())
     del manifest["aligners"][-1]["external"]

@@ -38,6 +38,8 @@ class Glossary(Aligner):
     """Entries hold in both directions, in any letter case, and through the words' stems."""
 
     name = "glossary"
+    is_extended = False
+    """Whether it has more entries than the model's folder held."""
 
     def __init__(self, entries: Iterable[Entry], sides: Sides) -> None:
         self.entries = list(entries)
@@ -53,6 +55,7 @@ class Glossary(Aligner):
     def load(self, folder: Path, state_version: int) -> None:
         stored = json.loads((folder / "entries.json").read_text("utf-8"))
         self.entries = list(dict.fromkeys([*map(tuple, stored), *self.entries]))
+        self.is_extended = len(self.entries) > len(stored)
 
     def prepare(self) -> None:
         self._phrases = {lang: Phrases[Term]() for lang in self._langs}

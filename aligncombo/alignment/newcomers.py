@@ -22,7 +22,8 @@ from aligncombo.validation.selection import select
 from aligncombo.validation.weighing import Opinion, evidence, features
 
 _WINS = 0.5
-_RARE = 0.9
+_RARE = 0.95
+"""On the scale of `rarities`."""
 _NEARLY = 1e-9
 
 
@@ -31,7 +32,7 @@ class Trust:
     """How often a newcomer is taken to be right, before the pair's own evidence is weighed.
 
     A trust that is not `given` was measured on the general pairs, where `right` of the `tried`
-    proposals were right. `tried` is None for an aligner that cannot run on them.
+    phrase pairs were right. `tried` is None for an aligner that cannot run on them.
     The model needs little help with everyday words, so a lower trust may hold for them.
     """
 

@@ -275,12 +275,13 @@ def build(
 
 
 def _stored_trusts(base: store.Stored, newcomers: Mapping[str, Aligner]) -> dict[str, Trust]:
-    """A trust that was measured holds only for the same version and options."""
+    """A trust that was measured holds only for the same version, options and entries."""
     trusts = {}
     for name, aligner in newcomers.items():
         if (part := base.aligners.get(name)) and part.trust:
             is_unchanged = (part.version, part.options) == (aligner.version, aligner.options)
-            if part.trust.given or is_unchanged:
+            is_extended = isinstance(aligner, Glossary) and aligner.is_extended
+            if part.trust.given or (is_unchanged and not is_extended):
                 trusts[name] = part.trust
     return trusts
 

@@ -4,7 +4,9 @@ So its trust never depends on the input. One that keeps to its own domain is sil
 keeps a hopeful prior; a careless one is contradicted, and sinks.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -33,6 +35,7 @@ _PRIOR_PROPOSALS = 5
 _PRIOR_PRECISION = 0.5
 """Of the prior, as a Gaussian over the trust's logit."""
 _MOST_PAIRS = 80
+_DOUBTED = 0.5
 
 
 def welcome(
@@ -46,7 +49,15 @@ def welcome(
                 f"{title(aligner)} must first learn from gold; make a model that has it with "
                 "`aligncombo train GOLD -o DIR`"
             )
-        model.newcomers.append(Newcomer(aligner, trust or measured_trust(model, aligner)))
+        if trust is None:
+            trust = measured_trust(model, aligner)
+            if isinstance(aligner, Glossary) and trust.value < _DOUBTED:
+                warn(
+                    f"the glossary's trust is only {trust.value:.2f}, since {trust.right:,} of its "
+                    f"{trust.tried:,} entries in general text were right; take out its everyday "
+                    "words, or insist with --trust glossary=0.99"
+                )
+        model.newcomers.append(Newcomer(aligner, trust))
     vars(model).pop("annotator", None)  # they may read other layers
 
 
@@ -91,8 +102,13 @@ def measured_trust(model: Model, aligner: Aligner) -> Trust:
     is_atom = np.array([box in wanted[k] for k, box in proposals])
     is_right = np.array([box in joins[k] for k, box in proposals])
     is_disputed = np.array([box not in opinions[k].kept for k, box in proposals])
-    counts = is_disputed | ~offered.identical  # anyone can link a word to its copy
-    tried, right = int(counts.sum()), int(is_right[counts].sum())
+    # A phrase pair counts once, however common. Anyone can link a word to its copy.
+    outcomes = defaultdict[object, list[bool]](list)
+    for row in np.flatnonzero(is_disputed | ~offered.identical):
+        k, (s0, s1, t0, t1) = proposals[row]
+        words = frozenset([pairs[k].source.words[s0:s1], pairs[k].target.words[t0:t1]])
+        outcomes[words].append(bool(is_right[row]))
+    tried, right = len(outcomes), round(sum(map(fmean, outcomes.values())))
     share = (right + prior * _PRIOR_PROPOSALS) / (tried + _PRIOR_PROPOSALS)
     # A join of two phrase pairs is true, but would hide them.
     labels = np.mean([is_atom, is_right], axis=0)

@@ -119,4 +119,4 @@ def _grounds(trust: Trust) -> str:
         return "since it cannot be tried on the general pairs; --trust overrides it"
     if not trust.tried:
         return "since it keeps to its own field: it proposed nothing on the general pairs"
-    return f"since {trust.right:,} of its {trust.tried:,} proposals on the general pairs were right"
+    return f"since it was right in {trust.right:,} of {trust.tried:,} cases on the general pairs"
