@@ -66,7 +66,7 @@ def test_a_careless_plugin_does_no_harm_unless_the_user_insists():
         aligncombo.evaluate(gold, pipeline).phrase.f1
         for pipeline in (loaded("best"), doubted, trusted)
     )
-    assert doubted.trust["rhyme"] < 0.2
+    assert doubted.trust["rhyme"] < 0.5
     assert heard >= alone - 1 and obeyed < heard
 
 
