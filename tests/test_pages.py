@@ -32,6 +32,20 @@ def test_the_page_explains_and_markup_stays_text(file, visit):
         assert visit(name, page).inner_text("#phrases td:nth-child(2)") == probability
 
 
+@only_chromium
+def test_the_viewer_shows_expressions_and_marks_and_the_editor_atoms(file, visit):
+    file("a.tsv", "They hired us because of it.\tThey fired us due to it.\n")
+    cli("align", "a.tsv", "-o", "a.jsonl")
+    page = None
+    for given in "a.tsv", "a.jsonl":
+        cli("view", given, "-o", f"{given}.html")
+        page = visit(f"{given}.html", page)
+        assert phrases(page) == ["hired ≠ fired", "because of = due to"]
+        assert page.locator("#phrases .differs").all_text_contents() == ["opposites"]
+    cli("view", "a.jsonl", "-o", "edit.html", "--edit")
+    assert "because of = due to" not in phrases(visit("edit.html", page))
+
+
 def test_search_finds_what_was_typed_among_many_pairs(file, visit):
     many = "".join(f"pair n{k}\tcouple n{k}\t0-0\n" for k in range(999))
     last = "It does n't cause a reaction .\tLe café ( noir ) l’ a dit\t0-0\n"

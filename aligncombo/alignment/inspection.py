@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aligncombo.alignment.newcomers import logit
+from aligncombo.alignment.phrasing import rephrase
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.core.arrays import Mask
 from aligncombo.core.atoms import atoms
@@ -66,6 +67,7 @@ def _inspect(
     model = pipeline._model
     pairs, notes = model.annotator.annotate(records, skip)
     batch, results, validation = model.decide(pairs)
+    rephrase(pairs, results, model.lang, model.glossary)
     if model.validator is None or validation is None:
         return [as_stored(as_record(result)) for result in results], notes
     features, chances, kept, origins = validation
@@ -113,6 +115,9 @@ def as_stored(record: Record) -> Inspected:
         found.proposals = list(map(Shown, _different_atoms(record)))
         return found
     found.proposals = [Shown(p.box, True, p.probability, p.aligners) for p in phrases]
+    if record.alignment and record.alignment.probabilities:
+        found.chances = dict(record.alignment.probabilities)
+        return found
     # The longest first, so that a phrase in another's gap keeps its own probability.
     for (s0, s1, t0, t1), _, chance, *_ in sorted(
         found.proposals, key=lambda p: p.box[0] - p.box[1]

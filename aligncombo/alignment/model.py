@@ -13,6 +13,7 @@ from aligncombo.alignment.glossary import Glossary
 from aligncombo.alignment.newcomers import Newcomer, hear
 from aligncombo.alignment.outcome import results_of
 from aligncombo.alignment.passages import Part, parts_of, propose_for_parts, reassembled
+from aligncombo.alignment.phrasing import rephrase
 from aligncombo.alignment.union import unite
 from aligncombo.core.arrays import Floats, Ints, Mask
 from aligncombo.core.records import Record
@@ -147,6 +148,7 @@ class Model:
             use_encoder = any("vectors" in aligner.offers for aligner in self.aligners)
             for pair, result in zip(pairs, results, strict=True):
                 result.edits = find_edits(pair, result, self.lang, use_encoder)
+        rephrase(pairs, results, self.lang, self.glossary)
         return results, notes
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from aligncombo.core.arrays import Floats, Mask
 from aligncombo.core.memo import memo
 from aligncombo.core.results import Phrase, Result
-from aligncombo.core.spans import Span
+from aligncombo.core.sentences import Pair
+from aligncombo.core.spans import Box, Span
 from aligncombo.language.languages import function_words, is_punctuation
 from aligncombo.plugin.batch import Batch
 from aligncombo.validation.linking import links_of
@@ -65,15 +66,17 @@ def _phrases(batch: Batch, kept: Mask, probabilities: Floats | None) -> list[lis
         chances,
         batch.proposers[rows],
     )
-    for owner, (s0, s1, t0, t1), chance, proposers in zip(*columns, strict=True):
-        source, target = batch.pairs[owner].source, batch.pairs[owner].target
-        a = source.offsets[s0][0], source.offsets[s1 - 1][1]
-        b = target.offsets[t0][0], target.offsets[t1 - 1][1]
-        texts = source.text[a[0] : a[1]], target.text[b[0] : b[1]]
-        found[owner].append(
-            Phrase(_span(s0, s1), _span(t0, t1), *texts, a, b, chance, _names(proposers))
-        )
+    for owner, box, chance, proposers in zip(*columns, strict=True):
+        found[owner].append(phrase_at(batch.pairs[owner], box, chance, _names(proposers)))
     return found
+
+
+def phrase_at(pair: Pair, box: Box, probability: float | None, aligners: tuple[str, ...]) -> Phrase:
+    source, target, (s0, s1, t0, t1) = pair.source, pair.target, box
+    a = source.offsets[s0][0], source.offsets[s1 - 1][1]
+    b = target.offsets[t0][0], target.offsets[t1 - 1][1]
+    texts = source.text[a[0] : a[1]], target.text[b[0] : b[1]]
+    return Phrase(_span(s0, s1), _span(t0, t1), *texts, a, b, probability, aligners)
 
 
 def _scores(

@@ -27,6 +27,11 @@ class StoredPhrase(NamedTuple):
         names = self.keys.get("aligners")
         return "+".join(map(str, names)) if isinstance(names, list | tuple) else ""
 
+    @property
+    def differs(self) -> str | None:
+        value = self.keys.get("differs")
+        return value if isinstance(value, str) else None
+
     def swapped(self) -> "StoredPhrase":
         keys = {}
         for key, value in self.keys.items():

@@ -16,6 +16,10 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 """Okabe and Ito's palette, which colour-blind readers can tell apart."""
 
 
+def equation(source: str, target: str, differs: str | None) -> str:
+    return f"{source} {'≠' if differs else '='} {target}"
+
+
 def by_token(size: int, marked: Sequence[tuple[Span, str]]) -> list[str]:
     """Each token's mark, or "". A phrase in another's gap keeps its own."""
     marks = [""] * size
@@ -54,7 +58,7 @@ def draw(result: "Result") -> str:
         parts.append(f"<p>{''.join(words)}</p>")
     for phrase, style in styled:
         chance = "" if phrase.probability is None else f" {phrase.probability:.2f}"
-        both = escape(f"{phrase.source_text} = {phrase.target_text}")
+        both = escape(equation(phrase.source_text, phrase.target_text, phrase.differs))
         parts.append(f'<div><span style="{style}">{both}</span>{chance}</div>')
     parts.append(f"<p>score {result.score:.2f}</p>")
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from aligncombo.core.alignments import Alignment, Offsets, StoredPhrase
 from aligncombo.core.drawing import draw
@@ -10,15 +10,20 @@ from aligncombo.core.edits import Edit
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Row
-from aligncombo.core.spans import Link, Span
+from aligncombo.core.spans import Box, Link, Span
 
 DETAIL_KEYS = ("link_probabilities", "source_offsets", "target_offsets")
 """These are for programs, so spreadsheets leave them out."""
 RESULT_KEYS = ("links", "score", "phrases", *DETAIL_KEYS)
+Contrast = Literal["opposite", "value"]
 
 
 class Phrase(NamedTuple):
-    """Two differently worded phrases that mean the same. `probability` is None unvalidated."""
+    """Two differently worded phrases that correspond. `probability` is None unvalidated.
+
+    `differs` says why they do not mean the same, where that is plain: they are opposites, or
+    unequal values.
+    """
 
     source_span: Span
     target_span: Span
@@ -28,6 +33,11 @@ class Phrase(NamedTuple):
     target_chars: tuple[int, int]
     probability: float | None
     aligners: tuple[str, ...]
+    differs: Contrast | None = None
+
+    @property
+    def box(self) -> Box:
+        return *self.source_span, *self.target_span
 
 
 @dataclass(slots=True)
@@ -96,10 +106,7 @@ def to_dataframe(results: Iterable[Result]) -> Any:
 
 
 def as_record(result: Result) -> Record:
-    phrases = tuple(
-        StoredPhrase((*phrase.source_span, *phrase.target_span), phrase._asdict())
-        for phrase in result.phrases
-    )
+    phrases = tuple(StoredPhrase(phrase.box, phrase._asdict()) for phrase in result.phrases)
     alignment = Alignment(frozenset(result.links), phrases=phrases, score=result.score)
     alignment.probabilities = dict(zip(result.links, result.link_probabilities, strict=False))
     alignment.offsets = result.source_offsets, result.target_offsets

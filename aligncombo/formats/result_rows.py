@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
+from aligncombo.core.drawing import equation
 from aligncombo.core.edits import wording
 from aligncombo.core.results import DETAIL_KEYS, Result
 from aligncombo.core.rows import Row, beside
@@ -36,7 +37,7 @@ _DETAIL_TYPES = dict(zip(DETAIL_KEYS, ("DOUBLE[]", "INTEGER[][]", "INTEGER[][]")
 
 
 def _phrases_text(phrases: list[dict[str, Any]]) -> str:
-    return "; ".join(f"{p['source_text']} = {p['target_text']}" for p in phrases)
+    return "; ".join(equation(p["source_text"], p["target_text"], p["differs"]) for p in phrases)
 
 
 def _edits_text(edits: list[dict[str, Any]]) -> str:
@@ -52,7 +53,7 @@ _NESTED = {
     "phrases": _Nested(
         "STRUCT(source_span INTEGER[], target_span INTEGER[], source_text VARCHAR, "
         "target_text VARCHAR, source_chars INTEGER[], target_chars INTEGER[], "
-        "probability DOUBLE, aligners VARCHAR[])[]",
+        "probability DOUBLE, aligners VARCHAR[], differs VARCHAR)[]",
         _phrases_text,
     ),
     "edits": _Nested(

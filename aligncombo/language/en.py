@@ -24,6 +24,11 @@ ENGLISH = Language(
         and or but nor so yet if because while although though whether then also too very just
         """.split()
     ),
+    closers="""of to in on at for from by with about as into upon over against than
+        up down out off away back""",
+    openers="in on at for by with under",
+    opposites="""before/after with/without on/off up/down over/under above/below for/against
+        more/less more/fewer""",
     spacy_model="en_core_web_sm",
     negations=frozenset("not n't no never none nobody nothing nowhere neither nor cannot".split()),
     suffix_words=frozenset({"n't"}),

@@ -33,6 +33,9 @@ FRENCH = Language(
         et ou mais donc or ni car si comme quand lorsque lorsqu' ne n' pas plus très aussi
         """.split()
     ),
+    closers="de/d'/du/des à/au/aux que/qu' en sur par pour avec dans contre",
+    openers="à au en par sous",
+    opposites="avant/après avec/sans sur/sous pour/contre plus/moins",
     spacy_model="fr_core_news_md",
     negations=frozenset("ne n' pas jamais aucun aucune rien ni nul nulle".split()),
     letter_words=frozenset("AI"),  # À as it is often typed, and the Roman numeral

@@ -32,6 +32,12 @@ class Language:
     # A space between two tokens that are typed as one word.
     inner_space: str = "(?!)"
     function_words: frozenset[str] = frozenset()
+    # The small words that may end an expression (`due to`), and begin one (`in spite`). Spaces
+    # part them, and slashes part the forms of one word.
+    closers: str = ""
+    openers: str = ""
+    # Opposed function words, like `before/after`. The lexicon of antonyms has only content words.
+    opposites: str = ""
     spacy_model: str | None = None
     negations: frozenset[str] = frozenset()
     # Tokens that are typed onto the word before, though they begin with no apostrophe.

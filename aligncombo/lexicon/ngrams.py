@@ -67,6 +67,24 @@ class LanguageModel:
                 return 0.0
         return math.exp(self._codes[len(ids) - 1][row] / _STEPS)
 
+    def share(self, word: str) -> float:
+        """Of all the words in the text."""
+        return self.count([word]) / self._total
+
+    def before(self, word: str) -> dict[str, float]:
+        """The words that stood just before it, and how often."""
+        firsts, seconds = np.divmod(self._keys[0], len(self._ids))
+        return self._counted(firsts, seconds == self._ids.get(word))
+
+    def after(self, word: str) -> dict[str, float]:
+        """The words that stood just after it, and how often."""
+        firsts, seconds = np.divmod(self._keys[0], len(self._ids))
+        return self._counted(seconds, firsts == self._ids.get(word))
+
+    def _counted(self, ids: NDArray[Any], bigrams: NDArray[np.bool_]) -> dict[str, float]:
+        words, counts = list(self._ids), np.exp(self._codes[1][bigrams] / _STEPS)
+        return {words[k]: n for k, n in zip(ids[bigrams].tolist(), counts.tolist(), strict=True)}
+
     def surprise(self, before: Words, old: Words, new: Words, after: Words) -> float:
         """The evidence, in nats, that `new` cannot take the place of `old` between those words.
 

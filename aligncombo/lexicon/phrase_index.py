@@ -139,3 +139,9 @@ def scores_by_key(index: PhraseIndex, keys: Ints) -> Floats:
     """`index.scores`, for each two keys of `core.keys`, which are no part of the SDK."""
     ids = search.ids_of(keys, *index._directory)
     return search.score(ids, index._starts, index._partners, index._codes)
+
+
+def related_pairs(index: PhraseIndex) -> list[tuple[str, str]]:
+    """Every pair of a small index, one way round."""
+    phrases = np.array(unpack_strings(index._phrases)[1:], object)
+    return list(zip(phrases.repeat(np.diff(index._starts)), phrases[index._partners], strict=True))

@@ -9,13 +9,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from aligncombo.core.drawing import by_token, spaces
+from aligncombo.core.drawing import by_token, equation, spaces
 from aligncombo.core.edits import Edit, wording
 from aligncombo.core.results import Result
 from aligncombo.core.spans import Span
 
 # Mid-tones, which read on light and dark backgrounds. The list below says the same without colour.
 _COLOURS = ("dodger_blue1", "dark_orange3", "dark_cyan", "orchid", "dark_goldenrod", "slate_blue1")
+_CONTRASTS = {"opposite": "opposites", "value": "different values"}
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
@@ -35,9 +36,12 @@ def show_results(results: Iterable[Result], out: TextIO) -> None:
         console.print(_sentence(result.target, typed[1], {j for _, j in result.links}, targets))
         table = Table.grid(padding=(0, 2))
         for phrase, style in styled:
-            words = Text(printable(f"{phrase.source_text} = {phrase.target_text}"), style)
+            both = equation(phrase.source_text, phrase.target_text, phrase.differs)
             probability = "" if phrase.probability is None else f"{phrase.probability:.2f}"
-            table.add_row(" ", words, probability, Text(", ".join(phrase.aligners), "dim"))
+            notes = Text(", ".join(phrase.aligners), "dim")
+            if phrase.differs:
+                notes = Text.assemble(notes, "  ", (_CONTRASTS[phrase.differs], "bold red"))
+            table.add_row(" ", Text(printable(both), style), probability, notes)
         console.print(table)
         if result.edits:
             console.print(_edits(result.edits))

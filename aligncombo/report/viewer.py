@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from aligncombo.alignment.inspection import Inspected, Shown
+from aligncombo.core.alignments import NO_LINKS
 from aligncombo.core.records import Record
 from aligncombo.evaluation.matching import matches
 from aligncombo.formats.editor_rows import (
@@ -29,7 +30,7 @@ KEY_LENGTH = 16
 
 
 def viewer_page(pairs: Sequence[Inspected], title: str) -> str:
-    return render("viewer.html", title=title, data=_page_data(pairs))
+    return render("viewer.html", title=title, data=_page_data(pairs) | {"showsExpressions": True})
 
 
 def served_page(pairs: Sequence[Inspected], gold_name: str, state: dict[str, Any]) -> str:
@@ -130,6 +131,10 @@ def _pair_data(pair: Inspected, reasons: dict[str, int]) -> dict[str, Any]:
         "score": record.alignment and record.alignment.score,
         "chances": [(i, j, round(chance, 2)) for (i, j), chance in pair.chances.items()],
         "proposals": [_proposal_data(p, reasons) for p in pair.proposals if p.aligners],
+        "phrases": [
+            {"box": phrase.box, "probability": phrase.probability, "differs": phrase.differs}
+            for phrase in (record.alignment or NO_LINKS).phrases or ()
+        ],
         "doubt": _doubt(pair),
     }
 

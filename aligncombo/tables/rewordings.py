@@ -25,10 +25,11 @@ class Rewording(NamedTuple):
 
 
 def rewordings(alignment: Alignment, abbreviations: Sequence[Candidate]) -> list[Rewording]:
-    """The aligned phrases. An abbreviation takes the place of those that overlap it."""
+    """The aligned phrases that do not differ. An abbreviation replaces those that overlap it."""
     found = {
         phrase.box: Rewording(phrase.box, 1.0 if phrase.probability is None else phrase.probability)
         for phrase in alignment.phrases or ()
+        if not phrase.differs
     }
     for (s0, s1), (t0, t1), score, _ in abbreviations:
         box = s0, s1, t0, t1

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from aligncombo.alignment.model import no_collection
 from aligncombo.alignment.outcome import results_of
+from aligncombo.alignment.phrasing import rephrase
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.plan import load_model, offering
 from aligncombo.alignment.proposing import as_arrays, propose
@@ -78,6 +79,8 @@ def _aligned(job: Job, records: list[Record], notes: Notes) -> Iterator[Aligned]
     with no_collection():
         pairs, new_notes = annotator.annotate(records, job.skip)
         results = model.decide(pairs).results if model else _given(records, pairs, job.lang)
+        if model:
+            rephrase(pairs, results, job.lang, model.glossary)
         proposed = [propose(aligner, pairs) for aligner in _abbreviation_aligners(job.lang)]
     notes += new_notes
     for record, pair, result, *found in zip(records, pairs, results, *proposed, strict=True):

@@ -144,6 +144,8 @@ class Tally:
             if not found:
                 self.summary[f"pairs with a score under {self._least_score:g}"] += 1
                 return
+        if differing := sum(bool(phrase.differs) for phrase in alignment.phrases or ()):
+            self.summary["phrase pairs that are opposites or different values"] += differing
         source, target, links = _side(pair.source), _side(pair.target), sorted(alignment.links)
         group = min(source.key, target.key) if aligned.group is None else _digest(aligned.group)
         texts = source.tokens, target.tokens, source.words, target.words

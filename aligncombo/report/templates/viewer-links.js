@@ -47,5 +47,20 @@ function isReworded(pair, [s0, s1, t0, t1]) {
   return plain(pair.source.slice(s0, s1)) !== plain(pair.target.slice(t0, t1));
 }
 
+const isInside = (a, b) => b[0] <= a[0] && a[1] <= b[1] && b[2] <= a[2] && a[3] <= b[3];
+const phraseAt = (pair, box) => pair.phrases.find((phrase) => String(phrase.box) === String(box));
+
+// Joins the atoms that `align` gave as one phrase, such as `because of = due to`.
+function expressionsOf(pair, atoms) {
+  const size = ({ box }) => box[1] - box[0] + box[3] - box[2];
+  const validated = pair.phrases.filter(({ probability }) => probability !== null).sort((a, b) => size(a) - size(b));
+  const groups = Map.groupBy(atoms, (atom) => (validated.find(({ box }) => isInside(atom.box, box)) ?? atom).box);
+  return [...groups].map(([box, own]) => ({ box, links: own.flatMap(({ links }) => links) }));
+}
+
 // The sentences, the grid and the table are all drawn from these, so they cannot disagree.
-const phrasesOf = (pair, work) => atomsOf(work.links).filter(({ box }) => isReworded(pair, box));
+// The editor keeps to atoms, which are what gold is scored by.
+function phrasesOf(pair, work) {
+  const atoms = atomsOf(work.links);
+  return (data.showsExpressions ? expressionsOf(pair, atoms) : atoms).filter(({ box }) => isReworded(pair, box));
+}

@@ -2,6 +2,7 @@
 const COLOURS = {{ colours | tojson }};
 const SIDES = ["source", "target"];
 const RIVALS = 5;
+const CONTRASTS = { opposite: "opposites", value: "different values" };
 const $ = (id) => document.getElementById(id);
 const colourOf = (number) => COLOURS[number % COLOURS.length];
 const wordsOf = (side) => [...$(SIDES[side]).children];
@@ -46,6 +47,8 @@ function showPartners(word, links) {
   for (const link of links) if (link[side] === place) others[link[1 - side]].classList.add("partner");
 }
 
+const equation = (pair, box) => textsOf(pair, box).join(phraseAt(pair, box)?.differs ? " ≠ " : " = ");
+
 function drawPhrases(pair, marks, phrases) {
   const proposed = new Map(pair.proposals.map((proposal) => [String(proposal.box), proposal]));
   const rows = $("phrases").tBodies[0];
@@ -54,23 +57,28 @@ function drawPhrases(pair, marks, phrases) {
     const row = add(rows, "tr");
     const words = add(row, "td");
     add(words, "span", number + 1, "number phrase").style.setProperty("--colour", colourOf(number));
-    add(words, "span", textsOf(pair, box).join(" = "), "prose");
+    add(words, "span", equation(pair, box), "prose");
+    const given = phraseAt(pair, box);
+    if (given?.differs) add(words, "span", CONTRASTS[given.differs], "label differs");
     if (links.every((link) => marks[keyOf(link)] === "possible")) add(words, "span", " possible", "note");
-    add(row, "td", proposed.get(String(box))?.probability?.toFixed(2) ?? "");
+    add(row, "td", (given ?? proposed.get(String(box)))?.probability?.toFixed(2) ?? "");
   });
   $("probability").textContent = pair.proposals.some(({ probability }) => probability !== null) ? "Probability" : "";
   $("no-phrases").hidden = phrases.length > 0;
 }
 
 function drawReasons(pair, phrases) {
-  const boxes = new Set(phrases.map(({ box }) => String(box)));
+  // An expression and its atoms stand for each other.
+  const atoms = atomsOf(phrases.flatMap(({ links }) => links));
+  const expressions = expressionsOf(pair, atoms);
+  const boxes = new Set([...phrases, ...atoms, ...expressions].map(({ box }) => String(box)));
   const linked = pair.proposals.filter(({ box }) => boxes.has(String(box))).sort((a, b) => byPlace(a.box, b.box));
   const rivals = pair.proposals.filter(({ box }) => !boxes.has(String(box))).sort((a, b) => b.probability - a.probability);
   const inWords = (title, reasons) => (reasons.length ? ` ${title}: ${reasons.map((k) => data.reasons[k]).join("; ")}.` : "");
   $("why").hidden = !pair.proposals.length;
   $("reasons").replaceChildren();
   for (const proposal of [...linked, ...rivals.slice(0, RIVALS)]) {
-    const line = add($("reasons"), "p", textsOf(pair, proposal.box).join(" = "));
+    const line = add($("reasons"), "p", equation(pair, proposal.box));
     if (!linked.includes(proposal)) add(line, "span", ` not linked ${proposal.probability?.toFixed(2) ?? ""}`, "label");
     add(line, "span", `Aligners: ${proposal.aligners}.${inWords("For it", proposal.helped)}${inWords("Against it", proposal.hindered)}`, "note");
   }
