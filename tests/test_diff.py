@@ -131,7 +131,7 @@ def test_folders_with_files_that_only_one_has(file):
     assert found == [("1", "x", "changed"), ("2", "y", "removed"), ("3", "z", "added")]
     assert len(run.warnings) == 2
     file("b/scan", b"%PDF-1.4")
-    with fails("scan: not plain text.*--on-error skip"):
+    with fails("scan: not a PDF.*--on-error skip"):
         cli("diff", "a", "b", *FAST)
     assert cli("diff", "a", "b", *FAST, "--on-error", "skip").rows == run.rows
 

@@ -83,7 +83,7 @@ def test_a_document_as_people_save_it(name, both, file):
     rows = cli("pair", name, both[1], *FAST).rows
     assert places(rows) == PLACES
     assert [row["source"] for row in rows] == OLD[:2] + OLD[3:]
-    text = read_prose(name).text
+    text = read_prose(name, wording_only=True).text
     for row in rows:
         assert text[slice(*row["source_chars"])].split() == row["source"].split()
 
@@ -109,7 +109,7 @@ def test_folders(file):
     assert "lonely.txt has no partner" in said and "empty.txt has no text" in said
     assert "hidden" not in said
     file("new/lonely.txt", b"%PDF-1.7")
-    with fails("lonely.txt: not plain text.*--on-error skip"):
+    with fails("lonely.txt: not a PDF.*--on-error skip"):
         cli("pair", "old", "new", *FAST)
     assert cli("pair", "old", "new", *FAST, "--on-error", "skip").rows == found.rows
 

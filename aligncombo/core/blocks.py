@@ -29,6 +29,7 @@ class Mark(NamedTuple):
 
     `words` is what a page should draw. `chars` also takes in the signs round them, such as `~~`
     or ` <address>`, which a page may hide where they did not change. A `call` is a note's `[1]`.
+    Raised and lowered digits have letters of their own, and so no mark.
     """
 
     kind: MarkKind
@@ -61,9 +62,9 @@ class Cell(NamedTuple):
 class Block:
     """A paragraph or its like, never empty. No sentence runs from one block into the next.
 
-    A `code` block is one line of code. An `unread` block stands for an image, an embedded object
-    or another part that is not text. Neither should be cut into sentences, and any difference in
-    the text of either is a change.
+    A `code` block is one line of code, with its indentation. An `unread` block stands for an
+    image, an embedded object or another part that is not text. Neither should be cut into
+    sentences, and any difference in the text of either is a change.
     """
 
     kind: Kind

@@ -9,6 +9,13 @@ _HIDDEN = str.maketrans(dict.fromkeys('\n\r\t"“”„«»', " "))
 _OPENING = re.compile(r'(?<=\s)(["“„»]|«\s*)$')
 _ASIDE = re.compile(r"\(([^()]*(?:\([^()]*\)[^()]*)*)[.!?]\s*\)\s+(?=\(?(\w))")
 _NUMBER = re.compile(r"\W*(\d+(\.\d+)*|[a-zA-Z]|[ivxIVX]+)\W*")
+_TRAILING = re.compile(
+    r"(?<=[.!?])(?:~~|[⁰¹²³⁴-⁹]|\[\w{1,8}\]|\^\([\w, ]{1,20}\)| <[^\s<>]+>)+(?=\s|$)"
+    r"|(?<=\.) \[[\d, –-]{1,30}\](?=,? [a-zà-ÿ])"
+)
+"""Calls of notes and other signs after a full stop, which neither end a sentence nor begin one."""
+_WITHIN_A_WORD = re.compile(r"(?<=[A-Za-z\d/]{2})[.?!](?=[A-Za-z]{2})")
+"""As in `System.IO` or an address, but not in `e.g.` or `Ph.D.`, which the splitter knows."""
 
 
 def _is_sentence(aside: re.Match[str]) -> bool:
@@ -23,7 +30,8 @@ def sentence_spans(text: str, lang: str, paragraph: Chars | None = None) -> Iter
     import sentencex
 
     start, end = paragraph = paragraph or (0, len(text))
-    plain = text[start:end].translate(_HIDDEN)
+    plain = _WITHIN_A_WORD.sub("_", text[start:end].translate(_HIDDEN))
+    plain = _TRAILING.sub(lambda found: " " * len(found[0]), plain)
     ends = {found["end_index"] for found in sentencex.get_sentence_boundaries(lang, plain)[:-1]}
     ends |= {found.end() for found in _ASIDE.finditer(plain) if _is_sentence(found)}
     for cut in sorted(paragraph[0] + own for own in ends if not plain.startswith(")", own)):

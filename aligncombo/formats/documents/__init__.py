@@ -1,22 +1,33 @@
-"""A document's text and its paragraphs, from plain text, Markdown, HTML or a Word file."""
+"""Reads a document into blocks. Each format has a reader of drafts, which `assembling` joins."""
 
 import re
 from collections.abc import Iterable
-from itertools import accumulate, pairwise
 
-from aligncombo.core.blocks import Block, Chars, Prose
+from aligncombo.core.blocks import Chars, Prose
 from aligncombo.core.errors import AligncomboError
-from aligncombo.formats import markup
-from aligncombo.formats.files import read_lines
+from aligncombo.formats.documents.assembling import assemble
+from aligncombo.formats.documents.drafts import Draft
+from aligncombo.formats.documents.headings import with_typed_headings
+from aligncombo.formats.documents.html import read_html
+from aligncombo.formats.documents.markdown import read_markdown
+from aligncombo.formats.documents.pdf import read_pdf
+from aligncombo.formats.documents.plain import from_plain, line_spans
+from aligncombo.formats.documents.word import read_word
+from aligncombo.formats.files import name_of, read_lines
 from aligncombo.formats.opening import first_bytes
 from aligncombo.storage.files import PathLike, suffix_of
 
 __all__ = ["Chars", "Prose", "from_plain", "line_spans", "read_prose"]
 
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.I)
-_ITEM = re.compile(r"\s*([-*•]|\d{1,2}[.)]|\(?[a-z]\))\s")
-_FULL = 0.75
-"""A wrapped line, with the next word, takes at least this share of the width."""
+_OTHERS = {
+    b"\xd0\xcf\x11\xe0": "an old or locked Office file",
+    b"{\\rt": "an RTF file",
+    b"PAR1": "a Parquet file",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"GIF8": "an image",
+}
 
 
 def read_prose(path: PathLike, encoding: str | None = None, *, wording_only: bool = False) -> Prose:
@@ -26,59 +37,22 @@ def read_prose(path: PathLike, encoding: str | None = None, *, wording_only: boo
     calls of notes, front matter and unread parts.
     """
     start, suffix = first_bytes(path), suffix_of(path)
+    drafts: Iterable[Draft]
     if start == b"PK\x03\x04":
-        return from_paragraphs(markup.docx_paragraphs(path))
-    if start in (b"%PDF", b"\xd0\xcf\x11\xe0", b"{\\rt", b"PAR1"):
+        drafts = read_word(path)
+    elif start == b"%PDF" or (start and str(path).lower().endswith(".pdf")):
+        drafts = read_pdf(path)
+    elif other := next((what for sign, what in _OTHERS.items() if start.startswith(sign)), None):
         raise AligncomboError(
-            f"{path}: not plain text, Markdown, HTML or an unlocked .docx; save it as one of those"
+            f"{path}: {other}, not plain text, Markdown, HTML, PDF or an unlocked .docx; "
+            "save it as one of those"
         )
-    text = "\n".join(line for _, line in read_lines(path, encoding))
-    if suffix in (".md", ".markdown"):
-        return from_paragraphs(markup.markdown_paragraphs(text))
-    if suffix in (".html", ".htm", ".xhtml") or _HTML.match(text):
-        return from_paragraphs(markup.html_paragraphs(text))
-    return from_plain(text)
-
-
-def from_paragraphs(paragraphs: Iterable[str]) -> Prose:
-    """A paragraph a line."""
-    lines = [" ".join(paragraph.split()) for paragraph in paragraphs]
-    text = "\n".join(filter(None, lines))
-    return Prose(text, [Block("paragraph", chars) for chars in line_spans(text) if text])
-
-
-def line_spans(text: str) -> list[Chars]:
-    starts = accumulate((len(line) + 1 for line in text.split("\n")), initial=0)
-    return [(start, following - 1) for start, following in pairwise(starts)]
-
-
-def from_plain(text: str) -> Prose:
-    """A line's end is its paragraph's end, unless the text was wrapped there."""
-    lines = [line.rstrip() for line in text.split("\n")]
-    width = _wrapping_width(lines)
-    paragraphs: list[Chars] = []
-    for before, line, (start, end) in zip(["", *lines], lines, line_spans(text), strict=False):
-        if before and line and _goes_on(before, line, width):
-            paragraphs[-1] = paragraphs[-1][0], end
-        elif line:
-            paragraphs.append((start, end))
-    return Prose(text, [Block("paragraph", chars) for chars in paragraphs])
-
-
-def _breaks_a_sentence(line: str, following: str) -> bool:
-    is_ended = line.endswith((".", "!", "?"))
-    return not is_ended and following.lstrip()[0].islower() and not _ITEM.match(following)
-
-
-def _wrapping_width(lines: list[str]) -> int | None:
-    """None for text whose lines seldom end within a sentence."""
-    breaks = [both for both in pairwise(lines) if all(both)]
-    lengths = sorted(len(line) for line, following in breaks if _breaks_a_sentence(line, following))
-    return lengths[len(lengths) // 2] if 4 * len(lengths) > len(breaks) else None
-
-
-def _goes_on(line: str, following: str, width: int | None) -> bool:
-    if _breaks_a_sentence(line, following):
-        return True
-    is_full = width is not None and len(line) + 1 + len(following.split()[0]) >= _FULL * width
-    return is_full and not (_ITEM.match(following) and not line[-1].isalpha())
+    else:
+        text = "\n".join(line for _, line in read_lines(path, encoding))
+        if suffix in (".md", ".markdown"):
+            drafts = read_markdown(text, name_of(path))
+        elif suffix in (".html", ".htm", ".xhtml") or _HTML.match(text):
+            drafts = read_html(text)
+        else:
+            return from_plain(text)
+    return with_typed_headings(assemble(drafts, wording_only))
