@@ -74,6 +74,10 @@ def test_word_files_that_libreoffice_saved(libreoffice):
     old = libreoffice / "old.docx"
     assert read_prose(old) == read_prose(libreoffice.parent / "old.docx")
     for place in set(FORMATS["a.docx"][1]) - {"equation"}:
+        expected = read_prose(old).text.replace(WORDS[place], OTHER[place])
+        assert OTHER[place] in expected
+        assert read_prose(libreoffice / f"{place}.docx").text == expected
+    for place in ("note", "header", "box"):
         assert_noticed(old, libreoffice / f"{place}.docx", OTHER[place])
 
 
@@ -126,7 +130,8 @@ LIST = '<w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val="a"/><w:list
         ([run("m\uf0a3\xb3", SYMBOL)], "µ≤≥"),
         (
             [
-                '<w:r><w:sym w:font="Wingdings" w:char="F0FE"/><w:sym w:font="X" w:char="F041"/></w:r>'
+                '<w:r><w:sym w:font="Wingdings" w:char="F0FE"/></w:r>',
+                '<w:r><w:sym w:font="X" w:char="F041"/></w:r>',
             ],
             "☑[X 41]",
         ),

@@ -18,7 +18,7 @@ from aligncombo.formats.documents.plain import breaks_a_sentence
 _ENDED = re.compile(r"([.!?:;]\W*|[;,] (and|or|et|ou))$")
 _NOTE = re.compile(r"\d{1,3}(?!\d)|[*†‡]")
 _LARGER, _SMALLER = 1.12, 0.93
-_LONGEST_HEADING = 200
+_SHORT, _LONGEST_HEADING = 25, 200
 _INDENT = 18
 """In points. Lines that begin within two of these share a right margin."""
 
@@ -88,6 +88,7 @@ def _flow(pages: list[Page], usual: float, leading: float) -> Iterator[_Paragrap
 
 def _paragraphs(lines: list[Line], leading: float) -> list[_Paragraph]:
     paragraphs: list[_Paragraph] = []
+    baselines = Counter(round(line.y) for line in lines)
     rights: dict[int, float] = {}
     for line in sorted(lines, key=lambda own: own.right):
         near = round(line.left / _INDENT)
@@ -99,7 +100,9 @@ def _paragraphs(lines: list[Line], leading: float) -> list[_Paragraph]:
             paragraphs.append(_Paragraph([line]))
         margin = rights[round(line.left / _INDENT)]
         word = _first_word(following) if following else 5 * line.size
-        paragraphs[-1].is_full = line.right + word > margin - 0.1 * (margin - line.left)
+        is_in_row = baselines[round(paragraphs[-1].lines[0].y)] > 1
+        reaches = line.right + word > margin - 0.1 * (margin - line.left)
+        paragraphs[-1].is_full = reaches and (is_in_row or len(line.text) > _SHORT)
     return paragraphs
 
 
@@ -136,7 +139,7 @@ def _runs_on(paragraph: _Paragraph, following: _Paragraph) -> bool:
     last, line = paragraph.lines[-1], following.lines[0]
     if paragraph.slot or following.slot or abs(last.size - line.size) > 0.06 * last.size:
         return False
-    is_open = paragraph.is_full and len(last.text) > 30 and not _ENDED.search(last.text)
+    is_open = paragraph.is_full and len(last.text) > _SHORT and not _ENDED.search(last.text)
     return not LABEL.match(line.text) and (is_open or breaks_a_sentence(last.text, line.text))
 
 
