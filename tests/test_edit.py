@@ -89,9 +89,9 @@ def test_tuning_trades_precision_against_recall(data, tmp_path):
     gold, scores = gold_records("edinburgh-train")[::12], {}
     for goal in "pr":
         options = {"edit.tune": goal, "edit.restarts": 0}
-        aligncombo.train(gold, ["edit"], model="fast", folds=2, options=options).save(
-            tmp_path / goal
-        )
+        aligncombo.train(
+            gold, ["edit"], model="fast", folds=2, options=options, from_scratch=True
+        ).save(tmp_path / goal)
         scores[goal] = aligncombo.evaluate(
             gold, aligncombo.load(tmp_path / goal, validate=False)
         ).phrase

@@ -122,9 +122,9 @@ def test_shipped_context_vectors(lang, words):
 
 def test_train_rebuilds_the_context_vectors(tmp_path):
     text = [("the zorp chewed bones", "the blick chewed bones")] * 3
-    aligncombo.train("sample-en", ["edit"], model="fast", features=["CTXT"], text=text).save(
-        tmp_path
-    )
+    aligncombo.train(
+        "sample-en", ["edit"], model="fast", features=["CTXT"], text=text, from_scratch=True
+    ).save(tmp_path)
     assert (tmp_path / "features/CTXT/contexts.npz").exists()
     assert aligncombo.load(tmp_path).align("a zorp", "a zorp").links == [(0, 0), (1, 1)]
 

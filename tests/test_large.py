@@ -6,6 +6,7 @@ import pytest
 
 import aligncombo
 from aligncombo.evaluation.gold import gold_records
+from aligncombo.validation.general import general_pairs
 from conftest import cli, fails, loaded, texts
 
 
@@ -36,8 +37,10 @@ def test_a_long_pair_goes_through_in_windows_to_its_end():
     assert texts(found) == {("car", "vehicle")} and len(found.links) == 103
 
 
-def test_training_starts_from_it(file):
+def test_training_starts_from_it(file, monkeypatch):
     gold = gold_records("sample-en")[:6]
+    few = general_pairs("en")[:8]
+    monkeypatch.setattr("aligncombo.alignment.rehearsing.general_pairs", lambda lang: few)
     aligncombo.train(gold, model="large", folds=2).save("model")
     assert sum(path.stat().st_size for path in Path("model").rglob("*")) < 2_000_000
     (row,) = cli("align", file("a.tsv", "a big car\ta large car\n"), "--model", "model").rows

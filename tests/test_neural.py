@@ -124,7 +124,9 @@ def test_refitting_learns_a_new_habit_and_is_saved(part, torch, tmp_path):
         replace(r, alignment=Alignment(r.links - {max(r.links)})) for r in gold_records("sample-en")
     ]
     options = {"neural.refit": part, "neural.epochs": 15 if part == "head" else 8}
-    pipeline = aligncombo.train(gold, ["neural"], features=["SRC"], options=options)
+    pipeline = aligncombo.train(
+        gold, ["neural"], features=["SRC"], options=options, from_scratch=True
+    )
     pipeline.save(tmp_path)
     pair = "The shop closed early.", "The store shut early."
     assert aligncombo.load(tmp_path).align(*pair) == pipeline.align(*pair)

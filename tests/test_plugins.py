@@ -157,7 +157,7 @@ def test_a_feature_group_decides_between_rivals(tmp_path):
         "every", lambda pair: [Candidate(Span(i, i + 1), Span(j, j + 1)) for i, j in cells]
     )
     gold = [(f"a{k} b{k}", f"ax{k} bx{k}", [(0, 0), (1, 1)]) for k in range(30)]
-    aligncombo.train(gold, [every], features=[Initials]).save(tmp_path)
+    aligncombo.train(gold, [every], features=[Initials], from_scratch=True).save(tmp_path)
     pipeline = aligncombo.load(tmp_path, plugins=[every, Initials])
     assert pipeline.align("cat dog", "drum car").links == [(0, 1), (1, 0)]
     with fails("(?s)unknown aligner 'every'.*--plugin"):

@@ -17,6 +17,7 @@ from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.measuring import Features
 from aligncombo.validation.selection import select
 from aligncombo.validation.validator import Validator
+from benchmarks.narrow import DOMAINS, found
 from conftest import cli, fails, program
 
 
@@ -85,8 +86,9 @@ def test_a_supervised_aligner_never_proposes_for_its_own_training_pairs():
             asked.append((pair.source.text in self.known, pair.gold))
             return candidates_from_links(self.known.get(pair.source.text, ()))
 
-    pipeline = aligncombo.train("sample-en", ["em", Memory()], model="fast")
-    assert asked == [(False, None)] * 24
+    with pytest.warns(aligncombo.AligncomboWarning, match="proposed nothing"):
+        pipeline = aligncombo.train("sample-en", ["em", Memory()], model="fast", from_scratch=True)
+    assert asked[:24] == [(False, None)] * 24 and set(asked) == {(False, None)}
     with fails("has fit.. but no save"):
         pipeline.save("never-written")
 
@@ -121,7 +123,8 @@ def test_training_with_an_empty_side_and_every_option(file):
         "sample-en",
     )
     run = cli("train", gold, "-o", "m", "--preset", "fast", "--text", gold, "--adapt", *flags)
-    assert len(run.warnings) == 1 and "line 3" in run.warnings[0] and "On dev, 24 pairs" in run.out
+    empty, forgotten = run.warnings
+    assert "line 3" in empty and "on general text" in forgotten and "On dev, 24 pairs" in run.out
     assert all(0 <= row["score"] <= 1 for row in cli("align", gold, "--model", "m").rows)
     manifest = json.loads(Path("m/manifest.json").read_text())
     assert {name.split(".")[0] for name in manifest["features"]} <= {"CAR", "SRC"}
@@ -139,6 +142,67 @@ def test_adapting_to_other_habits_is_reported_as_a_gain(data):
     ]
     report = aligncombo.train(gold, model="fast").training["against_start"]
     assert report["after"]["link_macro"] > report["before"]["link_macro"] + 5
+
+
+def narrow_gold(domain):
+    return [example for example, _ in DOMAINS[domain].pairs(50, seed=0)]
+
+
+def terms_found(pipeline, domain):
+    """In sentences of other shapes than the gold's."""
+    examples, terms = zip(*DOMAINS[domain].pairs(40, seed=1, new=True), strict=True)
+    return found(pipeline.align_all(example[:2] for example in examples), terms)
+
+
+@pytest.fixture(scope="module")
+def medical(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("medical")
+    aligncombo.train(narrow_gold("medicine"), model="fast", folds=2).save(folder)
+    return folder
+
+
+def test_narrow_gold_teaches_its_terms_and_a_second_training_keeps_them(medical, fast):
+    assert terms_found(fast, "medicine") < 85 and terms_found(fast, "motoring") < 85
+    both = aligncombo.train(narrow_gold("motoring"), model=medical, folds=2)
+    assert terms_found(both, "medicine") >= 95 and terms_found(both, "motoring") >= 95
+
+
+def test_narrow_gold_costs_little_on_peoples_gold(medical, fast, data):
+    gold = gold_records("mtref-dev")[:200]
+    before, after = (aligncombo.evaluate(gold, p) for p in (fast, aligncombo.load(medical)))
+    assert after.phrase.f1 > before.phrase.f1 - 1.5
+
+
+def test_forgetting_is_reported(file):
+    rows = (
+        f"{' '.join(a)}\t{' '.join(b)}\t{' '.join(f'{i}-{j}' for i, j in links)}\n"
+        for a, b, links in narrow_gold("medicine")
+    )
+    flags = "--preset", "fast", "--aligners", "edit", "--folds", 2, "--rehearse", 0
+    run = cli("train", file("gold.tsv", "".join(rows)), "-o", "m", *flags)
+    assert "On general text, 155 pairs" in run.out
+    assert any("on general text, phrase F falls" in warning for warning in run.warnings)
+    with fails("--rehearse takes"):
+        aligncombo.train("sample-en", rehearse=-1)
+
+
+def test_a_plugin_that_is_silent_on_the_gold_is_named_and_still_heard(tmp_path):
+    plugins = [DOMAINS["motoring"].plugin()]
+    with pytest.warns(aligncombo.AligncomboWarning, match="'terms' proposed nothing"):
+        aligncombo.train("sample-en", model="fast", folds=2, plugins=plugins).save(tmp_path)
+    assert terms_found(aligncombo.load(tmp_path, plugins=plugins), "motoring") >= 85
+
+
+def test_stored_links_are_trusted_as_far_as_the_gold_bears_them_out(file, fast):
+    gold = gold_records("sample-en")
+    right = file(
+        "right.txt", "".join(" ".join(f"{i}-{j}" for i, j in r.links) + "\n" for r in gold)
+    )
+    wrong = [(r.source, r.target, [(k, 3 - k) for k in range(4)]) for r in gold]
+    external = {"right": right, "wrong": wrong}
+    trained = aligncombo.train(gold, model="fast", folds=2, external=external)
+    assert trained.training["scores"]["phrase"] > 95 > aligncombo.evaluate(gold, fast).phrase.f1
+    assert "right has no links" in trained.training["general"]["unmeasured"]
 
 
 def test_other_aligners_than_the_validators_are_refused():

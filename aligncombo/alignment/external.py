@@ -1,12 +1,15 @@
 """Another program's stored links, as an aligner."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
 
 from aligncombo.core.candidates import candidates_from_links
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, split_tokens
 from aligncombo.core.sentences import Pair
 from aligncombo.core.spans import Candidate, Link
+from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.formats.reading import Reading, read_records
 from aligncombo.language.tokens import normal_form
 from aligncombo.plugin.base import Aligner
@@ -15,6 +18,8 @@ from aligncombo.storage.files import PathLike
 
 class External(Aligner):
     """Finds a pair's links by its words and, where the same words come twice, by its id."""
+
+    offers = ("grid",)
 
     def __init__(self, name: str, records: Iterable[Record]) -> None:
         self.name = name
@@ -36,7 +41,19 @@ class External(Aligner):
             raise AligncomboError(
                 "its file lacks this pair; give links for the same sentences and tokens"
             )
-        return candidates_from_links(by_id.get(pair.id, next(iter(by_id.values()))))
+        links = by_id.get(pair.id, next(iter(by_id.values())))
+        grid = pair.grids[self.name] = np.zeros((len(pair.source), len(pair.target)), np.float32)
+        for link in links:
+            grid[link] = 1
+        return candidates_from_links(links)
+
+
+def named_aligners(given: Mapping[str, Gold], pairs: Sequence[Record]) -> list[External]:
+    """Each from a file of links for the `pairs`, or from a list of (source, target, links)."""
+    return [
+        External(name, gold_records(links, Reading(sentences=pairs)))
+        for name, links in given.items()
+    ]
 
 
 def external_aligners(

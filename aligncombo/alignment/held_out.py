@@ -1,6 +1,6 @@
 """Candidates for gold pairs, from aligners that were not fitted on those pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -31,11 +31,17 @@ def training_examples(
 ) -> tuple[Examples, NDArray[np.int64]]:
     """Fit the supervised aligners, and give the validator's examples with each pair's fold."""
     pairs, used, proposed, assigned = held_out_candidates(made, model, gold, folds, seed)
-    if not len(batch := unite(pairs, proposed)):
+    return examples_from(model, pairs, used, proposed), assigned
+
+
+def examples_from(
+    model: Model, pairs: Sequence[Pair], gold: Sequence[Record], proposed: Mapping[str, Proposed]
+) -> Examples:
+    if not len(batch := unite(pairs, {a.name: proposed[a.name] for a in model.aligners})):
         raise AligncomboError(
             "the aligners proposed nothing for the gold, so nothing can be learned"
         )
-    return Examples(used, batch, model.groups), assigned
+    return Examples(gold, batch, model.groups)
 
 
 def held_out_candidates(

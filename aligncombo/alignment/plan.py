@@ -9,6 +9,7 @@ from typing import Any
 from aligncombo.alignment import store
 from aligncombo.alignment.external import External
 from aligncombo.alignment.glossary import Glossary, GlossarySource, read_glossary
+from aligncombo.alignment.learned_terms import LearnedTerms
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.newcomers import Trust
 from aligncombo.alignment.trusting import given_trusts, welcome
@@ -84,6 +85,8 @@ def plan(
         aligners = [*_joined(registry, registry.aligners, base.aligners), *named]
     if join and base and groups is None:
         groups = _joined(registry, registry.groups, base.groups)
+    if base and LearnedTerms.name in base.aligners:
+        registry.aligners.add(LearnedTerms, "aligncombo")
     if glossary is not None or (base and any(part.glossary for part in base.aligners.values())):
         entries = [] if glossary is None else read_glossary(glossary)
         registry.aligners.add(Glossary(entries, languages), "--glossary")

@@ -1,11 +1,15 @@
 """Trains a model on gold: its supervised aligners, its validator and its threshold."""
 
+import math
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
 from aligncombo.alignment.adapting import fit_on_text
-from aligncombo.alignment.held_out import examples_of, training_examples
+from aligncombo.alignment.external import External, named_aligners
+from aligncombo.alignment.held_out import examples_from, examples_of, held_out_candidates
+from aligncombo.alignment.joining import set_aside, with_founders, with_learned_terms
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.pipeline import Pairs, Pipeline
 from aligncombo.alignment.plan import (
@@ -17,7 +21,9 @@ from aligncombo.alignment.plan import (
     language_for,
     plan,
 )
+from aligncombo.alignment.rehearsing import held_back, rehearsal
 from aligncombo.alignment.seen import fingerprints, were_seen
+from aligncombo.alignment.trusting import welcome
 from aligncombo.core.errors import AligncomboError, AligncomboWarning, warn
 from aligncombo.core.records import Record, checksum, fingerprint
 from aligncombo.core.results import as_record
@@ -26,12 +32,15 @@ from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.evaluation.measures import Counts, Judge, f1
 from aligncombo.evaluation.significance import p_values
 from aligncombo.formats.objects import as_records
+from aligncombo.language.languages import NEUTRAL
 from aligncombo.plugin.building import learns_from_text
 from aligncombo.plugin.registry import Extra
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.spool import Spool
 from aligncombo.validation.maxent import MaxEnt
 from aligncombo.validation.validator import Validator
+
+_NOTABLE_LOSS = 3.0
 
 
 def train(
@@ -52,17 +61,25 @@ def train(
     from_scratch: bool = False,
     options: Mapping[str, Any] | None = None,
     plugins: Iterable[Extra] = (),
+    external: Mapping[str, Gold] | None = None,
+    rehearse: float = 1.0,
 ) -> Pipeline:
     """Train a pipeline, starting from a preset or a model folder.
 
-    `gold` and `dev` are files, names of public sets, or lists of (source, target, links). The
-    threshold is tuned on `dev`, or else across the folds. Unsupervised plugins learn from the
+    `gold` and `dev` are files, names of public sets, or lists of (source, target, links).
+    Scores are measured on `dev`, or else across the folds. Unsupervised plugins learn from the
     unlabelled pairs in `text` and, with `adapt`, from the gold's sentences. While all the
     starting model's aligners and features are kept, its validator is adapted, unless
     `from_scratch`. `balance` and `discretise` follow the 2012 paper's classifier.
+
+    The model keeps its general skill by rehearsing shipped pairs, whose weight `rehearse` scales.
+    With 0, the gold alone decides, and the threshold is tuned too. `external` names other programs'
+    links for the gold and then `dev`, each a file or a list of (source, target, links).
     """
     if folds < 2 or seed < 0 or not 0 <= (threshold or 0) <= 1:
         raise AligncomboError("--folds must be at least 2, --seed at least 0, --threshold 0 to 1")
+    if not 0 <= rehearse < math.inf:
+        raise AligncomboError("--rehearse takes a number from 0 up")
     records, dev_records = gold_records(gold), None if dev is None else gold_records(dev)
     lang, _ = language_for(model, lang, records, translations=True)
     made = plan(
@@ -70,29 +87,44 @@ def train(
         lang,
         aligners,
         features,
-        plugins,
+        [*plugins, *named_aligners(external or {}, [*records, *(dev_records or ())])],
         options,
         join=True,
         translations=True,
     )
     assert made.base is not None
+    afresh = from_scratch or balance
+    prior = None if afresh else _usable_prior(made)
+    # A model of another language has no skill in this one that is worth keeping.
+    continues = not afresh and made.base.lang in (made.lang, NEUTRAL) and bool(made.base.validator)
+    if prior and continues and aligners is None:
+        made = with_learned_terms(made)
+    made = with_founders(made, adapts=prior is not None)
+    start = cache(partial(_starting_model, made))
+
     trained = untrained_model(made)
     learn_from_text(trained, records, text, adapt)
-    examples, assigned = training_examples(made, trained, records, folds, seed)
+    pairs, used, proposed, assigned = held_out_candidates(made, trained, records, folds, seed)
+    newcomers, trusts = set_aside(made, trained, proposed)
+    examples = examples_from(trained, pairs, used, proposed)
+    rehearses = continues and rehearse > 0 and not made.sides.target_lang
+    general = rehearsal(start(), trained, rehearse) if rehearses else None
 
-    prior = None if from_scratch or balance else _usable_prior(made, trained)
     discretise = made.discretise if discretise is None else discretise
-    maxent = MaxEnt(discretise, balance, seed, prior)
+    maxent = MaxEnt(discretise, balance, seed, prior, general)
     trained.validator = maxent.fit(examples.features, examples.labels)
     if dev_records:
         judged = examples_of(trained, dev_records)
         probabilities = trained.validator.probabilities(judged.features)
     else:
         judged, probabilities = examples, examples.out_of_fold(maxent, assigned)
+    if general and threshold is None:
+        threshold = made.base.threshold  # one that suits narrow gold would undo the rehearsal
     if threshold is None:
         trained.threshold, counts = judged.best_threshold(probabilities)
     else:
         trained.threshold, counts = threshold, judged.counts(probabilities, [threshold])[0]
+    welcome(trained, newcomers, trusts)
 
     # A fold is held out from this training, but not from that of the validator which it adapts.
     trained.seen = made.base.seen if prior else frozenset()
@@ -117,8 +149,12 @@ def train(
         "scores": _summary(counts),
         "seen": sum(seen),
         "warnings": cautions(sum(seen), len(seen)),
-        "against_start": None if from_scratch else _against_start(made, judged.gold, counts, seen),
+        "rehearse": rehearse if general else 0,
+        "against_start": None,
     }
+    if made.base.validator and not from_scratch:
+        trained.training["against_start"] = _against_start(made, start, judged.gold, counts, seen)
+        trained.training["general"] = _on_general_text(made, start, trained)
     return Pipeline(trained)
 
 
@@ -142,14 +178,29 @@ def learn_from_text(model: Model, gold: list[Record], text: Pairs | None, adapt:
                 fit_on_text(model, part, [own, extra])
 
 
-def _usable_prior(made: Plan, model: Model) -> Validator | None:
+def _usable_prior(made: Plan) -> Validator | None:
     assert made.base is not None
-    names = {part.name for part in [*model.aligners, *model.groups]}
-    return made.base.validator if names >= {*made.base.aligners, *made.base.groups} else None
+    names = {r.maker.name for r in made.aligners} | {r.maker.name for r in made.groups}
+    return made.base.validator if names >= {*made.base.validated, *made.base.groups} else None
+
+
+def _starting_model(made: Plan) -> Model:
+    with warnings.catch_warnings(action="ignore", category=AligncomboWarning):
+        unchanged = plan(made.name, str(made.sides), plugins=made.extras, translations=True)
+        return build(unchanged, validate=True)
+
+
+def _counts(model: Model, gold: Sequence[Record]) -> Counts:
+    with warnings.catch_warnings(action="ignore", category=AligncomboWarning):
+        return Judge(gold).counts(list(map(as_record, Pipeline(model).align_all(gold))))
 
 
 def _against_start(
-    made: Plan, gold: Sequence[Record], counts: Counts, seen: Sequence[bool]
+    made: Plan,
+    start: Callable[[], Model],
+    gold: Sequence[Record],
+    counts: Counts,
+    seen: Sequence[bool],
 ) -> dict[str, Any] | None:
     """The new scores beside the starting model's, on the pairs that are new to both."""
     assert made.base is not None
@@ -158,13 +209,9 @@ def _against_start(
         for k, r in enumerate(gold)
         if not seen[k] and fingerprint(r.source, r.target) not in made.base.seen
     ]
-    if not rows or not made.base.validator:
+    if not rows:
         return None
-    new = [gold[k] for k in rows]
-    with warnings.catch_warnings(action="ignore", category=AligncomboWarning):
-        unchanged = plan(made.name, str(made.sides), plugins=made.extras, translations=True)
-        start = Pipeline(build(unchanged, validate=True))
-        before = Judge(new).counts(list(map(as_record, start.align_all(new))))
+    before = _counts(start(), [gold[k] for k in rows])
     return {
         "model": made.name,
         "before": _summary(before),
@@ -172,6 +219,24 @@ def _against_start(
         "p_value": p_values(before, counts[rows])["phrase"],
         "warnings": [few] if (few := too_few(len(rows))) else [],
     }
+
+
+def _on_general_text(made: Plan, start: Callable[[], Model], trained: Model) -> dict[str, Any]:
+    """The scores before and after on general pairs that were not rehearsed, or why not."""
+    if made.sides.target_lang or not (gold := held_back(made.lang)):
+        return {"unmeasured": f"there are no general pairs for {made.sides}"}
+    if stored := [aligner.name for aligner in trained.members if isinstance(aligner, External)]:
+        return {"unmeasured": f"{stored[0]} has no links for the general pairs"}
+    try:
+        before, after = _counts(start(), gold), _counts(trained, gold)
+    except AligncomboError as error:
+        return {"unmeasured": str(error)}
+    if f1(before) - f1(after) > _NOTABLE_LOSS:
+        warn(
+            f"on general text, phrase F falls from {f1(before):.1f} to {f1(after):.1f}; keep this "
+            "model for text like its gold"
+        )
+    return {"before": _summary(before), "after": _summary(after)}
 
 
 def _summary(counts: Counts) -> dict[str, float]:

@@ -25,7 +25,7 @@ class Direction(StrEnum):
 @dataclass(frozen=True)
 class Training(Group):
     dev: Annotated[
-        str | None, o.text("GOLD", "Tune and measure on this, not across the folds."), paths.CORPUS
+        str | None, o.text("GOLD", "Measure on this, not across the folds."), paths.CORPUS
     ] = None
     folds: o.Folds = 5
     seed: o.Seed = 0
@@ -42,6 +42,10 @@ class Training(Group):
     from_scratch: Annotated[
         bool, Option("--from-scratch", help="Ignore the starting model's validator.")
     ] = False
+    rehearse: Annotated[
+        float,
+        Option(metavar="W", help="The weight of general text beside the gold; 0 for none."),
+    ] = 1.0
     select: Annotated[
         Direction | None,
         Option(case_sensitive=False, help="For recognition: search for the best features."),
@@ -65,7 +69,8 @@ def train(
 ) -> None:
     """Train a model on gold, and report how well it does on held-out pairs.
 
-    For alignment it starts from a preset or a model, and reports the gain.
+    For alignment it starts from a preset or a model, and reports the gain on your gold
+    and the change on general text.
     """
     from aligncombo.formats.sheet_writing import refuse_sheet
     from aligncombo.report.progress import working
@@ -121,6 +126,7 @@ def _aligner(
         balance=how.balance,
         discretise=how.discretise or None,
         from_scratch=how.from_scratch,
+        rehearse=how.rehearse,
         options=o.settings(aligning.set),
         plugins=aligning.extras([records, *filter(None, [dev])], files.encoding),
     )

@@ -30,7 +30,9 @@ class Softmax:
         return np.asarray(self.logits(table).argmax(1))
 
 
-def fit_softmax(table: Any, labels: Column, classes: int, penalty: float = 1.0) -> Softmax:
+def fit_softmax(
+    table: Any, labels: Column, classes: int, penalty: float = 1.0, weights: Floats | None = None
+) -> Softmax:
     """With two classes, the first has no weights, so the second's logit is its log odds."""
     from scipy import sparse
     from sklearn.exceptions import ConvergenceWarning
@@ -46,8 +48,9 @@ def fit_softmax(table: Any, labels: Column, classes: int, penalty: float = 1.0) 
     else:
         table = np.vstack([table, blanks])
         regression = LogisticRegression(C=1 / penalty, solver="newton-cholesky", tol=1e-3)
+    weights = None if weights is None else np.append(weights, np.ones(classes))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        regression.fit(table, np.append(labels, range(classes)))
+        regression.fit(table, np.append(labels, range(classes)), weights)
     slopes, bias = regression.coef_.T, regression.intercept_
     if classes == 2:
         return Softmax(np.hstack([np.zeros_like(slopes), slopes]), np.append(0, bias))

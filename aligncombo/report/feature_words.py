@@ -18,6 +18,7 @@ GROUPS = {
     "WORD": "the function words and punctuation",
     "CORNER": "where the encoder sees a phrase start and end",
     "TRUST": "the trust in an untrained aligner",
+    "JOINED": "what the added aligners proposed",
 }
 
 
@@ -26,6 +27,9 @@ def feature_words(feature: str) -> str:
     group, _, rest = feature.partition(".")
     if group == "SRC" and rest != "combination":
         return f"the score from {rest}"
+    if group == "JOINED":
+        aligner, _, what = rest.partition(".")
+        return f"a rival from {aligner}" if what == "rival" else f"the score from {aligner}"
     if group == "LINK":
         return f"the word links from {rest.partition('.')[0]}"
     return GROUPS.get(group, f"the feature {feature}")

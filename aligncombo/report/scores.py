@@ -112,8 +112,20 @@ def describe_training(training: Mapping[str, Any]) -> str:
     ]
     if against := training["against_start"]:
         lines.append(_describe_change(against))
+    if general := training.get("general"):
+        lines.append(_describe_general(general))
     fewest = against["before"]["pairs"] if against else scores["pairs"]
     return "\n".join([*lines, *note_if_few(fewest)])
+
+
+def _describe_general(general: Mapping[str, Any]) -> str:
+    if "unmeasured" in general:
+        return f"General text was not measured: {general['unmeasured']}."
+    before, after = general["before"], general["after"]
+    return (
+        f"On general text, {describe_pairs(before['pairs'])} with the links of large: "
+        f"phrase F {before['phrase']:.2f} before, {after['phrase']:.2f} after."
+    )
 
 
 def _describe_change(against: Mapping[str, Any]) -> str:

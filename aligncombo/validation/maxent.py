@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +10,27 @@ from scipy import sparse
 
 from aligncombo.core.arrays import Floats
 from aligncombo.learning.softmax import fit_softmax
+from aligncombo.validation.features.joined import Joined
 from aligncombo.validation.measuring import KINDS, Features
 from aligncombo.validation.validator import Curve, Scorer, Validator
 
 _QUANTILES = np.array([0.005, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 0.995])
-_LEAST_CATEGORY = 4
+_LEAST_CATEGORY, _LEAST_CLASS = 4, 10
 _PENALTY, _PENALTY_WITH_PRIOR = 1 / 0.15, 50.0
 _PRIOR_SCALE = 3.0
 """The earlier model's logit enters this much larger, so that the penalty leaves it alone."""
+_NEW_SCALE = (_PENALTY_WITH_PRIOR / _PENALTY) ** 0.5
+"""A feature that the earlier model lacks has the penalty of a new model's."""
+_JOINED_SCALE = 20.0
+"""A few terms must be enough for a new aligner to overrule a validator that is sure of itself."""
+
+
+class Rehearsal(NamedTuple):
+    """Proposals beside the gold's, each with the probability to keep, and how much each counts."""
+
+    features: Features
+    probabilities: Floats
+    weight: float
 
 
 @dataclass(frozen=True)
@@ -25,15 +38,24 @@ class MaxEnt:
     """`discretise` cuts numbers into bins, as the paper does; otherwise ramps join them.
 
     `balance` draws as many negatives as there are positives. With a `prior`, only a correction
-    to that validator is learned, which a few hundred pairs suffice for.
+    to that validator is learned, which a few hundred pairs suffice for. A `rehearsal` confines
+    it to what is special about the gold.
     """
 
     discretise: bool = False
     balance: bool = False
     seed: int = 0
     prior: Validator | None = None
+    rehearsal: Rehearsal | None = None
 
     def fit(self, features: Features, labels: NDArray[np.bool_]) -> Validator:
+        weights = np.ones(len(labels))
+        if self.rehearsal:
+            # A probability is fitted as a positive and a negative, which share the weight.
+            known, chances, weight = self.rehearsal
+            features = features.followed_by(known).followed_by(known)
+            labels = np.append(labels, np.repeat([True, False], len(chances)))
+            weights = np.concatenate([weights, weight * chances, weight * (1 - chances)])
         scorers = []
         for kind in KINDS:
             rows = np.flatnonzero(features.kinds == kind)
@@ -42,12 +64,16 @@ class MaxEnt:
                 drawn = np.random.default_rng(self.seed).permutation(negatives)[: len(positives)]
                 rows = np.sort(np.append(positives, drawn))
             prior = self.prior.scorers[kind] if self.prior else None
-            scorers.append(self._fit_kind(features.take(rows), labels[rows], prior))
+            if prior and np.bincount(labels[rows], minlength=2).min() < _LEAST_CLASS:
+                scorers.append(prior)
+            else:
+                own = features.take(rows), labels[rows], weights[rows]
+                scorers.append(self._fit_kind(*own, prior))
         return Validator(scorers)
 
-    def _fit_kind(self, features: Features, y: NDArray[np.bool_], prior: Scorer | None) -> Scorer:
-        if prior and min(y.sum(), (~y).sum()) < 10:
-            return prior
+    def _fit_kind(
+        self, features: Features, y: NDArray[np.bool_], row_weights: Floats, prior: Scorer | None
+    ) -> Scorer:
         size = len(y)
         bases = {
             name: _Categories(name, column) if column.dtype == object else self._bins(name, column)
@@ -55,15 +81,17 @@ class MaxEnt:
         }
         earlier = prior.logits(features, np.arange(size)) if prior else np.zeros(size)
         blocks = [sparse.csr_array(earlier[:, None] * _PRIOR_SCALE)]
-        blocks += [basis.design(features.columns[name]) for name, basis in bases.items()]
+        scales = [_scale(name, prior) for name in bases]
+        for (name, basis), scale in zip(bases.items(), scales, strict=True):
+            blocks.append(basis.design(features.columns[name]) * scale)
         penalty = _PENALTY_WITH_PRIOR if prior else _PENALTY
-        fitted = fit_softmax(sparse.hstack(blocks, "csr"), y, 2, penalty)
+        fitted = fit_softmax(sparse.hstack(blocks, "csr"), y, 2, penalty, row_weights)
         block_ends = np.cumsum([block.shape[1] for block in blocks])
         factor, *weights = np.split(fitted.slopes[:, 1], block_ends)
         scorer = Scorer(float(fitted.bias[1]), [], {})
-        for basis, own in zip(bases.values(), weights, strict=False):
+        for basis, scale, own in zip(bases.values(), scales, weights, strict=False):
             if len(own):
-                basis.add_to(scorer, own)
+                basis.add_to(scorer, own * scale)
         return scorer.plus(prior, float(factor[0]) * _PRIOR_SCALE) if prior else scorer
 
     def _bins(self, name: str, values: Any) -> "_Bins":
@@ -74,6 +102,13 @@ class MaxEnt:
             ends = np.quantile(values, _QUANTILES[[0, -1]])
             knots = np.unique(np.append(np.quantile(inner, _QUANTILES[1:-1]), ends).round(6))
         return _Bins(name, knots, self.discretise)
+
+
+def _scale(feature: str, prior: Scorer | None) -> float:
+    """The larger that a feature enters, the weaker its penalty."""
+    if prior and feature.startswith(f"{Joined.name}."):
+        return _JOINED_SCALE
+    return _NEW_SCALE if prior and feature not in prior.feature_names() else 1.0
 
 
 @dataclass(frozen=True)

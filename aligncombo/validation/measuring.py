@@ -25,6 +25,18 @@ class Features:
     def take(self, rows: NDArray[np.bool_ | np.intp]) -> "Features":
         return Features(self.kinds[rows], {k: column[rows] for k, column in self.columns.items()})
 
+    def followed_by(self, other: "Features") -> "Features":
+        """The rows of both. A column that one of them lacks is 0 there, or no category."""
+        columns = {}
+        for name, example in (other.columns | self.columns).items():
+            blank = "" if example.dtype == object else 0.0
+            parts = [
+                own.columns.get(name, np.full(len(own.kinds), blank, example.dtype))
+                for own in (self, other)
+            ]
+            columns[name] = np.concatenate(parts)
+        return Features(np.append(self.kinds, other.kinds), columns)
+
     def without(self, group: str) -> "Features":
         kept = {k: column for k, column in self.columns.items() if not k.startswith(f"{group}.")}
         return Features(self.kinds, kept)

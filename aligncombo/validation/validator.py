@@ -59,6 +59,9 @@ class Scorer:
                 parts[name] += np.array([weights.get(category, 0.0) for category in column[rows]])
         return parts
 
+    def feature_names(self) -> set[str]:
+        return {curve.feature for curve in self.curves}.union(self.categories)
+
     def plus(self, other: "Scorer", factor: float) -> "Scorer":
         """The scorer whose logit is this one's plus `factor` times the other's."""
         curves = [
@@ -97,8 +100,7 @@ class Validator:
         return found
 
     def feature_names(self) -> list[str]:
-        names = {curve.feature for scorer in self.scorers for curve in scorer.curves}
-        return sorted(names.union(*(scorer.categories for scorer in self.scorers)))
+        return sorted({name for scorer in self.scorers for name in scorer.feature_names()})
 
     def arrays(self) -> dict[str, Any]:
         """`layout` is JSON; `numbers` holds each curve's knots, offsets and slopes in turn."""

@@ -7,16 +7,21 @@ from aligncombo.core.keys import marks, span_keys
 from aligncombo.lexicon.lexicons import lexicon
 from aligncombo.plugin.base import FeatureGroup
 from aligncombo.plugin.batch import Batch, Column
+from aligncombo.validation.features.joined import of_founders
 
 
 class Sources(FeatureGroup):
-    """Which combination of aligners proposed the pair, and each one's score."""
+    """Which combination of aligners proposed the pair, and each one's score.
+
+    `founders` confines the combination to so many aligners, for a validator that others joined.
+    """
 
     name = "SRC"
+    options = {"founders": 0}
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         scores = dict(zip(batch.aligners, batch.scores.T, strict=True))
-        return {"combination": batch.proposers, **scores}
+        return {"combination": of_founders(batch, self.options["founders"]).proposers, **scores}
 
 
 class Links(FeatureGroup):
@@ -61,11 +66,13 @@ class Neighbours(FeatureGroup):
     """The support that adjacent proposals give, and the strength of overlapping ones."""
 
     name = "NEAR"
+    options = {"founders": 0}
 
     def features_batch(self, batch: Batch) -> dict[str, Column]:
         from aligncombo.validation.features.kernels import NEAR_FEATURES, read_neighbours
 
-        strengths = sum(batch.scores.clip(0).T) / len(batch.aligners)
+        scores = of_founders(batch, self.options["founders"]).scores
+        strengths = sum(scores.clip(0).T) / scores.shape[1]
         values = read_neighbours(
             batch.word_ids, batch.starts, batch.boxes, batch.bounds, strengths, batch.identical
         )
