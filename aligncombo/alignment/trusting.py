@@ -14,18 +14,18 @@ import numpy as np
 from aligncombo.alignment.external import External
 from aligncombo.alignment.glossary import Glossary
 from aligncombo.alignment.model import Model
-from aligncombo.alignment.newcomers import Newcomer, Trust, boxes_of, logit, opinions_of, weigh
+from aligncombo.alignment.newcomers import Newcomer, Trust, boxes_of, logit, weigh
 from aligncombo.alignment.proposing import propose
 from aligncombo.alignment.union import unite
 from aligncombo.core.arrays import Floats
 from aligncombo.core.atoms import atoms, with_composites
 from aligncombo.core.errors import AligncomboError, unknown, warn
-from aligncombo.core.records import Record
 from aligncombo.language.languages import DEFAULT
 from aligncombo.learning.linear import fit_linear, sigmoid
 from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.building import title
 from aligncombo.validation.general import general_pairs
+from aligncombo.validation.weighing import Opinion
 
 PRIOR, GLOSSARY_PRIOR = 0.95, 0.995
 UNTRIED = 0.1
@@ -34,7 +34,7 @@ _PRIOR_PROPOSALS = 5
 """How many proposals the prior counts for."""
 _PRIOR_PRECISION = 0.5
 """Of the prior, as a Gaussian over the trust's logit."""
-_MOST_PAIRS = 80
+_SURE = 0.9
 _DOUBTED = 0.5
 
 
@@ -79,8 +79,11 @@ def given_trusts(given: Mapping[str, Any], newcomers: list[str]) -> dict[str, Tr
 def measured_trust(model: Model, aligner: Aligner) -> Trust:
     """The share of its proposals that were right; less on everyday words, if errors get in."""
     prior = GLOSSARY_PRIOR if isinstance(aligner, Glossary) else PRIOR
+    # Carelessness shows in any language, so English serves for one without general pairs.
+    gold = general_pairs(model.lang) or general_pairs(DEFAULT)
+    pairs, _ = model.annotator_for([aligner]).annotate(gold)
     try:
-        gold = _where_it_speaks(model, aligner)
+        offered = unite(pairs, {aligner.name: propose(aligner, pairs)})
     except AligncomboError as error:
         if not isinstance(aligner, External):
             warn(
@@ -88,20 +91,20 @@ def measured_trust(model: Model, aligner: Aligner) -> Trust:
                 f"{UNTRIED}; mend it, or pass --trust {aligner.name}=P"
             )
         return Trust(UNTRIED, tried=None)
-    if not gold:
+    if not len(offered):
         return Trust(prior)
-    pairs, _ = model.annotator_for([*model.aligners, *model.groups, aligner]).annotate(gold)
-    batch, (_, probabilities, kept, _) = model.validate(pairs)
-    opinions = opinions_of(batch, probabilities, kept)
-    offered = unite(pairs, {aligner.name: propose(aligner, pairs)})
+    # The known links stand for the model's own, which then need not run.
+    wanted = [atoms(record.links) for record in gold]
+    opinions = [
+        Opinion(pair, dict.fromkeys(record.links, _SURE), {}, set(own))
+        for pair, record, own in zip(pairs, gold, wanted, strict=True)
+    ]
     _, evidence = weigh(offered, 0, opinions, model.langs)
 
-    wanted = [atoms(record.links) for record in gold]
     joins = list(map(with_composites, wanted))
     proposals = list(zip(offered.owners.tolist(), boxes_of(offered), strict=True))
-    is_atom = np.array([box in wanted[k] for k, box in proposals])
     is_right = np.array([box in joins[k] for k, box in proposals])
-    is_disputed = np.array([box not in opinions[k].kept for k, box in proposals])
+    is_disputed = np.array([box not in wanted[k] for k, box in proposals])
     # A phrase pair counts once, however common. Anyone can link a word to its copy.
     outcomes = defaultdict[object, list[bool]](list)
     for row in np.flatnonzero(is_disputed | ~offered.identical):
@@ -111,8 +114,8 @@ def measured_trust(model: Model, aligner: Aligner) -> Trust:
     tried, right = len(outcomes), round(sum(map(fmean, outcomes.values())))
     share = (right + prior * _PRIOR_PROPOSALS) / (tried + _PRIOR_PROPOSALS)
     # A join of two phrase pairs is true, but would hide them.
-    labels = np.mean([is_atom, is_right], axis=0)
-    everyday = min(share, _calibrated(labels[is_disputed], evidence[is_disputed], prior))
+    labels = is_right[is_disputed] / 2
+    everyday = min(share, _calibrated(labels, evidence[is_disputed], prior))
     return Trust(round(share, 4), False, tried, right, round(everyday, 4))
 
 
@@ -123,12 +126,3 @@ def _calibrated(labels: Floats, evidence: Floats, prior: float) -> float:
     shift, logits = {"shift": np.ones(len(labels))}, logit(prior) + evidence
     fitted = fit_linear(shift, labels, prior=logits, penalty=_PRIOR_PRECISION, free_bias=False)
     return float(sigmoid(np.array(logit(prior) + fitted.weights["shift"])))
-
-
-def _where_it_speaks(model: Model, aligner: Aligner) -> list[Record]:
-    """Carelessness shows in any language, so English serves for one without general pairs."""
-    gold = general_pairs(model.lang) or general_pairs(DEFAULT)
-    pairs, _ = model.annotator_for([aligner]).annotate(gold)
-    offered = unite(pairs, {aligner.name: propose(aligner, pairs)})
-    speaks = np.unique(offered.owners)
-    return [gold[k] for k in speaks[:: 1 + len(speaks) // _MOST_PAIRS]]
