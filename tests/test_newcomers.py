@@ -2,12 +2,14 @@
 
 import json
 import pickle
+import re
 from itertools import combinations
 from pathlib import Path
 
 import pytest
 
 import aligncombo
+from aligncombo.alignment.external import External
 from aligncombo.evaluation.gold import gold_records
 from benchmarks import newcomers as benchmark
 from conftest import cli, fails, loaded
@@ -125,6 +127,20 @@ def test_an_option_brings_in_an_aligner_that_the_model_lacks(file):
     table = file("t.tsv", "ams\tschiphol\nlhr\theathrow\n")
     pipeline = aligncombo.load("m", options={"pivot.table": str(table)})
     assert texts(pipeline.align(*FLIGHT.split("\t"))) == {("AMS", "Schiphol"), ("LHR", "Heathrow")}
+
+
+def test_a_newcomer_joins_a_model_that_was_trained_with_stored_links():
+    gold = gold_records("sample-en")
+    stored = External("stored", gold)
+    aligncombo.train(gold, [stored], features=["SRC"]).save("m")
+    pipeline = aligncombo.load("m", external={"stored": gold}, plugins=[RHYME])
+    assert pipeline.trust["rhyme"] < 0.5
+
+
+def test_recognition_leaves_no_term_of_the_glossary_unaligned():
+    pair = "Emesis was seen in two dogs.", "Two dogs were noticed being sick."
+    verdict = aligncombo.load_recognizer(glossary=TERMS).recognize(*pair).to_dict()
+    assert not {"Emesis", "sick"} & set(re.findall(r"\w+", str(verdict["unaligned"])))
 
 
 def test_a_plugin_that_fails_on_the_general_pairs_is_named():

@@ -224,6 +224,17 @@ def test_presets(name, tiny, tmp_path, request):
     assert texts(result) == {("bought", "purchased")}
 
 
+def test_newcomers(tiny, tmp_path, monkeypatch):
+    newcomers = recipe("newcomers")
+    monkeypatch.setattr(newcomers, "_PLAIN", 6)
+    monkeypatch.setattr(newcomers, "_GRAFTED", 6)
+    newcomers.main(tmp_path / "weights.json")
+    built, shipped = (
+        json.loads(path.read_text()) for path in (tmp_path / "weights.json", newcomers.WEIGHTS)
+    )
+    assert built.keys() == shipped.keys() and built["to_copy"] < 0
+
+
 @pytest.mark.filterwarnings("ignore::aligncombo.AligncomboWarning")
 @pytest.mark.parametrize(("task", "lang"), [("entailment", "fr"), ("paraphrase", "en")])
 def test_recognition(task, lang, tiny, tmp_path, monkeypatch):
