@@ -1,7 +1,7 @@
 """Makes paragraphs of lines, and tells headings, items and notes by their size and first signs."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -88,19 +88,26 @@ def _flow(pages: list[Page], usual: float, leading: float) -> Iterator[_Paragrap
 
 def _paragraphs(lines: list[Line], leading: float) -> list[_Paragraph]:
     paragraphs: list[_Paragraph] = []
-    baselines = Counter(round(line.y) for line in lines)
+    rows: dict[int, list[Line]] = defaultdict(list)
     rights: dict[int, float] = {}
     for line in sorted(lines, key=lambda own: own.right):
+        rows[round(line.y)].append(line)
         near = round(line.left / _INDENT)
         rights |= dict.fromkeys(range(near - 2, near + 3), line.right)
+    is_in_row = False
     for line, following in zip(lines, [*lines[1:], None], strict=False):
-        if paragraphs and _is_next_line(paragraphs[-1], line, leading):
+        beside = [own for own in rows[round(line.y)] if own.left > line.right]
+        starts_row = paragraphs and any(
+            own.left < paragraphs[-1].lines[-1].right or (own is following and not is_in_row)
+            for own in beside
+        )
+        if paragraphs and not starts_row and _is_next_line(paragraphs[-1], line, leading):
             paragraphs[-1].lines.append(line)
         else:
             paragraphs.append(_Paragraph([line]))
         margin = rights[round(line.left / _INDENT)]
         word = _first_word(following) if following else 5 * line.size
-        is_in_row = baselines[round(paragraphs[-1].lines[0].y)] > 1
+        is_in_row = len(rows[round(paragraphs[-1].lines[0].y)]) > 1
         reaches = line.right + word > margin - 0.1 * (margin - line.left)
         paragraphs[-1].is_full = reaches and (is_in_row or len(line.text) > _SHORT)
     return paragraphs

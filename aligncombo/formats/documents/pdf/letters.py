@@ -19,6 +19,8 @@ from aligncombo.formats.documents.symbols import as_seen
 _SPACES, _BREAKS = {9, 32, 160}, {10, 13}
 _LINE_END_HYPHENS = {2, 0xFFFE, 0xAD}
 _LIGATURES = range(0xFB00, 0xFB07)
+_CRAMPED = re.compile(r"^\d+\.(\d+\.?)*(?=[A-ZÀ-Ý][a-zà-ÿ ])")
+"""A long number may leave no gap before its item."""
 _BOLD = re.compile("bold|cmbx|-medi", re.I)
 _GAP = 1.2
 """A gap of this many times the letters' size parts two cells or columns."""
@@ -144,6 +146,7 @@ def _line(group: list[_Stretch], rules: Sequence[Box], areas: Sequence[tuple[Box
         right = own.right
     # Outside the first plane, PDFium gives a letter as two halves.
     runs = [(t.encode("utf-16", "surrogatepass").decode("utf-16", "replace"), s) for t, s in runs]
+    runs[0] = _CRAMPED.sub(r"\g<0> ", runs[0][0]), runs[0][1]
     is_bold = all(own.is_bold for own in group)
     left, right = min(own.xs[0] for own in group), max(own.right for own in group)
     return Line(runs, left, right, base.y, base.size, is_bold)
