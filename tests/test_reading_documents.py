@@ -12,7 +12,9 @@ from PIL import Image
 import aligncombo
 import sample_documents as sample
 from aligncombo.formats.documents import from_plain, read_prose
+from aligncombo.language.languages import language
 from aligncombo.language.splitting import sentence_spans
+from aligncombo.language.tokens import tokenize
 from conftest import fails, need
 from sample_documents import docx, field, item, lines, paragraph, pdf, run, table
 
@@ -347,3 +349,7 @@ def test_bad_files_are_named(file):
 def test_sentence_cuts(sentences):
     text = " ".join(sentences)
     assert [text[a:b].strip() for a, b in sentence_spans(text, "en")] == sentences
+
+
+def test_a_name_in_code_is_one_word():
+    assert tokenize("Use System.IO.", language("en")).tokens == ("Use", "System.IO", ".")

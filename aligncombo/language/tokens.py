@@ -32,6 +32,7 @@ def _pattern(language: Language) -> "regex.Pattern[str]":
         r"(?:https?://|www\.)\S*[\w/]",
         r"(?:\p{L}\.){2,}",
         language.special_tokens,
+        r"\p{Lu}\p{Ll}{3,}+(?:\.\p{Lu}\p{L}\w*+)+",  # a name in code, as System.IO
         rf"{letters}(?:(?:{joiner}){letters})*(?:(?=[+#.])(?:{_TERM_SIGNS}))?",
         r"(?<![^\s(\[\"'‘’“«/])\.(?i:net)\b",
         r"\.{2,}|--+|``|''",
