@@ -175,6 +175,11 @@ def test_words_automatic_numbers(file):
     assert labels == ["1.", "1.1", "1.2", "(i)", "(ii)", "2.", "2.1", "7.", "8."]
 
 
+def test_a_field_that_never_ends_hides_nothing_after_it(file):
+    begun = paragraph('<w:r><w:fldChar w:fldCharType="begin"/></w:r>')
+    assert texts(file("a.docx", docx(begun + paragraph("Pay 5.")))) == ["Pay 5."]
+
+
 def test_a_picture_or_an_object_that_differs(file):
     red, blue = (texts(file("a.docx", sample.word(WORDS, own))) for own in ("red", "blue"))
     (only,) = set(red) - set(blue)

@@ -23,7 +23,7 @@ def slots_of(boxes: Sequence[Box]) -> dict[int, Slot]:
             tables[-1].append(row)
         elif tables[-1]:
             tables.append([])
-    slots = {}
+    slots: dict[int, Slot] = {}
     for table in (own for own in tables if len(own) > 1):
         grid, columns = Grid(), _columns(table, boxes)
         for place, row in enumerate(table):

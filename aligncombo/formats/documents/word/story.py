@@ -97,6 +97,8 @@ class Story:
         own = self._shared.styles.paragraph(properties)
         self._paragraph_style = own.style
         self._within(element)
+        # A field that never ends must not swallow the rest of the document.
+        self._fields = [own for own in self._fields if own.is_in_result and own.shown is None]
         if children(properties, "rPr/del") or children(properties, "rPr/moveFrom"):
             return  # Its end was deleted, so it runs on into the next.
         if not self._runs and any(map(is_on, children(properties, "rPr/vanish"))):
