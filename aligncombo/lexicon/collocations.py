@@ -54,7 +54,8 @@ def collocations(lang: str) -> Collocations:
 
 
 def _bonds(lang: str, small_words: str, follow: bool) -> Bonds:
-    model, found = language_model(lang), {}
+    model = language_model(lang)
+    found: Bonds = {}
     for forms in (entry.split("/") for entry in small_words.split()):
         together: Counter[str] = Counter()
         for form in forms:
