@@ -69,7 +69,7 @@ def _marked(text: str) -> tuple[list[str], list[tuple[int, Span]]]:
 
 
 def written() -> list[Grafted]:
-    found = []
+    found: list[Grafted] = []
     with WRITTEN.open(encoding="utf-8") as lines:
         for row in csv.DictReader(lines, delimiter="\t"):
             (source, ours), (target, theirs) = _marked(row["source"]), _marked(row["target"])

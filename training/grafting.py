@@ -39,7 +39,7 @@ def grafted(record: Record, entries: Sequence[Entry], rng: random.Random) -> Gra
         (a + (len(ours) - 1) * (a > i), b + (len(theirs) - 1) * (b > j))
         for a, b in record.links - {(i, j)}
     ]
-    terms, kept = [], []
+    terms, kept = list[Box](), list[Box]()
     for k, (a, b) in enumerate(items):
         rows = range(i + our_starts[k], i + our_starts[k] + len(a))
         columns = range(j + their_starts[k], j + their_starts[k] + len(b))

@@ -75,7 +75,8 @@ class Glossary(Aligner):
         """A text may come tokenised in another way than ours, so a term has several shapes."""
         term = _stems(_sentence(text, self._langs[0]), self._langs[0])
         for lang, phrases in self._phrases.items():
-            shapes = {text, tuple(text.split()), text.replace("-", " "), text.replace("-", " - ")}
+            shapes: set[str | tuple[str, ...]] = {text, tuple(text.split())}
+            shapes |= {text.replace("-", " "), text.replace("-", " - ")}
             for stems in {_stems(_sentence(shape, lang), lang) for shape in shapes}:
                 phrases.add(stems, term)
         return term

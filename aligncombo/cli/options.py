@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
@@ -134,7 +134,8 @@ def settings(given: list[str] | None) -> dict[str, str]:
     return dict(setting.split("=", 1) for setting in given or ())
 
 
-def trusts(given: list[str] | None) -> dict[str, str]:
+def trusts(given: list[str] | None) -> dict[str, Any]:
+    """The numbers are checked where the model loads."""
     for setting in given or ():
         if "=" not in setting:
             raise AligncomboError(f"--trust {setting}: write it as in --trust rhyme=0.8")
