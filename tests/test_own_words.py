@@ -112,7 +112,7 @@ def test_a_model_keeps_a_users_vectors_in_the_place_of_its_own(file):
     pytest.importorskip("gensim")
     options = {"CTXT.vectors": file("own.vec", "3 2\nzorp 1 0\nblick 1 1\nbones 0 1\n")}
     how = {"model": "fast", "features": ["CTXT"], "options": options, "text": PETS}
-    aligncombo.train("sample-en", ["edit"], **how).save("first")
+    aligncombo.train("sample-en", ["edit"], from_scratch=True, **how).save("first")
     Path("own.vec").unlink()
     aligncombo.load("first").save("second")
     (kept,) = Path("second/features/CTXT").iterdir()

@@ -203,6 +203,10 @@ def test_stored_links_are_trusted_as_far_as_the_gold_bears_them_out(file, fast):
     trained = aligncombo.train(gold, model="fast", folds=2, external=external)
     assert trained.training["scores"]["phrase"] > 95 > aligncombo.evaluate(gold, fast).phrase.f1
     assert "right has no links" in trained.training["general"]["unmeasured"]
+    trained.save("model")
+    loaded = aligncombo.load("model", external={"right": gold, "wrong": wrong})
+    assert "link-vote" in loaded.aligners
+    assert [r.links for r in loaded.align_all(gold)] == [r.links for r in trained.align_all(gold)]
 
 
 def test_other_aligners_than_the_validators_are_refused():

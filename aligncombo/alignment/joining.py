@@ -3,22 +3,29 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from aligncombo.alignment.external import External
 from aligncombo.alignment.learned_terms import LearnedTerms
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.newcomers import Trust
 from aligncombo.alignment.plan import Plan
 from aligncombo.alignment.proposing import Proposed
 from aligncombo.alignment.trusting import PRIOR
+from aligncombo.alignment.voting import Vote
 from aligncombo.core.errors import warn
 from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.building import Recipe, title
 from aligncombo.validation.features import Joined, Neighbours, Sources
 
 
-def with_learned_terms(made: Plan) -> Plan:
-    if any(recipe.maker.name == LearnedTerms.name for recipe in made.aligners):
-        return made
-    return replace(made, aligners=[*made.aligners, Recipe(LearnedTerms)])
+def with_helpers(made: Plan) -> Plan:
+    """Add the gold's own terms and, where several programs' links are stored, their vote."""
+    stored = [r.maker.name for r in made.aligners if isinstance(r.maker, External)]
+    helpers: list[Recipe[Aligner]] = [Recipe(LearnedTerms)]
+    if len(stored) > 1:
+        helpers.insert(0, Recipe(Vote, {"needs": stored[0]}))
+    names = {recipe.maker.name for recipe in made.aligners}
+    missing = [recipe for recipe in helpers if recipe.maker.name not in names]
+    return replace(made, aligners=[*made.aligners, *missing])
 
 
 def with_founders(made: Plan, adapts: bool) -> Plan:

@@ -13,6 +13,7 @@ from aligncombo.alignment.learned_terms import LearnedTerms
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.newcomers import Trust
 from aligncombo.alignment.trusting import given_trusts, welcome
+from aligncombo.alignment.voting import Vote
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.records import Record
 from aligncombo.language.languages import DEFAULT, NEUTRAL, listed
@@ -85,8 +86,9 @@ def plan(
         aligners = [*_joined(registry, registry.aligners, base.aligners), *named]
     if join and base and groups is None:
         groups = _joined(registry, registry.groups, base.groups)
-    if base and LearnedTerms.name in base.aligners:
-        registry.aligners.add(LearnedTerms, "aligncombo")
+    for helper in (LearnedTerms, Vote):  # only training adds them
+        if base and helper.name in base.aligners:
+            registry.aligners.add(helper, "aligncombo")
     if glossary is not None or (base and any(part.glossary for part in base.aligners.values())):
         entries = [] if glossary is None else read_glossary(glossary)
         registry.aligners.add(Glossary(entries, languages), "--glossary")

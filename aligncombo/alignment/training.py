@@ -9,7 +9,7 @@ from typing import Any
 from aligncombo.alignment.adapting import fit_on_text
 from aligncombo.alignment.external import External, named_aligners
 from aligncombo.alignment.held_out import examples_from, examples_of, held_out_candidates
-from aligncombo.alignment.joining import set_aside, with_founders, with_learned_terms
+from aligncombo.alignment.joining import set_aside, with_founders, with_helpers
 from aligncombo.alignment.model import Model
 from aligncombo.alignment.pipeline import Pairs, Pipeline
 from aligncombo.alignment.plan import (
@@ -98,7 +98,7 @@ def train(
     # A model of another language has no skill in this one that is worth keeping.
     continues = not afresh and made.base.lang in (made.lang, NEUTRAL) and bool(made.base.validator)
     if prior and continues and aligners is None:
-        made = with_learned_terms(made)
+        made = with_helpers(made)
     made = with_founders(made, adapts=prior is not None)
     start = cache(partial(_starting_model, made))
 

@@ -123,7 +123,7 @@ def _describe_general(general: Mapping[str, Any]) -> str:
         return f"General text was not measured: {general['unmeasured']}."
     before, after = general["before"], general["after"]
     return (
-        f"On general text, {describe_pairs(before['pairs'])} with the links of large: "
+        f"On general text, {describe_pairs(before['pairs'])} (model-labelled): "
         f"phrase F {before['phrase']:.2f} before, {after['phrase']:.2f} after."
     )
 
