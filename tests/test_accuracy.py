@@ -28,7 +28,7 @@ def test_single_aligners(name, floor, data):
         ("fast", "mtref-test", 53.0, 81.9),
         ("paper", "edinburgh-test", 54.8, 86.9),
         ("best", "edinburgh-test", 64.9, 90.4),
-        ("best", "mtref-test", 75.3, 91.3),
+        ("best", "mtref-test", 74.3, 91.0),
     ],
 )
 def test_presets(preset, gold, phrase, link_macro, data):
@@ -38,7 +38,7 @@ def test_presets(preset, gold, phrase, link_macro, data):
 
 @pytest.mark.parametrize(
     ("preset", "phrase", "link_macro"),
-    [("fast", 64.9, 87.8), ("paper", 60.2, 87.0), ("best", 74.6, 92.1)],
+    [("fast", 64.9, 87.8), ("paper", 60.2, 87.0), ("best", 72.8, 92.4)],
 )
 def test_french_presets_on_their_own_training_pairs(preset, phrase, link_macro, data):
     """All but `fast` learned from these 100 model-labelled pairs: this is no measure of quality."""

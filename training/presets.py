@@ -3,20 +3,27 @@
 import sys
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from aligncombo.alignment.held_out import examples_of
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.plan import build, plan
-from aligncombo.alignment.training import train
-from aligncombo.core.records import Record
+from aligncombo.alignment.seen import fingerprints, were_seen
+from aligncombo.alignment.training import train, untrained_model
+from aligncombo.core.records import Record, checksum
+from aligncombo.evaluation.measures import f1
 from aligncombo.language.languages import NEUTRAL
 from aligncombo.report.scores import describe_training
 from aligncombo.storage.models import SHIPPED
 from training import splits, teachers
 from training.overlap import apart_from
+from training.straight import Straight
 
 PLAIN = ("CAR", "STEM", "BOW", "REL", "COOC", "LEN", "SRC")
 RIVALS = {"em.rivals": True, "edit.rivals": True}
@@ -43,7 +50,38 @@ class Preset:
             )
 
 
-RICH = (*PLAIN, "LINK", "NEAR", "LEX", "WORD")
+@dataclass(frozen=True)
+class NetworkPreset:
+    """Networks under a `Straight` validator. The groups that it does not read are for `train`."""
+
+    aligners: Sequence[str]
+    options: dict[str, Any]
+    threshold: float
+    groups: Sequence[str] = ("STEM", "LEN", "SRC", "LINK", "WORD", "CORNER")
+
+    def train(self, lang: str, corpora: Mapping[str, Sequence[Record]]) -> Pipeline:
+        """Its scores come from leaving each corpus out in turn."""
+        model = untrained_model(plan(None, lang, self.aligners, self.groups, options=self.options))
+        listed = [(k, record) for k, own in enumerate(corpora.values()) for record in own]
+        seen = were_seen(model, [record for _, record in listed])
+        folds, gold = zip(*compress(listed, np.logical_not(seen)), strict=True)
+        examples, learner = examples_of(model, gold), Straight(self.aligners)
+        held_out = examples.out_of_fold(learner, np.array(folds))
+        (counts,) = examples.counts(held_out, [self.threshold])
+        model.validator = learner.fit(examples.features, examples.labels)
+        model.threshold, model.seen = self.threshold, fingerprints(gold)
+        scores = {measure: round(f1(counts, measure), 2) for measure in ("phrase", "link_macro")}
+        model.training = {
+            "gold": checksum(gold),
+            "validator_pairs": len(gold),
+            "folds": len(corpora),
+            "scores": {"pairs": len(gold), **scores},
+            "seen": 0,
+            "against_start": None,
+        }
+        return Pipeline(model)
+
+
 # Shifts, `pivot`'s rivals and the other features would take a third of its time, for little.
 FAST = Preset(
     ("em", "pivot", "edit"),
@@ -51,11 +89,12 @@ FAST = Preset(
     RIVALS | {"edit.shifts": False},
 )
 NEUTRAL_FAST = Preset(("em", "edit"), (*PLAIN, "LINK", "NEAR", "WORD"), RIVALS)
-NEURAL = {"neural.rivals": True, "pivot.rivals": True}
-STUDENT = {"neural.student": True, "neural.encoder": "shipped"}
-BEST = Preset(("neural", "pivot"), (*RICH, "CORNER"), NEURAL | STUDENT)
-NEUTRAL_BEST = Preset(("neural",), (*NEUTRAL_FAST.groups, "CORNER"), {"neural.rivals": True})
-LARGE = Preset(("neural", "cross", "pivot"), BEST.groups, NEURAL | {"cross.rivals": True})
+STUDENT = {"neural.rivals": True, "neural.student": True, "neural.encoder": "shipped"}
+# On corpora that are left out, the student does best at 0.35, and at 0.25 with `cross` beside it.
+BEST = NetworkPreset(("neural",), STUDENT, 0.35)
+LARGE = NetworkPreset(("neural", "cross"), STUDENT | {"cross.rivals": True}, 0.25)
+# `neural` is less sure of translations; this threshold was chosen on XL-WA's dev splits.
+NEUTRAL_BEST = NetworkPreset(("neural",), {"neural.rivals": True}, 0.25)
 PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PLAIN), {}, True)
 
 
@@ -66,12 +105,12 @@ def ship(folder: Path, pipeline: Pipeline) -> None:
     print(folder.name, pipeline.lang, describe_training(pipeline.training), pipeline.signature)
 
 
-def english_and_french(folder: Path, preset: Preset, gold: Sequence[Record], **how: Any) -> None:
+def english_and_french(folder: Path, english: Pipeline) -> None:
     """French has little gold, so its validator is the English one, adapted.
 
     Its printed score is a little high: the threshold is chosen on the same predictions.
     """
-    ship(folder, preset.train("en", gold, **how))
+    ship(folder, english)
     with warnings.catch_warnings(action="ignore"):  # that the model's language is another
         ship(folder, train(splits.french(), model=folder / "en", lang="fr"))
 
@@ -93,19 +132,16 @@ def fast(out: Path = SHIPPED) -> None:
 
 
 def paper(out: Path = SHIPPED) -> None:
-    english_and_french(out / "paper", PAPER, splits.for_validators())
+    english_and_french(out / "paper", PAPER.train("en", splits.for_validators()))
 
 
 def best(out: Path = SHIPPED) -> None:
-    # Phrase F barely moves from 0.175 to 0.25 on this gold, and MTRef's links gain at the low end.
-    english_and_french(out / "best", BEST, unseen(), threshold=0.175)
-    gold = [record for corpus in splits.held_out().values() for record in corpus]
-    ship(out / "best", NEUTRAL_BEST.train(NEUTRAL, gold + splits.french()))
+    english_and_french(out / "best", BEST.train("en", splits.held_out_of_cross()))
+    ship(out / "best", NEUTRAL_BEST.train(NEUTRAL, splits.held_out() | {"french": splits.french()}))
 
 
 def large(out: Path = SHIPPED) -> None:
-    # Above 0.25, phrase F still rises a little on this gold, but links are lost.
-    english_and_french(out / "large", LARGE, unseen(), threshold=0.25)
+    english_and_french(out / "large", LARGE.train("en", splits.held_out_of_cross()))
 
 
 if __name__ == "__main__":

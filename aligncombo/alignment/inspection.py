@@ -20,10 +20,12 @@ from aligncombo.language.tokens import normal_form
 from aligncombo.plugin.batch import Batch
 from aligncombo.runtime.batches import Notes
 from aligncombo.runtime.workers import Workers
-from aligncombo.validation.selection import select
+from aligncombo.validation.cells import Cells
+from aligncombo.validation.selection import choose
 
 LEAST_SHOWN = 0.05
 REASONS = 4
+THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 class Shown(NamedTuple):
@@ -38,15 +40,17 @@ class Shown(NamedTuple):
 
 @dataclass
 class Inspected:
-    """`chances` has a probability for each link that some threshold would keep.
+    """`chances` has a probability for each link that is at all likely.
 
     `in_gold` has every proposal that lies within an atom of the gold, however unlikely.
+    For gold, `by_threshold` has the links that each of `THRESHOLDS` would give.
     """
 
     record: Record
     proposals: list[Shown] = field(default_factory=list)
     chances: dict[Link, float] = field(default_factory=dict)
     in_gold: list[Shown] = field(default_factory=list)
+    by_threshold: dict[float, tuple[Link, ...]] = field(default_factory=dict)
 
 
 def inspect(
@@ -72,10 +76,14 @@ def _inspect(
         return [as_stored(as_record(result)) for result in results], notes
     features, chances, kept, origins = validation
     found = [Inspected(as_record(result)) for result in results]
-    for row, i, j in batch.links[
-        select(batch, chances, min(LEAST_SHOWN, model.threshold))[batch.links[:, 0]]
-    ].tolist():
-        found[batch.owners[row]].chances[i, j] = float(chances[row])
+    cells = Cells(batch)
+    of_links = cells.probabilities(chances)
+    for pair, own in zip(found, cells.by_pair(of_links >= LEAST_SHOWN, of_links), strict=True):
+        pair.chances = own
+    for threshold in THRESHOLDS if is_gold else ():
+        linked = cells.highest(choose(batch, chances, threshold)) > 0
+        for pair, own in zip(found, cells.by_pair(linked, of_links), strict=True):
+            pair.by_threshold[threshold] = tuple(own)
     likely = ~batch.identical & (kept | (chances >= LEAST_SHOWN))
     in_gold = _in_gold(batch, records) if is_gold else np.zeros(len(batch), bool)
     rows = np.flatnonzero(likely | in_gold)

@@ -93,7 +93,19 @@ def reassembled(batch: Batch, parts: Sequence[Part], pairs: Sequence[Pair]) -> B
     boxes = batch.boxes + starts.repeat(2, axis=1)
     links = batch.given_links.copy()
     links[:, 1:] += starts[links[:, 0]]
+    for part in parts:
+        _share_cells(part, pairs[part.owner])
     return Batch(pairs, batch.aligners, owners, boxes, batch.scores, links)
+
+
+def _share_cells(part: Part, whole: Pair) -> None:
+    """Put the part's grids and corners in their places in those of the whole pair."""
+    (top, left), size = part.starts, (len(whole.source), len(whole.target))
+    for own, shared in (part.pair.grids, whole.grids), (part.pair.corners, whole.corners):
+        for name, cells in own.items():
+            if name not in shared:
+                shared[name] = np.zeros(size + cells.shape[2:], np.float32)
+            shared[name][top : top + cells.shape[0], left : left + cells.shape[1]] = cells
 
 
 def _matching_sentences(source: Words, target: Words) -> list[Box]:

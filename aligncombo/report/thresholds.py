@@ -4,13 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from aligncombo.alignment.evaluating import Evaluation, Scored
-from aligncombo.alignment.inspection import Inspected
+from aligncombo.alignment.inspection import THRESHOLDS, Inspected
 from aligncombo.core.alignments import Alignment
 from aligncombo.core.records import Record
 from aligncombo.evaluation.measures import Counts, scores
 from aligncombo.report.charts import Series, line_chart
-
-_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 class Step(NamedTuple):
@@ -27,7 +25,7 @@ def sweep(evaluation: Evaluation, system: Scored) -> list[Step]:
         return []
     # Stored output lacks what was under its threshold, so its curve starts there.
     least, most = 0 if system.ran else min(chances), max(chances)
-    thresholds = [threshold for threshold in _THRESHOLDS if least <= threshold <= most]
+    thresholds = [threshold for threshold in THRESHOLDS if least <= threshold <= most]
     return [
         _step(threshold, evaluation.counts([_at(p, threshold) for p in system.pairs], "links"))
         for threshold in thresholds
@@ -51,6 +49,8 @@ def _step(threshold: float | None, counts: Counts) -> Step:
 
 
 def _at(pair: Inspected, threshold: float) -> Record:
+    if pair.by_threshold:
+        return Record("", (), (), alignment=Alignment(frozenset(pair.by_threshold[threshold])))
     chances = dict.fromkeys(pair.record.links, 1.0) | pair.chances
     links = frozenset(link for link, chance in chances.items() if chance >= threshold)
     return Record("", (), (), alignment=Alignment(links))

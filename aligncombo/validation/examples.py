@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from aligncombo.core.arrays import Floats
+from aligncombo.core.arrays import Floats, Mask
 from aligncombo.core.atoms import atoms
 from aligncombo.core.records import Record
 from aligncombo.evaluation.measures import Counts, Judge, f1
 from aligncombo.plugin.base import FeatureGroup
 from aligncombo.plugin.batch import Batch
-from aligncombo.validation.maxent import MaxEnt
-from aligncombo.validation.measuring import measure
-from aligncombo.validation.selection import select
+from aligncombo.validation.measuring import Features, measure
+from aligncombo.validation.selection import choose
+from aligncombo.validation.validator import Validator
 
 THRESHOLDS = np.arange(0.05, 0.91, 0.025).round(3)
+
+
+class Learner(Protocol):
+    def fit(self, features: Features, labels: Mask) -> Validator: ...
 
 
 class Examples:
@@ -34,29 +40,28 @@ class Examples:
     def _judge(self) -> Judge:
         return Judge(self.gold)
 
-    def out_of_fold(self, maxent: MaxEnt, folds: NDArray[np.int64]) -> Floats:
+    def out_of_fold(self, learner: Learner, folds: NDArray[np.int64]) -> Floats:
         """Each proposal's probability under a validator that saw no pair of its fold."""
         probabilities = np.zeros(len(self.batch))
         for fold in np.unique(folds):
             held = folds[self.batch.owners] == fold
-            validator = maxent.fit(self.features.take(~held), self.labels[~held])
+            validator = learner.fit(self.features.take(~held), self.labels[~held])
             probabilities[held] = validator.probabilities(self.features.take(held))
         return probabilities
 
     def counts(self, probabilities: Floats, thresholds: Sequence[float]) -> Counts:
         """Thresholds × pairs × counts, after selection."""
-        # Selection is greedy, so a higher threshold keeps a prefix of what a lower one keeps.
-        links = self.batch.links[
-            select(self.batch, probabilities, min(thresholds))[self.batch.links[:, 0]]
-        ]
-        bounds = self.batch.owners[links[:, 0]].searchsorted(range(1, len(self.gold)))
+        owned, links = self.batch.links[:, 0], self.batch.links[:, 1:]
+        chosen = np.array([choose(self.batch, probabilities, each)[owned] for each in thresholds])
         rows = []
-        for k, own in enumerate(np.split(links, bounds)):
-            own = own[np.argsort(-probabilities[own[:, 0]])]
-            sizes = (probabilities[own[:, :1]] >= thresholds).sum(0).tolist()
-            listed = [(i, j) for _, i, j in own.tolist()]
-            by_size = {size: self._judge.row(k, listed[:size]) for size in set(sizes)}
-            rows.append([by_size[size] for size in sizes])
+        for k, (start, end) in enumerate(pairwise(self.batch.link_bounds[self.batch.bounds])):
+            # Most thresholds give a pair the same links.
+            distinct = {mask.tobytes(): mask for mask in chosen[:, start:end]}
+            judged = {
+                key: self._judge.row(k, [(i, j) for i, j in links[start:end][mask].tolist()])
+                for key, mask in distinct.items()
+            }
+            rows.append([judged[mask.tobytes()] for mask in chosen[:, start:end]])
         return np.array(rows, float).transpose(1, 0, 2)
 
     def best_threshold(self, probabilities: Floats) -> tuple[float, Counts]:

@@ -1,14 +1,12 @@
 """Chooses each pair's word links, and gives each a probability."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from aligncombo.core.arrays import Floats, Mask
-from aligncombo.core.sentences import MAX_TOKENS
 from aligncombo.core.spans import Link
 from aligncombo.plugin.batch import Batch
+from aligncombo.validation.cells import Cells
+from aligncombo.validation.selection import choose
 
 
 class Links(NamedTuple):
@@ -21,15 +19,16 @@ class Links(NamedTuple):
 def links_of(
     batch: Batch, kept: Mask, probabilities: Floats, threshold: float | None = None
 ) -> Links:
-    """`probabilities` are those of all the proposals."""
-    rows, i, j = batch.links[kept[batch.links[:, 0]]].T
-    shape = max(1, len(batch.pairs)), MAX_TOKENS, MAX_TOKENS
-    keys, cells = np.unique(
-        np.ravel_multi_index((batch.owners[rows], i, j), shape), return_inverse=True
-    )
-    best = np.zeros(len(keys))
-    np.maximum.at(best, cells, probabilities[rows])
-    owners, i, j = np.unravel_index(keys, shape)
-    links, chances = list(zip(i.tolist(), j.tolist(), strict=True)), best.round(4).tolist()
-    bounds = list(pairwise(owners.searchsorted(range(len(batch.pairs) + 1)).tolist()))
-    return Links([links[a:b] for a, b in bounds], [chances[a:b] for a, b in bounds])
+    """The kept proposals' links, and those of the ones that are chosen for their links alone.
+
+    Without a threshold there is no validator: `probabilities` are the aligners' scores, and a link
+    takes the best.
+    """
+    cells = Cells(batch)
+    if threshold is None:
+        chances = cells.highest(probabilities * kept)
+    else:
+        kept = kept | choose(batch, probabilities, threshold)
+        chances = cells.probabilities(probabilities)
+    found = cells.by_pair(cells.highest(kept) > 0, chances.round(4))
+    return Links([list(own) for own in found], [list(own.values()) for own in found])
