@@ -53,7 +53,6 @@ class Alike(Aligner):
 CARELESS = [
     Alike("rhyme", lambda a, b: a[-3:] == b[-3:]),
     Alike("capitals", lambda a, b: a.istitle() and b.istitle()),
-    Alike("numbers", lambda a, b: a.isdigit() and b.isdigit()),
 ]
 
 
