@@ -10,8 +10,9 @@ from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Header, Row
-from aligncombo.documents.comparing import Settings, Version, checked_settings, pair_documents
+from aligncombo.documents.comparing import Settings, checked_settings, pair_documents
 from aligncombo.documents.pairs import Pair
+from aligncombo.documents.reading import Version
 from aligncombo.formats.cells import cell_text
 from aligncombo.formats.frames import frame_rows, is_frame
 from aligncombo.formats.objects import each_of

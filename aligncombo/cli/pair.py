@@ -52,7 +52,7 @@ def pair(
 ) -> None:
     """Find sentence pairs in two versions of a document, or paraphrases in a pile of texts.
 
-    Documents are plain text, Markdown, HTML or .docx, and the files of two folders match by name.
+    Documents are plain text, Markdown, HTML, .docx or PDF. The files of two folders match by name.
     For a pile, --columns names the one column of texts. Every command reads the output.
     """
     from aligncombo.documents.comparing import checked_settings

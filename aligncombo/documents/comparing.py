@@ -1,40 +1,28 @@
 """Two versions of a document, or of each document in a folder, sentence against sentence."""
 
-import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from itertools import count
-from pathlib import Path
-from typing import NamedTuple
 
 from aligncombo.alignment.choosing import Chosen
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.plan import PRESETS
 from aligncombo.alignment.sentence_matching.matching import THRESHOLD, Match, match_sentences
+from aligncombo.alignment.sentence_matching.windows import Encode
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.documents.encoding import encoded
-from aligncombo.documents.folders import partners
 from aligncombo.documents.pairs import Pair
+from aligncombo.documents.reading import Reader, Version, Versions
 from aligncombo.documents.respelling import LOOSELY, respeller
-from aligncombo.documents.splitting import SPLITS, Document, split_document
-from aligncombo.formats.documents import Prose, from_plain, read_prose
-from aligncombo.formats.files import name_of
+from aligncombo.documents.splitting import SPLITS, Document, among
 from aligncombo.language.languages import language
 from aligncombo.language.sides import refuse_translations
-from aligncombo.language.telling import announced, one_language_of
 from aligncombo.runtime.batches import Progress, silently, skips
 from aligncombo.runtime.workers import Workers
-from aligncombo.storage.files import PathLike
-
-Version = PathLike | Iterable[str]
-"""A file, a document's text, or its sentences."""
 
 _PRESETS = ("best", "fast")
 _HERE = Workers()
-_LONGEST = 100_000
-_FILE_NAME = re.compile(r"[\w./\\:~-]*(\.[a-z]{2,8}|/)|-")
 
 
 @dataclass(frozen=True)
@@ -79,9 +67,14 @@ def checked_settings(
         raise unknown("preset for pairing", preset, _PRESETS)
     if split not in (None, *SPLITS):
         raise unknown("way to split", split, SPLITS)
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise AligncomboError(f"the threshold must be from 0 to 1, not {threshold}")
+    if threshold is not None:
+        check_threshold(threshold)
     return Settings(lang, preset, split, encoding, skips(on_error), threshold, chosen)
+
+
+def check_threshold(threshold: float) -> None:
+    if not 0 <= threshold <= 1:
+        raise AligncomboError(f"the threshold must be from 0 to 1, not {threshold}")
 
 
 @dataclass(frozen=True)
@@ -105,11 +98,7 @@ class Comparison:
 
 def _unmatched(document: Document, runs: Iterable[range]) -> list[int]:
     taken = {place for run in runs for place in run}
-    return [place for place in _filled(document) if place not in taken]
-
-
-def _filled(document: Document) -> list[int]:
-    return [place for place, sentence in enumerate(document.sentences) if sentence.text]
+    return [place for place in document.filled() if place not in taken]
 
 
 def pair_documents(
@@ -135,113 +124,48 @@ def compare_versions(
     settings: Settings,
     workers: Workers = _HERE,
     progress: Progress = silently,
-    with_lone_files: bool = False,
 ) -> Iterator[tuple[str, Comparison]]:
-    """Each document's name and comparison. A file with no partner is compared with nothing."""
-    ours, theirs = _path(old), _path(new)
-    folders = [path for path in (ours, theirs) if path and path.is_dir()]
-    if len(folders) == 1:
-        raise AligncomboError(f"only {folders[0]} is a folder; give two folders or two documents")
-    if str(ours) == str(theirs) == "-":
-        raise AligncomboError("standard input can be only one of the two documents")
-    announce = cache(announced)
-
-    def read(*versions: Version | None) -> list[Document]:
-        unsplit = [None if own is None else _read(own, settings) for own in versions]
-        texts = ([own.prose.text] for own in unsplit if own)
-        lang = settings.lang or announce(one_language_of(*texts))
-        return [_split(own, lang) if own else Document("", (), lang) for own in unsplit]
-
-    if not folders:
-        first, second = read(old, new)
-        name = name_of(ours.name) if ours else ""
-        yield name, _compare(first, second, settings, workers, progress)
-        return
-    files = [own for own in partners(*folders) if with_lone_files or (own.old and own.new)]
-
-    def readable() -> Iterator[tuple[str, list[Document]]]:
-        for name, first, second in progress(files, "Pairing", len(files), "documents"):
-            try:
-                yield name, read(first, second)
-            except AligncomboError as error:
-                if not settings.skip:
-                    raise AligncomboError(f"{error}; or pass --on-error skip") from None
-                warn(f"{error}; skipped")
-
-    yield from workers.map(partial(_compare_named, settings), readable())
-
-
-def _path(version: Version) -> Path | None:
-    """A string is a path if that exists, or if it looks like one, so that a slip is reported."""
-    if isinstance(version, str):
-        return Path(version) if os.path.exists(version) or _FILE_NAME.fullmatch(version) else None
-    return Path(version) if isinstance(version, os.PathLike) else None
-
-
-class _Unsplit(NamedTuple):
-    name: str
-    prose: Prose
-    split: str
-
-
-def _read(version: Version, settings: Settings) -> _Unsplit:
-    path, split = _path(version), settings.split or "sentences"
-    if path:
-        prose = read_prose(path, settings.encoding)
-    elif isinstance(version, str):
-        prose = from_plain(version)
+    """Each document's name and comparison, by its wording alone."""
+    reader = Reader(settings.lang, settings.split, settings.encoding, wording_only=True)
+    if folders := reader.folders(old, new):
+        documents = reader.shared_files(*folders, settings.skip, progress)
+        yield from workers.map(partial(_compare, settings), documents)
     else:
-        lines = list(version) if isinstance(version, Iterable) else [version]
-        if not all(isinstance(line, str) for line in lines):
-            raise AligncomboError(f"expected a path, a text or sentences, found {version!r:.100}")
-        prose, split = Prose("\n".join(str(line).replace("\n", " ") for line in lines), []), "lines"
-    return _Unsplit(name_of(path) if path else "the text", prose, split)
-
-
-def _split(version: _Unsplit, lang: str) -> Document:
-    name, prose, split = version
-    document = split_document(prose, split, lang)
-    if not prose.text.strip():
-        warn(f"{name} has no text")
-    for sentence in document.sentences:
-        if len(sentence.text) > _LONGEST:
-            line = prose.text.count("\n", 0, sentence.chars[0]) + 1
-            raise AligncomboError(
-                f"{name}, line {line}: a sentence is past the limit of {_LONGEST:,} characters; "
-                "break it into paragraphs"
-            )
-    return document
-
-
-def _compare_named(settings: Settings, item: tuple[str, list[Document]]) -> tuple[str, Comparison]:
-    name, (old, new) = item
-    return name, _compare(old, new, settings, _HERE, silently)
+        yield _compare(settings, reader.documents(old, new), workers, progress)
 
 
 def _compare(
-    old: Document, new: Document, settings: Settings, workers: Workers, progress: Progress
-) -> Comparison:
-    encode = partial(encoded, lang=old.lang, workers=workers, progress=progress)
-    rows, columns = _filled(old), _filled(new)
+    settings: Settings, both: Versions, workers: Workers = _HERE, progress: Progress = silently
+) -> tuple[str, Comparison]:
+    old, new = both.old, both.new
+    rows, columns = old.filled(), new.filled()
     ours = [old.sentences[place].text for place in rows]
     theirs = [new.sentences[place].text for place in columns]
-    encoder = None if settings.preset == "fast" else encode
+    encode = encoder_for(settings, old.lang, workers, progress)
+    matches = [
+        match._replace(source=among(rows, match.source), target=among(columns, match.target))
+        for match in match_texts(settings, old.lang, encode, ours, theirs)
+    ]
+    return both.name, Comparison(old, new, matches)
 
+
+def encoder_for(
+    settings: Settings, lang: str, workers: Workers, progress: Progress
+) -> Encode | None:
+    if settings.preset == "fast":
+        return None
+    return partial(encoded, lang=lang, workers=workers, progress=progress)
+
+
+def match_texts(
+    settings: Settings, lang: str, encode: Encode | None, ours: Sequence[str], theirs: Sequence[str]
+) -> list[Match]:
     def loose_pairs() -> Iterator[tuple[str, str]]:
-        for a, b, _, _ in match_sentences(ours, theirs, encoder, LOOSELY):
+        for a, b, _, _ in match_sentences(ours, theirs, encode, LOOSELY):
             yield " ".join(ours[a.start : a.stop]), " ".join(theirs[b.start : b.stop])
 
     if settings.chosen:
-        respell = respeller(settings.pipeline(old.lang), loose_pairs)
+        respell = respeller(settings.pipeline(lang), loose_pairs)
         ours, theirs = respell(ours), respell(theirs)
     threshold = THRESHOLD if settings.threshold is None else settings.threshold
-    found = match_sentences(ours, theirs, encoder, threshold)
-    matches = [
-        match._replace(source=_among(rows, match.source), target=_among(columns, match.target))
-        for match in found
-    ]
-    return Comparison(old, new, matches)
-
-
-def _among(places: list[int], run: range) -> range:
-    return range(places[run[0]], places[run[-1]] + 1)
+    return match_sentences(ours, theirs, encode, threshold)

@@ -1,20 +1,18 @@
 """What `diff` finds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from aligncombo.core.edits import Edit
 from aligncombo.documents.pairs import Chars
-from aligncombo.documents.splitting import Document
+from aligncombo.documents.placing import Placing
+from aligncombo.documents.reading import Versions
 
 STATUSES = ("changed", "added", "removed", "reworded", "same")
 """The gravest first."""
-_SAME_MEANING = 0.5
-
-
-def changes_meaning(edit: Edit) -> bool:
-    return edit.same_meaning < _SAME_MEANING
+THRESHOLD = 0.5
+"""A pair is `reworded` from this probability up."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +21,7 @@ class Difference:
 
     `status` is same, reworded, changed, added or removed. The keys before it are those of a
     `Pair`, with None for an absent side. An edit's offsets count in `source` and `target`.
+    `where_before` is set where the place changed, and `note` says what no edit shows.
     """
 
     id: str
@@ -37,11 +36,20 @@ class Difference:
     status: str
     moved: bool = False
     edits: tuple[Edit, ...] = ()
+    same_meaning: float | None = None
+    where: str = "body"
+    where_before: str | None = None
+    note: str | None = None
+    _threshold: float = field(default=THRESHOLD, repr=False, compare=False)
 
     @property
     def changes_meaning(self) -> bool:
         """Whether it was changed, added or removed."""
         return self.status not in ("same", "reworded")
+
+    def blames(self, edit: Edit) -> bool:
+        """Whether that edit is taken to change the meaning."""
+        return edit.same_meaning < self._threshold
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of the command's JSON."""
@@ -50,13 +58,12 @@ class Difference:
         return {key: list(own) if isinstance(own, tuple) else own for key, own in values.items()}
 
 
-KEYS = tuple(field.name for field in fields(Difference))
+KEYS = tuple(own.name for own in fields(Difference) if not own.name.startswith("_"))
 
 
 class Revision(NamedTuple):
     """One document's two versions, and the differences that cover each of their sentences."""
 
-    name: str
-    old: Document
-    new: Document
+    versions: Versions
+    placing: Placing
     differences: Sequence[Difference]

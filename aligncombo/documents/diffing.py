@@ -1,29 +1,37 @@
 """`diff`: pairs two versions' sentences, then finds the edits in each pair that differs."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
+from pathlib import Path
 
 from aligncombo.alignment.choosing import Chosen
 from aligncombo.alignment.glossary import GlossarySource
 from aligncombo.alignment.pipeline import Pipeline
-from aligncombo.core.edits import Edit
+from aligncombo.alignment.sentence_matching.matching import Match
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Row
 from aligncombo.documents.comparing import (
     Comparison,
     Settings,
-    Version,
+    check_threshold,
     checked_settings,
-    compare_versions,
+    encoder_for,
+    match_texts,
 )
 from aligncombo.documents.diff_order import Places, reading_order
-from aligncombo.documents.differences import Difference, Revision, changes_meaning
+from aligncombo.documents.differences import THRESHOLD, Difference, Revision
+from aligncombo.documents.placing import Placing, place_sentences
+from aligncombo.documents.reading import Reader, Version, Versions
+from aligncombo.documents.verdicts import Verdict, Verdicts
 from aligncombo.plugin.registry import Extra
 from aligncombo.runtime.batches import OnError, Progress, silently
 from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
+
+_HERE = Workers()
 
 
 def diff(
@@ -37,6 +45,7 @@ def diff(
     glossary: GlossarySource | None = None,
     trust: Mapping[str, float] | None = None,
     split: str | None = None,
+    threshold: float = THRESHOLD,
     encoding: str | None = None,
     on_error: OnError = "fail",
     jobs: int = 1,
@@ -45,84 +54,137 @@ def diff(
     """Say which sentences were kept, reworded, changed in meaning, added, removed or moved.
 
     A version is a file, a folder, a text or a list of sentences. Each sentence of either is in
-    exactly one `Difference`, and those come in the new version's order. `model`, `plugins`,
-    `glossary` and `trust` choose the aligner, as in `load`.
+    exactly one `Difference`, and those come in the new version's order. A pair is `reworded` if
+    its `same_meaning` is at least `threshold`. `model`, `plugins`, `glossary` and `trust` choose
+    the aligner, as in `load`.
     """
     chosen = Chosen(model, plugins, glossary, trust)
     settings = checked_settings(lang, preset, split, encoding, on_error, None, chosen)
-    revisions = revise(old, new, settings, Workers(jobs, scheduler))
+    revisions = revise(old, new, settings, Workers(jobs, scheduler), threshold=threshold)
     return [difference for revision in revisions for difference in revision.differences]
 
 
 def revise(
-    old: Version, new: Version, settings: Settings, workers: Workers, progress: Progress = silently
+    old: Version,
+    new: Version,
+    settings: Settings,
+    workers: Workers,
+    progress: Progress = silently,
+    threshold: float = THRESHOLD,
+    without: Path | None = None,
 ) -> list[Revision]:
-    comparisons = compare_versions(old, new, settings, workers, progress, with_lone_files=True)
+    """`without` is a file of the folders that is not compared."""
+    check_threshold(threshold)
     ids = map(str, count(1))
-    revisions, records = [], defaultdict[str, list[Record]](list)
-    for name, both in comparisons:
-        listed = [_difference(next(ids), name, both, places) for places in reading_order(both)]
-        revisions.append(Revision(name, both.old, both.new, listed))
-        for own in listed:
-            if own.status == "changed":
-                records[both.old.lang].append(_record(own))
-    edits: dict[str, list[Edit]] = {}
-    for code, changed in records.items():
-        pipeline = settings.pipeline(code)
-        edits |= _edits_by_id(changed, pipeline, settings.skip, workers, progress)
+    revisions, verdicts = [], dict[str, Verdict]()
+    for both, placing in _placed(old, new, settings, workers, progress, without):
+        verdict_of, listed = Verdicts(both.old, both.new, placing), []
+        for places in reading_order(Comparison(both.old, both.new, placing.matches)):
+            listed.append(_difference(next(ids), both, placing, places))
+            if places.source and places.target:
+                verdicts[listed[-1].id] = verdict_of(Match(places.source, places.target, 1))
+        revisions.append(Revision(both, placing, listed))
+    _ask_the_judge(revisions, verdicts, settings, workers, progress)
     return [
         revision._replace(
-            differences=[_judged(own, edits.get(own.id)) for own in revision.differences]
+            differences=[
+                _judged(own, verdicts[own.id], threshold) if own.id in verdicts else own
+                for own in revision.differences
+            ]
         )
         for revision in revisions
     ]
 
 
-def _difference(number: str, name: str, both: Comparison, places: Places) -> Difference:
-    """Two texts that differ count as changed until their edits say otherwise."""
-    source, target = both.old.passage(places.source), both.new.passage(places.target)
-    if source and target:
-        status = "same" if source == target else "changed"
+def _placed(
+    old: Version,
+    new: Version,
+    settings: Settings,
+    workers: Workers,
+    progress: Progress,
+    without: Path | None,
+) -> Iterator[tuple[Versions, Placing]]:
+    reader = Reader(settings.lang, settings.split, settings.encoding)
+    if folders := reader.folders(old, new):
+        documents = reader.all_files(*folders, without, progress)
+        yield from workers.map(partial(_place, settings), documents)
     else:
-        status = "removed" if source else "added"
+        yield _place(settings, reader.documents(old, new), workers, progress)
+
+
+def _place(
+    settings: Settings, both: Versions, workers: Workers = _HERE, progress: Progress = silently
+) -> tuple[Versions, Placing]:
+    lang = both.old.lang
+    match = partial(match_texts, settings, lang, encoder_for(settings, lang, workers, progress))
+    encode_a_few = encoder_for(settings, lang, _HERE, silently)
+    return both, place_sentences(both.old, both.new, match, encode_a_few)
+
+
+def _difference(number: str, both: Versions, placing: Placing, places: Places) -> Difference:
+    """A pair counts as changed until its verdict says otherwise."""
+    source, target, score, moved = places
+    old_outline, new_outline = placing.outlines
+    is_displaced = bool(target) and source in placing.displaced
+    before = None
+    if is_displaced or not target:
+        before = old_outline.where(both.old.sentences[source[0]].block)
+    where = new_outline.where(both.new.sentences[target[0]].block) if target else before
     return Difference(
         id=number,
-        source=source or None,
-        target=target or None,
-        score=places.score,
-        source_places=tuple(places.source) or None,
-        target_places=tuple(places.target) or None,
-        document=name,
-        source_chars=both.old.chars(places.source) if source else None,
-        target_chars=both.new.chars(places.target) if target else None,
+        source=both.old.passage(source) or None,
+        target=both.new.passage(target) or None,
+        score=score,
+        source_places=tuple(source) or None,
+        target_places=tuple(target) or None,
+        document=both.name,
+        source_chars=both.old.chars(source) if source else None,
+        target_chars=both.new.chars(target) if target else None,
+        status="changed" if source and target else "removed" if source else "added",
+        moved=moved,
+        where=where or "",
+        where_before=before if is_displaced else None,
+    )
+
+
+def _ask_the_judge(
+    revisions: Sequence[Revision],
+    verdicts: Mapping[str, Verdict],
+    settings: Settings,
+    workers: Workers,
+    progress: Progress,
+) -> None:
+    asked = defaultdict[str, list[Record]](list)
+    for own in (difference for revision in revisions for difference in revision.differences):
+        if (verdict := verdicts.get(own.id)) and verdict.question:
+            origin = f"{own.document or 'the text'}, sentence {min(own.source_places or [0]) + 1}"
+            asked[verdict.lang].append(Record(own.id, *verdict.question, Row(origin)))
+    for lang, records in asked.items():
+        results = settings.pipeline(lang).align_all(
+            records,
+            workers.jobs,
+            scheduler=workers.scheduler,
+            on_error="skip" if settings.skip else "fail",
+            edits=True,
+        )
+        counted = progress(results, "Aligning", len(records), "pairs")
+        edits = {result.id: result.edits or [] for result in counted if result.source}
+        for record in records:
+            verdicts[record.id].answer(edits.get(record.id))
+
+
+def _judged(difference: Difference, verdict: Verdict, threshold: float) -> Difference:
+    edits = verdict.final_edits()
+    least = min((edit.same_meaning for edit in edits), default=1.0)
+    if verdict.is_change or least < threshold:
+        status = "changed"
+    else:
+        status = "same" if verdict.source == verdict.target and not verdict.notes else "reworded"
+    return replace(
+        difference,
         status=status,
-        moved=places.moved,
+        edits=edits,
+        same_meaning=0.0 if verdict.is_change else least,
+        note="; ".join(verdict.notes) or None,
+        _threshold=threshold,
     )
-
-
-def _record(difference: Difference) -> Record:
-    first = min(difference.source_places or (0,))
-    origin = f"{difference.document or 'the text'}, sentence {first + 1}"
-    return Record(difference.id, difference.source or "", difference.target or "", Row(origin))
-
-
-def _edits_by_id(
-    records: list[Record], pipeline: Pipeline, skip: bool, workers: Workers, progress: Progress
-) -> dict[str, list[Edit]]:
-    """Without the pairs that were skipped."""
-    results = pipeline.align_all(
-        records,
-        workers.jobs,
-        scheduler=workers.scheduler,
-        on_error="skip" if skip else "fail",
-        edits=True,
-    )
-    counted = progress(results, "Aligning", len(records), "pairs")
-    return {result.id: result.edits or [] for result in counted if result.source}
-
-
-def _judged(difference: Difference, edits: list[Edit] | None) -> Difference:
-    if edits is None:
-        return difference
-    status = "changed" if any(map(changes_meaning, edits)) else "reworded"
-    return replace(difference, status=status, edits=tuple(edits))

@@ -1,18 +1,25 @@
 """Which files of two folders are versions of each other."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from aligncombo.core.errors import AligncomboError, warn
+from aligncombo.core.errors import warn
+
+_LEAST_KEPT = 0.5
 
 
-class Versions(NamedTuple):
-    """`name` is the old file's, if there is one."""
+class Names(NamedTuple):
+    """A file's path within each folder, or None for the folder that lacks it."""
 
-    name: str
-    old: Path | None
-    new: Path | None
+    old: str | None
+    new: str | None
+
+    @property
+    def first(self) -> str:
+        return self.old or self.new or ""
 
 
 def files_in(folder: Path) -> dict[str, Path]:
@@ -25,24 +32,45 @@ def files_in(folder: Path) -> dict[str, Path]:
     }
 
 
-def partners(old: Path, new: Path) -> list[Versions]:
-    """Every file of both folders. Failing the same name, the suffix may differ."""
-    ours, theirs = files_in(old), files_in(new)
+def partners(ours: Collection[str], theirs: Collection[str]) -> dict[str, str]:
+    """The new name for each old one. Failing the same name, the suffix may differ."""
     matched = {name: name for name in ours if name in theirs}
-    our_rest, their_rest = (_by_stem(side.keys() - matched.keys()) for side in (ours, theirs))
-    matched |= {name: their_rest[stem] for stem, name in our_rest.items() if stem in their_rest}
-    if not matched:
-        raise AligncomboError(
-            f"no file in {old} has the name of one in {new}; give the versions the same name"
-        )
-    found = [Versions(name, ours[name], theirs[matched[name]]) for name in matched]
-    for name in sorted(ours.keys() - matched.keys()):
-        warn(f"{ours[name]} has no partner in {new}")
-        found.append(Versions(name, ours[name], None))
-    for name in sorted(theirs.keys() - matched.values()):
-        warn(f"{theirs[name]} has no partner in {old}")
-        found.append(Versions(name, None, theirs[name]))
-    return sorted(found, key=lambda versions: versions.name)
+    our_rest, their_rest = (_by_stem(set(side) - matched.keys()) for side in (ours, theirs))
+    return matched | {name: their_rest[k] for k, name in our_rest.items() if k in their_rest}
+
+
+def renamed(
+    ours: Mapping[str, set[Hashable]], theirs: Mapping[str, set[Hashable]]
+) -> dict[str, str]:
+    """From each lone file's pieces of content: those that share most of them, as in git."""
+    holders = defaultdict[Hashable, list[str]](list)
+    for name, pieces in theirs.items():
+        for piece in pieces:
+            holders[piece].append(name)
+    ranked = [
+        (-2 * count / (len(pieces) + len(theirs[other])), name, other)
+        for name, pieces in ours.items()
+        for other, count in Counter(chain(*(holders[piece] for piece in pieces))).items()
+    ]
+    found: dict[str, str] = {}
+    for score, name, other in sorted(ranked):
+        if -score >= _LEAST_KEPT and name not in found and other not in found.values():
+            found[name] = other
+    return found
+
+
+def every_file(
+    old: Path, new: Path, ours: Collection[str], theirs: Collection[str], matched: dict[str, str]
+) -> list[Names]:
+    """With a warning for each that has no partner."""
+    found = [Names(name, matched.get(name)) for name in ours]
+    found += [Names(None, name) for name in set(theirs) - set(matched.values())]
+    found.sort(key=lambda names: names.first)
+    for names in found:
+        if not all(names):
+            here, there = (old, new) if names.old else (new, old)
+            warn(f"{here / names.first} has no partner in {there}")
+    return found
 
 
 def _by_stem(names: set[str]) -> dict[Path, str]:

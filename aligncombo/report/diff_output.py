@@ -1,5 +1,6 @@
 """Writes a diff: for a terminal, as a page, as JSON Lines or as a sheet."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,8 +10,17 @@ from aligncombo.documents.differences import KEYS, Revision
 from aligncombo.formats.jsonl import line_of
 from aligncombo.formats.result_rows import sheet_row
 from aligncombo.formats.sheet_writing import check_sheet_output, sheet_format, write_sheet
-from aligncombo.language.languages import DEFAULT
 from aligncombo.storage.files import open_output, suffix_of
+
+_SIGNATURE = b'<meta name="generator" content="aligncombo diff">'
+
+
+def is_diff_page(path: Path | None) -> bool:
+    """Whether an earlier run wrote it. Such a page is no document of the folder that it lies in."""
+    if not path or not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return False
+    with open(path, "rb") as file:
+        return _SIGNATURE in file.read(1000)
 
 
 def diff_format(path: Path | None, chosen: str | None) -> str:
@@ -28,6 +38,7 @@ def write_diff(
     paths: tuple[str, str],
     path: Path | None,
     name: str,
+    threshold: float,
 ) -> None:
     records = (own.to_dict() for revision in revisions for own in revision.differences)
     if name not in ("text", "html", "jsonl"):
@@ -41,7 +52,6 @@ def write_diff(
         elif name == "html":
             from aligncombo.report.diff_page import diff_page
 
-            lang = revisions[0].new.lang if revisions else DEFAULT
-            out.write(diff_page(revisions, paths, lang))
+            out.write(diff_page(revisions, paths, threshold))
         else:
             out.writelines(map(line_of, records))

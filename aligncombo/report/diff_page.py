@@ -2,28 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
-from pathlib import PurePath
-from typing import NamedTuple
+from functools import partial
+from pathlib import Path, PurePath
+from typing import Any
 
-from aligncombo.documents.differences import Difference, Revision
-from aligncombo.report.diff_pieces import counts, is_pointed, notes, pieces, stretches, unchanged
+from aligncombo.documents.differences import THRESHOLD, Revision
+from aligncombo.report.diff_pieces import counts, document_of, fate, notes
+from aligncombo.report.diff_rows import Fold, Row, lay_out
+from aligncombo.report.diff_words import words
 from aligncombo.report.pages import render
 
-_CONTEXT = 1
-"""The unchanged sentences that stay in sight on each side of a change."""
 _SHEET_ROWS = 12
 """The browser lays out only the sheets that are near the window, so a long page is quick."""
+_DEEPEST = 6
 
 
-class Block(NamedTuple):
-    """Rows of the page, each a few differences that are read as one. `fold` names a folded one."""
-
-    rows: list[list[Difference]]
-    fold: str = ""
-
-
-def diff_page(revisions: Sequence[Revision], paths: tuple[str, str], lang: str) -> str:
+def diff_page(
+    revisions: Sequence[Revision], paths: tuple[str, str], threshold: float = THRESHOLD
+) -> str:
     every = [own for revision in revisions for own in revision.differences]
     kinds = Counter(kind for own in every for kind in {edit.kind for edit in own.edits})
     old, new = (PurePath(path).name for path in paths)
@@ -32,47 +28,62 @@ def diff_page(revisions: Sequence[Revision], paths: tuple[str, str], lang: str) 
         "diff.html",
         title=" → ".join(names),
         names=names,
-        lang=lang,
-        documents=[(revision.name, _sheets(_blocks(revision))) for revision in revisions],
+        is_folder=Path(paths[0]).is_dir(),
+        files=[_file(number, revision) for number, revision in enumerate(revisions, 1)],
         sheet_rows=_SHEET_ROWS,
         counts=counts(revisions),
         kinds=sorted(kinds.items()),
-        pieces=pieces,
+        threshold=threshold,
         notes=notes,
-        is_pointed=is_pointed,
     )
 
 
-def _sheets(blocks: Sequence[Block]) -> list[list[Block]]:
-    """A fold counts as one row."""
+def _file(number: int, revision: Revision) -> dict[str, Any]:
+    versions, own_counts = revision.versions, counts([revision])
+    folds = lay_out(revision)
+    rows = [row for fold in folds for row in fold.rows]
+    is_kept = own_counts["same"] == len(revision.differences) and not own_counts["moved"]
+    return {
+        "id": f"f{number}",
+        "name": versions.name,
+        "fate": fate(revision),
+        "problem": versions.problem,
+        "is_kept": is_kept and len(set(versions.names or "")) == 1,
+        "counts": own_counts,
+        "lang": versions.new.lang,
+        "sheets": _sheets(folds),
+        "places": _anchors(rows, "text", "d"),
+        "traces": _anchors(rows, "trace", "was"),
+        "words": partial(words, revision),
+        "look": partial(_look, revision),
+    }
+
+
+def _anchors(rows: Sequence[Row], kind: str, prefix: str) -> dict[str, str]:
+    """For each difference, the id of its row of that kind."""
+    chosen = (row.differences for row in rows if row.kind == kind)
+    return {own.id: prefix + run[0].id for run in chosen for own in run}
+
+
+def _sheets(folds: Sequence[Fold]) -> list[list[Fold]]:
+    """What is folded counts as one row."""
     single = []
-    for block in blocks:
-        single += [block] if block.fold else [Block([row]) for row in block.rows]
+    for fold in folds:
+        single += [fold] if fold.title else [Fold([row]) for row in fold.rows]
     return [single[start : start + _SHEET_ROWS] for start in range(0, len(single), _SHEET_ROWS)]
 
 
-def _blocks(revision: Revision) -> list[Block]:
-    blocks = []
-    for is_untouched, run in stretches(revision.differences):
-        if is_untouched and len(run) > 2 * _CONTEXT + 1:
-            before, folded, after = run[:_CONTEXT], run[_CONTEXT:-_CONTEXT], run[-_CONTEXT:]
-            blocks += [
-                Block(_rows(revision, before)),
-                Block(_rows(revision, folded), unchanged(folded)),
-                Block(_rows(revision, after)),
-            ]
-        else:
-            blocks.append(Block(_rows(revision, run)))
-    return blocks
-
-
-def _rows(revision: Revision, run: Sequence[Difference]) -> list[list[Difference]]:
-    """A paragraph's sentences share a row where all were kept, all added or all removed."""
-
-    def row_of(own: Difference) -> object:
-        if own.moved or own.status in ("changed", "reworded"):
-            return own.id
-        sides = (revision.old, own.source_places), (revision.new, own.target_places)
-        return [places and document.sentences[places[0]].paragraph for document, places in sides]
-
-    return [list(row) for _, row in groupby(run, row_of)]
+def _look(revision: Revision, row: Row, side: int) -> tuple[str, int]:
+    """The classes of a row's side, and its level as a heading or its depth in a list."""
+    first = row.differences[0]
+    places = first.target_places if side else first.source_places
+    if not places:
+        return "", 0
+    document = document_of(revision, side)
+    block, label = document.block_at(places[0]), document.sentences[places[0]].label
+    looks: list[str] = [block.kind]
+    if block.kind != "heading" and (block.level or block.label):
+        looks.append("listed")
+        if label or (block.kind == "item" and row.opens[side]):
+            looks.append("numbered" if label else "bullet")
+    return " ".join(looks), min(max(1, block.level), _DEEPEST)

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
+from aligncombo.core.blocks import Block
 from aligncombo.core.edits import Edit
-from aligncombo.documents.differences import STATUSES, Difference, Revision, changes_meaning
+from aligncombo.documents.differences import STATUSES, Difference, Revision
+from aligncombo.documents.splitting import Document
+from aligncombo.documents.verdicts import RENUMBERED
 
 _LONGEST_NOTE = 48
 _BROAD_KINDS = ("rewording", "added detail", "removed detail")
@@ -18,14 +20,7 @@ class Piece(NamedTuple):
     text: str
     edit: Edit | None = None
     number: int = 0
-
-    @property
-    def weight(self) -> str:
-        if self.edit is None:
-            return "same"
-        if changes_meaning(self.edit):
-            return "changed"
-        return "moved" if self.edit.kind == "moved" else "reworded"
+    weight: str = "same"
 
 
 def pieces(difference: Difference, side: str) -> list[Piece]:
@@ -34,23 +29,27 @@ def pieces(difference: Difference, side: str) -> list[Piece]:
     spans = [(getattr(edit, f"{side}_chars"), k) for k, edit in enumerate(difference.edits)]
     found, done = [], 0
     for (start, end), number in sorted(span for span in spans if span[0]):
-        found += [Piece(text[done:start]), Piece(text[start:end], difference.edits[number], number)]
+        edit = difference.edits[number]
+        harmless = "moved" if edit.kind == "moved" else "reworded"
+        weight = "changed" if difference.blames(edit) else harmless
+        found += [Piece(text[done:start]), Piece(text[start:end], edit, number, weight)]
         done = end
     return [piece for piece in [*found, Piece(text[done:])] if piece.text]
 
 
 def is_pointed(edit: Edit) -> bool:
-    """Whether it is a change of meaning that is small and easy to miss, such as a number's."""
+    """Whether it is small and easy to miss, such as a changed number."""
     longest = max(len(edit.source_text or ""), len(edit.target_text or ""))
-    return changes_meaning(edit) and edit.kind not in _BROAD_KINDS and longest <= _LONGEST_NOTE
+    return edit.kind not in _BROAD_KINDS and longest <= _LONGEST_NOTE
 
 
 def notes(difference: Difference) -> list[tuple[str, str]]:
-    """Each pointed change's kind and words, and then the kinds of the other changes of meaning."""
-    changes = list(filter(changes_meaning, difference.edits))
+    """Each pointed change's kind and words, the kinds of the other changes, and any note."""
+    changes = list(filter(difference.blames, difference.edits))
     others = dict.fromkeys(edit.kind for edit in changes if not is_pointed(edit))
     pointed = [(edit.kind, _words(edit)) for edit in changes if is_pointed(edit)]
-    return [*pointed, ("", ", ".join(others))] if others else pointed
+    remarks = [", ".join(others), difference.note]
+    return [*pointed, *(("", remark) for remark in remarks if remark)]
 
 
 def _words(edit: Edit) -> str:
@@ -61,10 +60,45 @@ def _words(edit: Edit) -> str:
     return f"- {old}" if old else f"+ {new}"
 
 
-def stretches(differences: Sequence[Difference]) -> list[tuple[bool, list[Difference]]]:
-    """Runs of differences, each with whether it was left as it was and where it was."""
-    runs = groupby(differences, lambda own: own.status == "same" and not own.moved)
-    return [(is_untouched, list(run)) for is_untouched, run in runs]
+def is_quiet(difference: Difference) -> bool:
+    """Whether it stands as it stood, but for its number perhaps."""
+    if difference.moved or difference.note or difference.changes_meaning:
+        return False
+    edits = difference.edits
+    return difference.status == "same" or {edit.kind for edit in edits} == {RENUMBERED}
+
+
+def standing(revision: Revision, difference: Difference) -> tuple[int, int]:
+    """The side on which it stands now, 1 for the new, and the number of its block there."""
+    if places := difference.target_places:
+        return 1, revision.versions.new.sentences[places[0]].block
+    return 0, revision.versions.old.sentences[min(difference.source_places or [0])].block
+
+
+def document_of(revision: Revision, side: int) -> Document:
+    return revision.versions.new if side else revision.versions.old
+
+
+def block_of(revision: Revision, difference: Difference) -> Block:
+    side, number = standing(revision, difference)
+    return document_of(revision, side).blocks[number]
+
+
+def fate(revision: Revision) -> str:
+    """What became of a folder's file, where its sentences do not say it."""
+    names, problem = revision.versions.names, revision.versions.problem
+    if not names:
+        return ""
+    if not all(names):
+        fates = ["removed" if names.old else "added"]
+    else:
+        fates = [f"renamed to {names.new}"] if names.old != names.new else []
+    if problem and all(names):
+        differs = any(own.changes_meaning for own in revision.differences)
+        fates.append("differs, and is not compared" if differs else "the same bytes")
+    elif problem:
+        fates.append("not read")
+    return ", ".join(fates)
 
 
 def counts(revisions: Iterable[Revision]) -> dict[str, int]:
@@ -75,4 +109,7 @@ def counts(revisions: Iterable[Revision]) -> dict[str, int]:
 
 
 def unchanged(run: Sequence[Difference]) -> str:
-    return f"{len(run):,} unchanged sentence{'' if len(run) == 1 else 's'}"
+    renumbered = sum(own.status != "same" for own in run)
+    numbers = [(len(run) - renumbered, "unchanged"), (renumbered, "renumbered")]
+    words = " and ".join(f"{number:,} {name}" for number, name in numbers if number)
+    return f"{words} sentence{'' if len(run) == 1 else 's'}"

@@ -1,18 +1,23 @@
 """A diff for a terminal: a word diff in which changes of meaning stand out."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TextIO
 
 from rich.console import Console
 from rich.text import Text
 
 from aligncombo.documents.differences import Difference, Revision
+from aligncombo.documents.outline import short
 from aligncombo.report.diff_pieces import (
     Piece,
+    block_of,
     counts,
+    fate,
+    is_quiet,
     notes,
     pieces,
-    stretches,
+    standing,
     unchanged,
 )
 from aligncombo.report.terminal import printable
@@ -40,18 +45,14 @@ def show_diff(revisions: Sequence[Revision], out: TextIO) -> None:
     console = Console(file=out, highlight=False)
     is_plain = console.color_system is None or console.no_color
     for revision in revisions:
-        runs = stretches(revision.differences)
-        if len(revisions) > 1:
-            if all(is_untouched for is_untouched, _ in runs):
+        if names := revision.versions.names:
+            is_kept = all(own.status == "same" and not own.moved for own in revision.differences)
+            if is_kept and names.old == names.new:
                 continue
-            _print(console, Text(), Text(printable(revision.name), "bold underline"))
-        for is_untouched, run in runs:
-            if is_untouched and len(run) > 1:
-                _print(console, Text("  "), Text(f"… {unchanged(run)}", "dim"))
-                continue
-            for difference in run:
-                for margin, line in _lines(difference, is_plain):
-                    _print(console, margin, line)
+            name, became = (printable(names.first), "bold underline"), printable(fate(revision))
+            _print(console, Text(), Text.assemble(name, became and f" ({became})"))
+        for margin, line in _document(revision, is_plain):
+            _print(console, margin, line)
         console.print()
     found = counts(revisions).items()
     parts = [Text(f"{n:,} {name}", _COLOURS[name] if n else "dim") for name, n in found]
@@ -67,11 +68,36 @@ def _print(console: Console, margin: Text, line: Text) -> None:
         margin = Text(" " * len(margin))
 
 
+def _document(revision: Revision, is_plain: bool) -> Iterator[tuple[Text, Text]]:
+    """Before a difference, a line with its headings, unless the one before had the same."""
+    shown = ""
+    for is_folded, group in groupby(revision.differences, is_quiet):
+        run = list(group)
+        if is_folded and (len(run) > 1 or block_of(revision, run[0]).cell):
+            yield Text("  "), Text(f"… {unchanged(run)}", "dim")
+            continue
+        for difference in run:
+            side, number = standing(revision, difference)
+            outline, cell = revision.placing.outlines[side], block_of(revision, difference).cell
+            place = " › ".join(outline.trail(number))
+            if number in outline.levels and is_folded:
+                continue
+            if place != shown:
+                yield Text("# ", "bold"), Text(printable(place or "body"), "bold")
+                shown = place
+            lines = list(_lines(difference, is_plain))
+            headers = [cell.row_header, cell.column_header] if cell else []
+            if name := ", ".join(map(short, filter(None, headers))):
+                margin, line = lines[0]
+                lines[0] = margin, Text.assemble((printable(f"{name}: "), "dim"), line)
+            yield from lines
+
+
 def _lines(difference: Difference, is_plain: bool) -> Iterator[tuple[Text, Text]]:
     status = difference.status
     margin, indent = Text(f"{_SIGNS[status]} ", _COLOURS[status]), Text("    ")
     old, new = pieces(difference, "source"), pieces(difference, "target")
-    if status == "same" or not (old and new):
+    if difference.source == difference.target or not (old and new):
         yield margin, Text(printable((old or new)[0].text), _COLOURS[status])
     elif _reads_as_one(old, new):
         yield margin, _merged(old, new, is_plain)
@@ -80,7 +106,10 @@ def _lines(difference: Difference, is_plain: bool) -> Iterator[tuple[Text, Text]
         yield Text("→ ", margin.style), Text().join(_styled(p, "target", is_plain) for p in new)
     for kind, words in notes(difference):
         yield indent, Text.assemble((kind and f"{kind}: ", _COLOURS["changed"]), printable(words))
-    if difference.moved and difference.source_places:
+    if difference.where_before:
+        places = printable(f"{difference.where_before} → {difference.where}")
+        yield indent, Text.assemble(("moved: ", _COLOURS["changed"]), places)
+    elif difference.moved and difference.source_places:
         was = difference.source_places[0] + 1
         yield indent, Text(f"moved: was sentence {was:,}", _COLOURS["moved"])
 
