@@ -47,7 +47,7 @@ def make_diff(records: list[Record], path: Path) -> None:
     (revision,) = revise(old, new, Settings("en", "fast", "lines"), Workers(1))
     repeated = islice(cycle(revision.differences), PAIRS)
     differences = [replace(own, id=str(k)) for k, own in enumerate(repeated)]
-    page = diff_page([revision._replace(differences=differences)], ("old", "new"), "en")
+    page = diff_page([revision._replace(differences=differences)], ("old", "new"))
     path.write_text(page, "utf-8")
 
 

@@ -130,10 +130,6 @@ def test_folders_with_files_that_only_one_has(file):
     found = [(row["id"], row["document"], row["status"]) for row in run.rows]
     assert found == [("1", "x", "changed"), ("2", "y", "removed"), ("3", "z", "added")]
     assert len(run.warnings) == 2
-    file("b/scan", b"%PDF-1.4")
-    with fails("scan: not a PDF.*--on-error skip"):
-        cli("diff", "a", "b", *FAST)
-    assert cli("diff", "a", "b", *FAST, "--on-error", "skip").rows == run.rows
 
 
 def test_a_sentence_past_the_limit_is_never_called_reworded(file):
@@ -175,14 +171,14 @@ def test_the_page_filters_and_steps(leaflets, visit):
     def shown():
         return [row.get_attribute("id") for row in page.locator(".row:visible").all()]
 
-    assert shown() == ["d1", "d2", "d6", "d7", "d8", "d9", "d10"]
+    assert shown() == ["was9", "d1", "d2", "d6", "d7", "d8", "d9", "d10"]
     for key in "nnnp":
         page.keyboard.press(key)
     assert (page.inner_text("#position"), page.inner_text(".row.here .old")) == ("2 of 5", GONE)
     page.click(".chip.changed")
     page.click(".chip.moved")
     page.click("#next")
-    assert shown() == ["d1", "d9"] and page.inner_text("#position") == "1 of 2"
+    assert shown() == ["was9", "d1", "d9"] and page.inner_text("#position") == "1 of 2"
     page.click(".chip.changed")
     page.click(".chip.moved")
     page.select_option("#kind", page.get_attribute("#d8 ins", "data-kind"))

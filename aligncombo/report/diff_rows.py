@@ -141,11 +141,11 @@ class _Layout:
         """Each change, with its neighbours, its paragraph, and what its list continues."""
         revision, every = self._revision, self._revision.differences
         loud = [k for k, own in enumerate(every) if not is_quiet(own)]
-        sizes = Counter(standing(revision, own) for own in every)
+        sizes = Counter(name for own in every for name in self._names(own))
         blocks = set[str]()
         for side, number in (standing(revision, every[k]) for k in loud):
             leads = revision.placing.outlines[side].parents[number].leads
-            own_block = [number] if sizes[side, number] <= _SHORT_PARAGRAPH else []
+            own_block = [number] if sizes[_name(side, number)] <= _SHORT_PARAGRAPH else []
             blocks.update(_name(side, k) for k in (*leads, *own_block))
         found = {own.id for k in loud for own in every[max(0, k - 1) : k + 2]}
         return found | {own.id for own in every if not blocks.isdisjoint(self._names(own))}
