@@ -30,19 +30,28 @@ class Numbering:
         numbered = [(a, b) for a, b in pairs if a.label and b.label]
         self._notes = {a.label: b.label for a, b in numbered if old.blocks[a.block].part == "note"}
         self._new_notes = set(self._notes.values())
-        counts = {sum(bool(own.label) for own in side.sentences) for side in (old, new)}
-        changed = sum(a.label != b.label for a, b in numbered)
-        self.has_shifted = len(numbered) > 1 and (changed > 1 or counts != {len(numbered)})
-        """Whether numbers changed for a reason. One that changed alone may be a quantity."""
-        olds = Counter(_bare(own.label) for own in old.sentences if own.label)
+        self._labels = [Counter(_bare(k.label) for k in side.sentences) for side in (old, new)]
         self._clauses = {
-            _bare(a.label): _bare(b.label) for a, b in numbered if olds[_bare(a.label)] == 1
+            _bare(a.label): _bare(b.label)
+            for a, b in numbered
+            if self._labels[0][_bare(a.label)] == 1 and self.only_counts(a.label, b.label)
         }
+        changed = any(a.label != b.label for a, b in pairs)
         self._kept_references: dict[str, str] = {}
         for match in placing.matches if changed else ():
             if ours := dict(_references(old, match.source)):
                 theirs = dict(_references(new, match.target))
                 self._kept_references |= {key: ours[key] for key in ours if key in theirs}
+
+    def only_counts(self, old_label: str, new_label: str) -> bool:
+        """Whether both are numbers in a series. Without a 2.4, 2.6 or 2, `2.5` may be a dose."""
+        for label, labels in zip((old_label, new_label), self._labels, strict=True):
+            if decimal := re.fullmatch(r"(\d+)\.(\d+)", label):
+                whole, last = decimal[1], int(decimal[2])
+                neighbours = whole, f"{whole}.{last - 1}", f"{whole}.{last + 1}"
+                if not any(map(labels.get, neighbours)):
+                    return False
+        return True
 
     def followed(self, text: str) -> str:
         """An old text, as it would be if its references had followed their clauses."""
@@ -50,7 +59,7 @@ class Numbering:
         def renumbered(reference: re.Match[str]) -> str:
             return _CLAUSE.sub(lambda own: self._clauses.get(own[0], own[0]), reference[0])
 
-        return _REFERENCE.sub(renumbered, text) if self.has_shifted else text
+        return _REFERENCE.sub(renumbered, text) if self._clauses else text
 
     def stale_reference(self, sentence: Sentence) -> str | None:
         """Words that refer to this old sentence's number in both versions."""

@@ -84,7 +84,7 @@ class Verdicts:
         ours, theirs = self._old.sentences[match.source[0]], self._new.sentences[match.target[0]]
         blocks = self._old.blocks[ours.block], self._new.blocks[theirs.block]
         is_renumbered = ours.label != theirs.label
-        may_skip_label = is_renumbered and self._numbering.has_shifted
+        may_skip_label = is_renumbered and self._numbering.only_counts(ours.label, theirs.label)
         rests = source[len(ours.label) :].lstrip(), target[len(theirs.label) :].lstrip()
         is_kept = len(match.source) == len(match.target) == 1 and (
             theirs.wording in (ours.wording, self._numbering.followed(ours.wording))

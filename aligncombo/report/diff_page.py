@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from aligncombo.documents.differences import THRESHOLD, Revision
+from aligncombo.formats.documents.numerals import LABEL
 from aligncombo.report.diff_pieces import counts, document_of, fate, notes
 from aligncombo.report.diff_rows import Fold, Row, lay_out
 from aligncombo.report.diff_words import words
@@ -80,10 +81,10 @@ def _look(revision: Revision, row: Row, side: int) -> tuple[str, int]:
     if not places:
         return "", 0
     document = document_of(revision, side)
-    block, label = document.block_at(places[0]), document.sentences[places[0]].label
+    block, sentence = document.block_at(places[0]), document.sentences[places[0]]
     looks: list[str] = [block.kind]
     if block.kind != "heading" and (block.level or block.label):
         looks.append("listed")
-        if label or (block.kind == "item" and row.opens[side]):
-            looks.append("numbered" if label else "bullet")
+        if row.opens[side] and (block.kind == "item" or sentence.label):
+            looks.append("numbered" if sentence.label or LABEL.match(sentence.text) else "bullet")
     return " ".join(looks), min(max(1, block.level), _DEEPEST)

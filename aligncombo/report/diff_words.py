@@ -89,6 +89,4 @@ def _styled(text: str, mark: Mark) -> str:
         return link.format(mark.address, text)
     if mark.kind == "link":
         return Markup('<u title="{}">{}</u>').format(mark.address, text)
-    if mark.kind in ("raised", "lowered") and mark.chars == mark.words:
-        return text  # its characters are raised already
     return Markup("<{0}>{1}</{0}>").format(_TAGS[mark.kind], text)
