@@ -196,3 +196,55 @@ def test_text_stays_text(file, visit):
     sides = ["".join(page.locator(side).all_text_contents()) for side in (".old", ".new")]
     assert sides == [old, new]
     assert "\x1b" not in cli("diff", *both, "--format", "text").out
+
+
+MANUAL = """# Use
+
+## Do
+
+{}
+
+## Do not
+
+- Take more than {} tablets.
+{}
+
+| Who | Dose |
+|---|---|
+{}
+See [this](javascript:alert(1)) and [that](https://example.org/).
+"""
+
+
+@pytest.fixture
+def manuals(file):
+    rows = "".join(f"| Group {k} | {k} mg |\n" for k in range(20))
+    kept, moved = "\n".join(f"- {own}" for own in KEPT), f"\n- {MOVED}"
+    for folder in "ab":
+        Path(folder).mkdir()
+    file("a/use.md", MANUAL.format(kept + moved, 2, "", rows))
+    file("b/use.md", MANUAL.format(kept, 8, moved, rows.replace("| 9 mg", "| 90 mg")))
+    file("b/words.txt", NEW)
+    cli("diff", "a", "b", *FAST, "-o", "diff.html")
+    return "diff.html"
+
+
+def test_the_page_keeps_headings_in_view_and_back_restores_the_filters(manuals, visit):
+    page = visit(manuals)
+
+    def shown(selector):
+        return page.locator(f"{selector}:visible").all_text_contents()
+
+    assert shown("#files tbody th") == ["use.md", "words.txt added"]
+    assert shown(".new.heading") == ["Use", "Do", "Do not"] and KEPT[0] not in shown(".new")
+    assert shown("tr.row > :nth-child(2)") == ["Who ", "Group 9 "]
+    assert page.locator("main a:not([href^='#'])").all_text_contents() == ["that"] * 2
+    page.click(".chip.moved")
+    assert shown(".new") == ["Use", "Do", "Do not", MOVED]
+    page.click(".row.changed .onward a")
+    assert page.inner_text(".row.here.trace .old") == MOVED
+    page.check("#whole")
+    assert KEPT[0] in shown(".new") and len(shown("tr.row")) == 21
+    page.evaluate("history.back()")
+    page.wait_for_selector(".chip.moved[aria-pressed=true]")
+    assert shown(".new") == ["Use", "Do", "Do not", MOVED]

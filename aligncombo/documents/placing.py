@@ -182,7 +182,12 @@ class _Placer:
         ours, theirs = group
         for source, target, score, _ in match(self._texts(OLD, ours), self._texts(NEW, theirs)):
             runs = [ours[k] for k in source], [theirs[k] for k in target]
-            self._add(self._within_bounds(runs, score))
+            # A sentence that was kept is no part of a merge.
+            for end in (0, -1):
+                while all(runs) and len({self._wordings[k][runs[k][end]] for k in (OLD, NEW)}) == 1:
+                    self._add([_one(runs[OLD].pop(end), runs[NEW].pop(end))])
+            if all(runs):
+                self._add(self._within_bounds(runs, score))
 
     def _within_bounds(self, runs: Group, score: float) -> Iterator[Match]:
         """A match may not run across a heading, a table or a part. Its best piece is kept."""

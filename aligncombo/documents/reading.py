@@ -109,8 +109,8 @@ class Reader:
                 first, second = (_unread(path, names.first) for path in paths)
                 if first.text != second.text:
                     warn(f"{error}; it counts as a change")
-                # A page is sent to others, who have no use for the folders' paths.
-                problem = str(error)
+                # A page is sent to others, who have no use for the advice or the folders' paths.
+                problem = str(error).partition("; ")[0]
                 for path in filter(None, paths):
                     problem = re.sub(rf"^{re.escape(str(path))}[:,] ", "", problem)
                 yield Versions(names.first, first, second, names, problem)

@@ -12,14 +12,15 @@ from aligncombo.core.blocks import Block, Chars, Mark
 from aligncombo.core.edits import Edit
 from aligncombo.core.spans import Span
 from aligncombo.documents.numbering import Numbering
+from aligncombo.documents.outline import short
 from aligncombo.documents.placing import Placing
 from aligncombo.documents.splitting import Document
 from aligncombo.language.languages import language
 from aligncombo.language.tokens import tokenize
 
 RENUMBERED = "numbering"
-_MARK_KINDS = {"call": "note", "raised": "raised text", "lowered": "lowered text"}
-_MARK_KINDS |= {"link": "link", "struck": "struck text"}
+STYLES = ("struck", "raised", "lowered")
+"""The kinds of edit that a note explains, since they are of signs such as `~~`."""
 
 
 @dataclass
@@ -127,11 +128,16 @@ class Verdicts:
         for side in (0, 1):
             lone = Counter(keyed[side]) - Counter(keyed[1 - side])
             for mark, key in zip(marks[side], keyed[side], strict=True):
-                if key in lone:
-                    verdict.blamed.append((_MARK_KINDS[mark.kind], side, _telling_chars(mark)))
-        if verdict.blamed:
-            kinds = ", ".join(dict.fromkeys(kind for kind, _, _ in verdict.blamed))
-            verdict.flag(f"another {kinds}" if verdict.source == verdict.target else None)
+                if key not in lone:
+                    continue
+                kind = "note" if mark.kind == "call" else mark.kind
+                verdict.blamed.append((kind, side, _telling_chars(mark)))
+                if kind in STYLES:
+                    verdict.flag(f"“{short(key[1])}” {('was', 'is')[side]} {kind}")
+                elif verdict.source == verdict.target and not verdict.notes:
+                    verdict.flag(f"it leads to another {kind}")
+                else:
+                    verdict.flag()
 
     def _compare_places(self, verdict: Verdict, match: Match) -> None:
         ours, theirs = self._old.block_at(match.source[0]), self._new.block_at(match.target[0])

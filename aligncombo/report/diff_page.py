@@ -8,7 +8,7 @@ from typing import Any
 
 from aligncombo.documents.differences import THRESHOLD, Revision
 from aligncombo.formats.documents.numerals import LABEL
-from aligncombo.report.diff_pieces import counts, document_of, fate, notes
+from aligncombo.report.diff_pieces import both_places, counts, document_of, fate, is_quiet, notes
 from aligncombo.report.diff_rows import Fold, Row, lay_out
 from aligncombo.report.diff_words import words
 from aligncombo.report.pages import render
@@ -36,6 +36,8 @@ def diff_page(
         kinds=sorted(kinds.items()),
         threshold=threshold,
         notes=notes,
+        both_places=both_places,
+        is_quiet=is_quiet,
     )
 
 

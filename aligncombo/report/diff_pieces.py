@@ -8,7 +8,7 @@ from aligncombo.core.blocks import Block
 from aligncombo.core.edits import Edit
 from aligncombo.documents.differences import STATUSES, Difference, Revision
 from aligncombo.documents.splitting import Document
-from aligncombo.documents.verdicts import RENUMBERED
+from aligncombo.documents.verdicts import RENUMBERED, STYLES
 
 _LONGEST_NOTE = 48
 _BROAD_KINDS = ("rewording", "added detail", "removed detail")
@@ -45,7 +45,8 @@ def is_pointed(edit: Edit) -> bool:
 
 def notes(difference: Difference) -> list[tuple[str, str]]:
     """Each pointed change's kind and words, the kinds of the other changes, and any note."""
-    changes = list(filter(difference.blames, difference.edits))
+    blamed = filter(difference.blames, difference.edits)
+    changes = [edit for edit in blamed if edit.kind not in STYLES]
     others = dict.fromkeys(edit.kind for edit in changes if not is_pointed(edit))
     pointed = [(edit.kind, _words(edit)) for edit in changes if is_pointed(edit)]
     remarks = [", ".join(others), difference.note]
@@ -66,6 +67,14 @@ def is_quiet(difference: Difference) -> bool:
         return False
     edits = difference.edits
     return difference.status == "same" or {edit.kind for edit in edits} == {RENUMBERED}
+
+
+def both_places(difference: Difference) -> tuple[str, str]:
+    """Where it was and where it is, without the headings that the two begin with."""
+    old, new = (difference.where_before or "").split(" › "), difference.where.split(" › ")
+    while min(len(old), len(new)) > 1 and old[0] == new[0]:
+        old, new = old[1:], new[1:]
+    return " › ".join(old), " › ".join(new)
 
 
 def standing(revision: Revision, difference: Difference) -> tuple[int, int]:

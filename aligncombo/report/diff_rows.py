@@ -142,13 +142,21 @@ class _Layout:
         revision, every = self._revision, self._revision.differences
         loud = [k for k, own in enumerate(every) if not is_quiet(own)]
         sizes = Counter(name for own in every for name in self._names(own))
-        blocks = set[str]()
-        for side, number in (standing(revision, every[k]) for k in loud):
+        blocks = {_name(*standing(revision, every[k])) for k in loud}
+        blocks = {name for name in blocks if sizes[name] <= _SHORT_PARAGRAPH}
+        near = [
+            own for k in loud for own in every[max(0, k - (not self._is_heading(every[k]))) : k + 2]
+        ]
+        for side, place in (first for own in near for first in self._firsts(own)):
+            number = document_of(revision, side).sentences[place].block
             leads = revision.placing.outlines[side].parents[number].leads
-            own_block = [number] if sizes[_name(side, number)] <= _SHORT_PARAGRAPH else []
-            blocks.update(_name(side, k) for k in (*leads, *own_block))
-        found = {own.id for k in loud for own in every[max(0, k - 1) : k + 2]}
-        return found | {own.id for own in every if not blocks.isdisjoint(self._names(own))}
+            blocks.update(_name(side, k) for k in leads)
+        inside = (own for own in every if not blocks.isdisjoint(self._names(own)))
+        return {own.id for own in (*near, *inside)}
+
+    def _is_heading(self, own: Difference) -> bool:
+        side, number = standing(self._revision, own)
+        return number in self._revision.placing.outlines[side].levels
 
     def _traces(self) -> defaultdict[str, list[Difference]]:
         """The moved sentences, by the id of the difference that they used to follow."""
@@ -172,10 +180,9 @@ class _Layout:
         return rows
 
     def _text_row(self, run: Sequence[Difference]) -> Row:
-        side, number = standing(self._revision, run[0])
-        is_heading = number in self._revision.placing.outlines[side].levels
-        names, under = self._names(run[0]), self._under(side, number)
-        return Row("text", run, names, under, is_heading, opens=self._opens(run[0]))
+        first = run[0]
+        names, under = self._names(first), self._under(*standing(self._revision, first))
+        return Row("text", run, names, under, self._is_heading(first), opens=self._opens(first))
 
     def _firsts(self, own: Difference) -> Iterator[tuple[int, int]]:
         """Each side that it has, with its first sentence there."""

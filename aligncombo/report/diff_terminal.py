@@ -12,6 +12,7 @@ from aligncombo.documents.outline import short
 from aligncombo.report.diff_pieces import (
     Piece,
     block_of,
+    both_places,
     counts,
     fate,
     is_quiet,
@@ -73,15 +74,12 @@ def _document(revision: Revision, is_plain: bool) -> Iterator[tuple[Text, Text]]
     shown = ""
     for is_folded, group in groupby(revision.differences, is_quiet):
         run = list(group)
-        if is_folded and (len(run) > 1 or block_of(revision, run[0]).cell):
+        is_context = len(run) == 1 and _place(revision, run[0]) == shown
+        if is_folded and (not is_context or block_of(revision, run[0]).cell):
             yield Text("  "), Text(f"… {unchanged(run)}", "dim")
             continue
         for difference in run:
-            side, number = standing(revision, difference)
-            outline, cell = revision.placing.outlines[side], block_of(revision, difference).cell
-            place = " › ".join(outline.trail(number))
-            if number in outline.levels and is_folded:
-                continue
+            place, cell = _place(revision, difference), block_of(revision, difference).cell
             if place != shown:
                 yield Text("# ", "bold"), Text(printable(place or "body"), "bold")
                 shown = place
@@ -91,6 +89,11 @@ def _document(revision: Revision, is_plain: bool) -> Iterator[tuple[Text, Text]]
                 margin, line = lines[0]
                 lines[0] = margin, Text.assemble((printable(f"{name}: "), "dim"), line)
             yield from lines
+
+
+def _place(revision: Revision, difference: Difference) -> str:
+    side, number = standing(revision, difference)
+    return " › ".join(revision.placing.outlines[side].trail(number))
 
 
 def _lines(difference: Difference, is_plain: bool) -> Iterator[tuple[Text, Text]]:
@@ -107,7 +110,7 @@ def _lines(difference: Difference, is_plain: bool) -> Iterator[tuple[Text, Text]
     for kind, words in notes(difference):
         yield indent, Text.assemble((kind and f"{kind}: ", _COLOURS["changed"]), printable(words))
     if difference.where_before:
-        places = printable(f"{difference.where_before} → {difference.where}")
+        places = printable(" → ".join(both_places(difference)))
         yield indent, Text.assemble(("moved: ", _COLOURS["changed"]), places)
     elif difference.moved and difference.source_places:
         was = difference.source_places[0] + 1

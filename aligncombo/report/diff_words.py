@@ -25,11 +25,11 @@ def words(revision: Revision, difference: Difference, side: int) -> Markup:
     own, marks = pieces(difference, "target" if side else "source"), document.marks(places)
     spans = [edit.target_chars if side else edit.source_chars for edit in difference.edits]
     is_lone = not (difference.source and difference.target)
-    # A mark's signs, such as a link's address, are shown where they are news.
+    # A mark's signs, such as a link's address, are drawn only where they are news.
     spelled = [
         mark
         for mark in marks
-        if mark.kind == "link" and (is_lone or any(_meets_address(mark, span) for span in spans))
+        if (is_lone and mark.kind == "link") or any(_meets_signs(mark, span) for span in spans)
     ]
 
     def drawn(start: int, end: int) -> Markup:
@@ -43,7 +43,7 @@ def words(revision: Revision, difference: Difference, side: int) -> Markup:
     return number + drawn(len(label) + 1, length) if label else drawn(0, length)
 
 
-def _meets_address(mark: Mark, span: tuple[int, int] | None) -> bool:
+def _meets_signs(mark: Mark, span: tuple[int, int] | None) -> bool:
     return span is not None and span[0] < mark.chars[1] and mark.words[1] < span[1]
 
 
@@ -74,19 +74,20 @@ def _marked(text: str, at: int, marks: Sequence[Mark], spelled: Sequence[Mark]) 
         drawn = text[start - at : end - at]
         for mark in reversed(marks):
             if mark.words[0] <= start < mark.words[1]:
-                drawn = _styled(drawn, mark)
+                drawn = _styled(drawn, mark, mark in spelled)
             elif mark.chars[0] <= start < mark.chars[1]:
-                if mark not in spelled:
+                if mark.kind != "link" or mark not in spelled:
                     break
                 drawn = Markup('<span class="address">{}</span>').format(drawn)
         else:
             yield drawn
 
 
-def _styled(text: str, mark: Mark) -> str:
+def _styled(text: str, mark: Mark, is_news: bool) -> str:
     if mark.kind == "link" and _SAFE_ADDRESS.match(mark.address):
         link = Markup('<a href="{0}" title="{0}" rel="noreferrer">{1}</a>')
         return link.format(mark.address, text)
     if mark.kind == "link":
         return Markup('<u title="{}">{}</u>').format(mark.address, text)
-    return Markup("<{0}>{1}</{0}>").format(_TAGS[mark.kind], text)
+    element = '<{0} class="changed pointed">{1}</{0}>' if is_news else "<{0}>{1}</{0}>"
+    return Markup(element).format(_TAGS[mark.kind], text)
