@@ -1,10 +1,11 @@
-"""`pair` on English documents that its judges did not see, and on the whole New Testament.
+"""`pair` on English documents that its judges did not see, and `pair` and `diff` on long ones.
 
-python -m benchmarks.documents [accuracy|testament]
+python -m benchmarks.documents [accuracy|testament|contract]
 """
 
 import json
 import random
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -66,6 +67,54 @@ def testament() -> None:
             )
 
 
+def _clause(rng: random.Random) -> str:
+    """Its words recur all through the contract, as a real one's do."""
+    party, other = rng.sample(["Supplier", "Customer", "Agent", "Guarantor", "Carrier"], 2)
+    act = rng.choice(["deliver", "return", "inspect", "insure", "replace", "approve", "store"])
+    things = rng.choice(["goods", "drawings", "samples", "records", "spare parts", "invoices"])
+    event = rng.choice(["a written request", "the end of the term", "notice of a defect"])
+    return (
+        f"The {party} shall {act} the {things} of order {rng.randrange(10_000)} within "
+        f"{rng.randrange(2, 90)} days of {event}, at no cost to the {other}."
+    )
+
+
+def write_contracts(pages: int, old: Path, new: Path) -> None:
+    """A page has a heading and 500 words, and every tenth a table. Fifty sentences change."""
+    import docx
+
+    rng = random.Random(0)
+    clauses = [[_clause(rng) for _ in range(3)] for _ in range(7 * pages)]
+    document, paragraphs = docx.Document(), []
+    heading = document.styles["Heading 1"]
+    for page in range(pages):
+        document.add_paragraph(f"Schedule {page + 1}", heading)
+        for number, sentences in enumerate(clauses[7 * page : 7 * page + 7], 1):
+            paragraphs.append(document.add_paragraph(f"{page + 1}.{number} {' '.join(sentences)}"))
+        for row in document.add_table(8, 3).rows if page % 10 == 0 else ():
+            for cell in row.cells:
+                cell.text = f"{rng.randrange(1000)} euros"
+    document.save(str(old))
+    for paragraph in rng.sample(paragraphs, 50):
+        paragraph.text = paragraph.text.replace(" days ", " weeks ", 1)
+    document.save(str(new))
+
+
+def contract() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        old, new, out = (Path(folder, name) for name in ("old.docx", "new.docx", "diff.html"))
+        for pages in (100, 1000):
+            write_contracts(pages, old, new)
+            usage = timed(*ALIGNCOMBO, "diff", old, new, "-o", out)
+            counts = re.findall(r"<b>([\d,]+)</b> (\w+)</button>", out.read_text("utf-8"))
+            print(
+                f"{pages} pages: {usage.cpu:.1f} CPU s, {usage.megabytes:.0f} MB;",
+                ", ".join(map(" ".join, counts)),
+                flush=True,
+            )
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("accuracy", "testament"):
-        {"accuracy": accuracy, "testament": testament}[name]()
+    known = {"accuracy": accuracy, "testament": testament, "contract": contract}
+    for name in sys.argv[1:] or known:
+        known[name]()

@@ -166,7 +166,7 @@ def test_what_no_judge_may_call_a_rewording(old, new, differing):
 @pytest.mark.parametrize("around", [("", ""), (WATER, FOOD)])
 def test_a_rewrite_in_place_is_paired_unless_it_is_about_something_else(around, differing):
     text = "{} {{}} {}".format(*around).format
-    old, new = "Consult a physician if symptoms persist.", "See a doctor when you stay ill."
+    old, new = "Consult a physician if symptoms persist.", "See a doctor when you stay unwell."
     assert [(own.source, own.target) for own in differing(text(old), text(new))] == [(old, new)]
     found = differing(text(old), text("Jazz quartets play upstairs."))
     assert [(own.status, own.same_meaning) for own in found] == [("removed", None), ("added", None)]
