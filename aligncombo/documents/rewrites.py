@@ -1,19 +1,24 @@
-"""Finds the sentences that were rewritten where they stood, though they share few words."""
+"""Tells a sentence that was rewritten where it stood from a stranger that took its place."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import hypot
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from aligncombo.alignment.sentence_matching.windows import Encode
 from aligncombo.core.arrays import Floats
 from aligncombo.language.languages import function_words
 from aligncombo.language.parts import plain_words
+from aligncombo.lexicon.lexicons import DATA
 
 _RELATED, _CLOSE = 0.25, 0.5
 """Nine in ten sentences on different subjects have a cosine under the first, and nine in ten of
 one contract's under the second."""
+_UNRELATED = 0.2
+_ALIKE = 55
+"""Sentences that share this percentage of their letters, in order, need no second look."""
 _WITHOUT_ENCODER = 0.1
 """The cosines of words and of spelling are lower than the encoder's by about this."""
 _WIDEST = 8
@@ -36,6 +41,13 @@ def rewrites(
         return [(range(len(old)), range(len(new)))]
     found = _in_order(single, range(len(old)), range(len(new)))
     return [(range(i, i + 1), range(j, j + 1)) for i, j in found]
+
+
+def are_strangers(old: str, new: str, lang: str, encode: Encode | None) -> bool:
+    """Whether they are clearly about different things. Spelling alone cannot tell."""
+    if fuzz.ratio(old, new) >= _ALIKE or not (encode or _has_vectors(lang)):
+        return False
+    return bool(_cosines([old], [new], lang, encode)[0, 0] < _UNRELATED)
 
 
 def _in_order(cosines: Floats, rows: range, columns: range) -> Iterator[tuple[int, int]]:
@@ -69,14 +81,17 @@ def _cosine(a: Counter[str], b: Counter[str]) -> float:
     return sum(a[run] * b[run] for run in a) / max(1, hypot(*a.values()) * hypot(*b.values()))
 
 
+def _has_vectors(lang: str) -> bool:
+    return (DATA / f"vocabulary.{lang}.npz").exists()
+
+
 def _word_vectors(texts: Sequence[Sequence[str]], lang: str) -> Floats:
     """The direction of each text's words; none in a language whose words do not ship."""
     from scipy import sparse
 
-    from aligncombo.lexicon.lexicons import DATA
     from aligncombo.lexicon.vocabulary import vocabulary
 
-    if not (DATA / f"vocabulary.{lang}.npz").exists():
+    if not _has_vectors(lang):
         return np.zeros((len(texts), 1))
     known = vocabulary(lang)
     weights = sparse.lil_array((len(texts), len(known.words)), dtype=np.float32)

@@ -1,5 +1,6 @@
 """What the documents themselves settle about a pair, before and after the judge of meaning."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +22,8 @@ from aligncombo.language.tokens import tokenize
 RENUMBERED = "numbering"
 STYLES = ("struck", "raised", "lowered")
 """The kinds of edit that a note explains, since they are of signs such as `~~`."""
+_SIGN = re.compile(r"(?<=\d)[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+|[☐☑☒]|\[hidden:")
+"""A power, a checkbox, or the start of hidden text. The readers spell these without a mark."""
 
 
 @dataclass
@@ -76,6 +79,7 @@ class Verdicts:
         verdict = Verdict(old.passage(match.source), new.passage(match.target), old.lang)
         if verdict.source != verdict.target:
             self._compare_texts(verdict, match)
+            _compare_signs(verdict)
         self._compare_marks(verdict, match)
         self._compare_places(verdict, match)
         return verdict
@@ -148,6 +152,13 @@ class Verdicts:
                 verdict.flag("the cell spans other rows or columns")
         elif _role(ours) != _role(theirs) and len(match.source) == len(match.target):
             verdict.notes.append(f"was {_role(ours)}, is {_role(theirs)}")
+
+
+def _compare_signs(verdict: Verdict) -> None:
+    found = [list(_SIGN.finditer(text)) for text in (verdict.source, verdict.target)]
+    if [sign[0] for sign in found[0]] != [sign[0] for sign in found[1]]:
+        verdict.flag()
+        verdict.blamed += [("symbol", k, sign.span()) for k in (0, 1) for sign in found[k]]
 
 
 def _content(mark: Mark, text: str) -> str:
