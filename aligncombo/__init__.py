@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from aligncombo.alignment.evaluating import evaluate
     from aligncombo.alignment.pipeline import Pipeline, load
     from aligncombo.alignment.training import train
+    from aligncombo.combining.combiner import Combination, Trust, combine
     from aligncombo.documents.differences import Difference
     from aligncombo.documents.diffing import diff
     from aligncombo.documents.pairs import Pair
@@ -49,6 +50,7 @@ __all__ = [
     "Accuracy",
     "AligncomboError",
     "AligncomboWarning",
+    "Combination",
     "Difference",
     "Edit",
     "Entry",
@@ -64,10 +66,12 @@ __all__ = [
     "Row",
     "Score",
     "Table",
+    "Trust",
     "Verdict",
     "agreement",
     "build_table",
     "check_aligner",
+    "combine",
     "compare",
     "diff",
     "evaluate",
@@ -89,6 +93,9 @@ __all__ = [
 # Imported on first use, so that `--help` and plugins do not wait for numpy and scikit-learn.
 _HOMES = {
     "Accuracy": "evaluation.labelled",
+    "Combination": "combining.combiner",
+    "Trust": "combining.combiner",
+    "combine": "combining.combiner",
     "Difference": "documents.differences",
     "diff": "documents.diffing",
     "Pair": "documents.pairs",

@@ -9,6 +9,7 @@ from aligncombo.core.memo import memo
 from aligncombo.core.records import fingerprint
 from aligncombo.core.sentences import Pair, Parse, Sentence
 from aligncombo.core.spans import Candidate, Link, Proposal, Span
+from aligncombo.core.symmetrising import SYMMETRISATIONS, symmetrise
 from aligncombo.evaluation.phrases import phrase_counts
 from aligncombo.formats.files import read_lines
 from aligncombo.language.abbreviations import abbreviation, definitions
@@ -49,6 +50,7 @@ __all__ = [
     "PhraseIndex",
     "Phrases",
     "Proposal",
+    "SYMMETRISATIONS",
     "Sentence",
     "Span",
     "abbreviation",
@@ -66,6 +68,7 @@ __all__ = [
     "pack_strings",
     "phrase_counts",
     "read_lines",
+    "symmetrise",
     "tagged_languages",
     "unpack_strings",
 ]

@@ -6,8 +6,8 @@ import pytest
 import aligncombo
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.formats.reading import Reading, read_records
+from aligncombo.sdk import SYMMETRISATIONS
 from aligncombo_em.hmm import BACK, BAND, hmm, model1
-from aligncombo_em.symmetrise import METHODS, symmetrise
 from aligncombo_em.table import entries, may_hold, sieve_of, table_of
 from conftest import alone, fails
 
@@ -73,21 +73,7 @@ def test_the_sieve_passes_every_key_and_few_others(size):
     assert sum(may_hold(sieve, key) for key in others) < 200
 
 
-def test_symmetrisations():
-    forward = {(0, 0), (1, 1), (2, 2), (3, 3)}
-    assert symmetrise(forward, forward | {(0, 3)}, "grow-diag-final-and") == forward
-    forward, reverse = {(0, 0), (0, 1), (5, 5)}, {(0, 0), (3, 0)}
-    found = [symmetrise(forward, reverse, method) - {(0, 0)} for method in METHODS]
-    assert found == [
-        set(),
-        {(0, 1), (5, 5), (3, 0)},
-        {(0, 1)},
-        {(0, 1), (5, 5), (3, 0)},
-        {(0, 1), (5, 5)},
-    ]
-
-
-@pytest.mark.parametrize("method", ["posterior", *METHODS])
+@pytest.mark.parametrize("method", ["posterior", *SYMMETRISATIONS])
 def test_unknown_identical_words_link_across_a_move(method):
     result = alone("em", symmetrise=method).align("zorp blick quux frob", "quux frob zorp blick")
     assert result.links == [(0, 2), (1, 3), (2, 0), (3, 1)]

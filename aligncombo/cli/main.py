@@ -15,6 +15,7 @@ from aligncombo.cli import (
     agreement,
     align,
     annotate,
+    combine,
     convert,
     data,
     diff,
@@ -45,7 +46,7 @@ app = typer.Typer(
 )
 EXTENDING = "Evaluate, train and extend"
 JOBS: dict[str, list[Callable[..., None]]] = {
-    "Start from text": [pair.pair, diff.diff, align.align, stats.stats],
+    "Start from text": [pair.pair, diff.diff, align.align, combine.combine, stats.stats],
     "Make paraphrase tables": [table.table, pivot.pivot, lookup.lookup, convert.convert],
     "Make gold": [annotate.annotate, view.view, agreement.agreement],
     EXTENDING: [evaluate.evaluate, train.train, experiment.experiment],

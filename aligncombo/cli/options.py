@@ -29,7 +29,7 @@ def text(metavar: str, help: str, *names: str) -> object:
     return Option(*names, metavar=metavar, help=help, show_default=False)
 
 
-_TAKE_TRANSLATIONS = ("align", "evaluate", "train", "view", "stats")
+_TAKE_TRANSLATIONS = ("align", "combine", "evaluate", "train", "view", "stats")
 
 
 def _checked_lang(context: Context, lang: str | None) -> str | None:

@@ -12,7 +12,6 @@ from aligncombo.sdk import (
     candidates_from_links,
     hookimpl,
 )
-from aligncombo_em.symmetrise import METHODS, symmetrise
 
 DATA = Path(__file__).parent / "data"
 RIVAL_THRESHOLDS = (0.12, 0.75)
@@ -42,7 +41,7 @@ class Em(Aligner):
 
         from aligncombo_em.lexicon import Lexicon
 
-        methods = ("posterior", *METHODS)
+        methods = ("posterior", *sdk.SYMMETRISATIONS)
         if self.options["symmetrise"] not in methods:
             raise AligncomboError(f"em.symmetrise must be one of: {', '.join(methods)}")
         if not 0 < self.options["threshold"] <= 1 or self.options["identical"] < 0:
@@ -77,7 +76,7 @@ class Em(Aligner):
         # Each word takes its likeliest partner, unless the null word is likelier.
         sources = (forward.max(0) > 1 - forward.sum(0)).nonzero()[0]
         targets = (reverse.max(1) > 1 - reverse.sum(1)).nonzero()[0]
-        links = symmetrise(
+        links = sdk.symmetrise(
             set(zip(forward.argmax(0)[sources].tolist(), sources.tolist(), strict=True)),
             set(zip(targets.tolist(), reverse.argmax(1)[targets].tolist(), strict=True)),
             method,

@@ -1,0 +1,1 @@
+"""Combines the links of several aligners, with no gold."""
