@@ -60,6 +60,8 @@ def samples(file):
             file(name, content)
     for name in "gold.tsv gold.jsonl ann.jsonl bob.jsonl b.jsonl a.pharaoh gold.links".split():
         cli("convert", "sample-en", name)
+    for name in ("labse.links", "mbert.links", "eflomal.links"):
+        file(name, Path("a.pharaoh").read_text())
 
 
 def run(line):
