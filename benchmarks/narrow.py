@@ -50,7 +50,7 @@ class Domain:
                 start = len(sides[side])
                 sides[side] += words.split()
                 places[side][key] = range(start, len(sides[side]))
-        links, boxes = [], []
+        links, boxes = list[Link](), list[Box]()
         for key in sorted(places[0].keys() & places[1].keys() - {""}):
             ours, theirs = places[0][key], places[1][key]
             if [sides[0][i] for i in ours] == [sides[1][j] for j in theirs]:

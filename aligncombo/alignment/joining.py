@@ -14,7 +14,8 @@ from aligncombo.alignment.voting import Vote
 from aligncombo.core.errors import warn
 from aligncombo.plugin.base import Aligner
 from aligncombo.plugin.building import Recipe, title
-from aligncombo.validation.features import Joined, Neighbours, Sources
+from aligncombo.validation.features.evidence import Neighbours, Sources
+from aligncombo.validation.features.joined import Joined
 
 
 def with_helpers(made: Plan) -> Plan:

@@ -92,11 +92,12 @@ def train(
         join=True,
         translations=True,
     )
-    assert made.base is not None
+    base = made.base
+    assert base is not None
     afresh = from_scratch or balance
     prior = None if afresh else _usable_prior(made)
     # A model of another language has no skill in this one that is worth keeping.
-    continues = not afresh and made.base.lang in (made.lang, NEUTRAL) and bool(made.base.validator)
+    continues = not afresh and base.lang in (made.lang, NEUTRAL) and bool(base.validator)
     if prior and continues and aligners is None:
         made = with_helpers(made)
     made = with_founders(made, adapts=prior is not None)
@@ -119,7 +120,7 @@ def train(
     else:
         judged, probabilities = examples, examples.out_of_fold(maxent, assigned)
     if general and threshold is None:
-        threshold = made.base.threshold  # one that suits narrow gold would undo the rehearsal
+        threshold = base.threshold  # one that suits narrow gold would undo the rehearsal
     if threshold is None:
         trained.threshold, counts = judged.best_threshold(probabilities)
     else:
@@ -127,7 +128,7 @@ def train(
     welcome(trained, newcomers, trusts)
 
     # A fold is held out from this training, but not from that of the validator which it adapts.
-    trained.seen = made.base.seen if prior else frozenset()
+    trained.seen = base.seen if prior else frozenset()
     if dev_records:
         trained.seen |= fingerprints(records)
         seen = were_seen(trained, dev_records)
@@ -152,7 +153,7 @@ def train(
         "rehearse": rehearse if general else 0,
         "against_start": None,
     }
-    if made.base.validator and not from_scratch:
+    if base.validator and not from_scratch:
         trained.training["against_start"] = _against_start(made, start, judged.gold, counts, seen)
         trained.training["general"] = _on_general_text(made, start, trained)
     return Pipeline(trained)
