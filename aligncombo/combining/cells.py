@@ -94,7 +94,7 @@ class Cells:
         """Cells of identical words, and those beside a link that would place an unplaced word."""
         places, counts = np.unique(np.concatenate(voted), return_counts=True)
         self._locate(places[2 * counts >= len(voted)])
-        is_firm = (2 * counts > len(voted))[2 * counts >= len(voted)]
+        is_firm = (2 * counts > len(voted))[2 * counts >= len(voted)].astype(float)
         sources, targets = self.source.sums(is_firm), self.target.sums(is_firm)
         found = [self._places(map(_identical, self._ballots))]
         for down, right in AROUND:
