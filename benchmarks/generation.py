@@ -44,13 +44,13 @@ def sets(sample: str) -> Iterator[tuple[str, str, list[str]]]:
     for lang in text.LANGUAGES:
         yield lang, "requests", [row[2] for row in written if row[:2] == [lang, sample]]
         yield lang, "Tatoeba", drawn(text.held_out(lang), 70)
-    yield "en", "news", news(sample, 100)
+    yield "en", "news", random.Random(0).sample(news(sample), 100)
 
 
-def news(sample: str, size: int) -> list[str]:
+def news(sample: str) -> list[str]:
     """NTREX's first half is for tuning, and its second, of other articles, for measuring."""
     lines = [str(record.source) for record in corpora.ntrex()]
-    return random.Random(0).sample(lines[:1000] if sample == "dev" else lines[1050:], size)
+    return lines[:1000] if sample == "dev" else lines[1050:]
 
 
 def measure(lang: str, name: str, sentences: list[str], method: str) -> None:
@@ -85,6 +85,9 @@ def measure(lang: str, name: str, sentences: list[str], method: str) -> None:
 def main(sample: str = "final", method: str = "context") -> None:
     for lang, name, sentences in sets(sample):
         measure(lang, name, sentences, method)
+    found = list(aligncombo.load_paraphraser(method=method).paraphrase_all(news(sample), top=1))
+    covered = sum(bool(own.paraphrases) for own in found)
+    print(f"en news, the whole half: {covered} of {len(found)} get a paraphrase")
 
 
 if __name__ == "__main__":

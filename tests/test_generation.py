@@ -58,8 +58,8 @@ def test_french_elision(reword):
 
 
 def test_a_wide_beam_gives_every_combination_that_does_not_overlap(reword):
-    rules = "bought -> got\nbig car -> limousine\ncar -> vehicle\ntoday -> now"
-    options = ("bought", "got"), ("big car", "limousine", "big vehicle"), ("today", "now")
+    rules = "bought -> got\nbig car -> limousine\ncar -> vehicle\nquickly -> fast"
+    options = ("bought", "got"), ("big car", "limousine", "big vehicle"), ("quickly", "fast")
     every = [f"We {a} the {b} in town {c}." for a, b, c in itertools.product(*options)]
     assert reword(rules, every[0]) == set(every[1:])
 

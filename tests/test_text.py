@@ -175,7 +175,7 @@ def test_an_inverted_verb_and_its_pronoun_are_both_linked(preset):
         ("dit-il => déclare-t-il", "Oui, dit-il.", ["Oui, déclare-t-il."]),
         ("dit - il => déclare -t- il", "Oui, dit-il.", ["Oui, déclare-t-il."]),
         ("partir => aller", "Où puis-je partir ?", ["Où puis-je aller ?"]),
-        ("demain => ici", "Donne-le demain.", ["Donne-le ici."]),
+        ("vite => rapidement", "Donne-le vite.", ["Donne-le rapidement."]),
         ("vrai => exact", "Est-ce vrai ?", ["Est-ce exact ?"]),
     ],
 )

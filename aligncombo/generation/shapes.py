@@ -179,6 +179,8 @@ def _moves(source: Source, units: Sequence[Unit], mark: str) -> Iterator[Shape]:
             continue
         start, end = places[first], places[last]
         rest = end + (words[last : last + 1] == (",",))
+        if not start and source.is_name(first):
+            continue  # it may be a word that would wrongly keep its capital
         if not start and grammar_of(lang).compile("REST").fullmatch(written(units[rest:])):
             fillers = {"ALL1": Span(0, end), "ALL2": Span(rest, len(units))}
             yield Shape(source, units, mark, ["ALL2", "ALL1", "."], fillers, MOVED)

@@ -33,7 +33,7 @@ _MOST_GAIN = 0.7
 """Of the logit. A context can speak against a rule more surely than for it."""
 _MOST_JUDGED = 20
 _SURE, _LIKELY = 0.75, 0.6
-_USUAL_SURPRISE, _MOST_SURPRISE = 0.7, 2.5
+_USUAL_SURPRISE, _MOST_SURPRISE = 1.0, 2.5
 """In nats. Past the first an edit loses confidence, and past the second it is dropped."""
 _LOSS = 1.5
 """Of the logit, for each nat of surprise."""
@@ -95,9 +95,11 @@ def _fixed_terms(source: Source) -> list[Span]:
 
 
 def _cuts(match: Match, term: Span) -> bool:
-    """Whether the rule has some words of the term, and not all. Slots may hold a term."""
+    """Whether the rule has some words of the term, and not all. A slot may hold a whole term."""
+    words = set(range(*term))
     own = set(range(*match.span)).difference(*(range(*span) for span in match.fillers.values()))
-    return 0 < len(own.intersection(range(*term))) < term.end - term.start
+    ends_inside = term.start < match.span.end < term.end
+    return ends_inside or 0 < len(own & words) < len(words)
 
 
 def judged(text: str, edits: Sequence[Edit], lang: str) -> list[Edit]:

@@ -42,7 +42,10 @@ def read_terms(given: PathLike | Iterable[str], lang: str) -> Phrases[None]:
 
 @cache
 def listed_terms(lang: str) -> Phrases[None]:
-    """The entries of the shipped word list that have several content words, such as `hot dog`."""
+    """The phrases of the shipped word list, such as `hot dog` and `as well`.
+
+    One that ends in a small word, such as `work in`, is too often there by chance.
+    """
     entries = (entry.split(" ") for entry in vocabulary(lang).words if " " in entry)
     small = language(lang).function_words
-    return _by_stems((own for own in entries if small.isdisjoint([own[0], own[-1]])), lang)
+    return _by_stems((own for own in entries if own[-1] not in small), lang)

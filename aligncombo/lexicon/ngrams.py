@@ -21,6 +21,8 @@ _STEPS = 4.0
 """A count is kept as one byte: its logarithm, in quarters."""
 _CHANCE = 4.0
 """A count that may be chance: rarer n-grams are pruned, and one sentence of news counts 4 times."""
+_ATTESTED = 10 * _CHANCE
+"""Words that were seen together so often may stand together, whatever was expected."""
 _NUMBER = re.compile(r"\d[\d.,]*")
 
 
@@ -90,21 +92,27 @@ class LanguageModel:
 
         If `a lot` could stand for `many` after `how`, then `how a lot` would be as large a share of
         `a lot` as `how many` is of `many`. This is the logarithm of the count that is so expected
-        over the count that was seen, on the worse side. Rare words give no evidence either way.
+        over the count that was seen, summed over both sides. Rare words give no evidence.
         """
         while old[1:] and new[1:] and old[0] == new[0]:
             before, old, new = old[:1], old[1:], new[1:]
         while old[1:] and new[1:] and old[-1] == new[-1]:
             after, old, new = old[-1:], old[:-1], new[:-1]
         left, right = before[-1] if before else "<s>", after[0] if after else "<s>"
-        return max(
+        on_left = max(
             self._shortfall(old[:2], [left, *old[:2]], new[:2], [left, *new[:2]]),
-            self._shortfall(old[-2:], [*old[-2:], right], new[-2:], [*new[-2:], right]),
             self._repulsion(left, new[0]) - max(0, self._repulsion(left, old[0])),
+        )
+        on_right = max(
+            self._shortfall(old[-2:], [*old[-2:], right], new[-2:], [*new[-2:], right]),
             self._repulsion(new[-1], right) - max(0, self._repulsion(old[-1], right)),
         )
+        # A good fit on one side mends no bad fit on the other.
+        return max(0, on_left) + max(0, on_right)
 
     def _shortfall(self, old: Words, old_joined: Words, new: Words, new_joined: Words) -> float:
+        if self.count(new_joined) >= _ATTESTED:
+            return 0.0
         share = max(0, self.count(old_joined) - _CHANCE) / (self.count(old) + _CHANCE)
         return math.log((share * self.count(new) + _CHANCE) / (self.count(new_joined) + _CHANCE))
 
