@@ -15,7 +15,7 @@ def test_two_translations_with_verses_dropped_split_and_moved(preset, count):
     assert documents.measured(documents.epistles()[:count], preset).f1 > 0.92
 
 
-@pytest.mark.parametrize(("preset", "least"), [("fast", 0.0), ("best", 0.0)])
+@pytest.mark.parametrize(("preset", "least"), [("fast", 0.56), ("best", 0.71)])
 def test_duplicate_questions(preset, least):
     figures = piles.measured(partial(piles.ours, preset), quora()[:400])
     assert figures.average_precision > least
@@ -23,5 +23,5 @@ def test_duplicate_questions(preset, least):
 
 def test_product_titles():
     figures = piles.measured(partial(piles.ours, "fast"), products("abt-buy"))
-    assert figures.precision > 0.0
-    assert figures.recall > 0.0
+    assert figures.precision > 0.71
+    assert figures.recall > 0.77
