@@ -17,6 +17,8 @@ EXAMPLE = re.compile(
 )
 NOT_RUN = {"commands.md", "tutorial.md"}
 """One has only synopses. test_conformance.py follows the other, which installs a package."""
+NEEDS_MORE = "HOST|aligncombo annotate|thesaurus=/|vectors=cc"
+"""A cluster, a server, a WordNet or vectors: see test_tables, test_editor and test_own_words."""
 RTE = '<c><pair id="1" entailment="YES"><t>Ann sold her farm.</t><h>Ann had a farm.</h></pair></c>'
 
 
@@ -85,8 +87,7 @@ def test_the_examples_run(page, samples):
                 for text in (run(example["shown"]), example["output"])
             )
             assert printed == wanted
-        # test_tables.py starts a cluster, and test_editor.py runs the server, which does not end.
-        elif not re.search("HOST|aligncombo annotate", example["command"]):
+        elif not re.search(NEEDS_MORE, example["command"]):
             run(example["command"])
 
 

@@ -59,7 +59,7 @@ def test_a_language_goes_by_its_names(given, code):
 )
 def test_solr_gets_phrases_as_they_are_typed(tmp_path, lang, tokens, typed):
     table, synonyms = tmp_path / "table.tsv", tmp_path / "synonyms.txt"
-    table.write_text(f"source\ttarget\n{tokens}\tzzz\n", "utf-8")
+    table.write_text(f"source\ttarget\tscore\n{tokens}\tzzz\t0.9\n", "utf-8")
     cli("convert", table, synonyms, "--format", "solr", "--lang", lang, "--keep", "all")
     assert synonyms.read_text("utf-8") == f"{typed} => {typed}, zzz\n"
 
