@@ -129,11 +129,11 @@ def test_an_option_brings_in_an_aligner_that_the_model_lacks(file):
     assert texts(pipeline.align(*FLIGHT.split("\t"))) == {("AMS", "Schiphol"), ("LHR", "Heathrow")}
 
 
-def test_a_newcomer_joins_a_model_that_was_trained_with_stored_links():
+def test_a_newcomer_joins_a_model_that_was_trained_with_stored_links(tmp_path):
     gold = gold_records("sample-en")
     stored = External("stored", gold)
-    aligncombo.train(gold, [stored], features=["SRC"]).save("m")
-    pipeline = aligncombo.load("m", external={"stored": gold}, plugins=[RHYME])
+    aligncombo.train(gold, [stored], features=["SRC"]).save(tmp_path)
+    pipeline = aligncombo.load(tmp_path, external={"stored": gold}, plugins=[RHYME])
     assert pipeline.trust["rhyme"] < 0.5
 
 
