@@ -1,6 +1,7 @@
 """`diff` knows where a sentence stands: in which cell, under which heading, in which file."""
 
 import random
+import re
 import shlex
 import shutil
 import subprocess
@@ -9,6 +10,10 @@ from pathlib import Path
 import pytest
 
 import aligncombo
+from aligncombo.documents.comparing import Settings
+from aligncombo.documents.diffing import revise
+from aligncombo.report.diff_page import diff_page
+from aligncombo.runtime.workers import Workers
 from conftest import cli, fails, need
 from sample_documents import png
 
@@ -157,6 +162,10 @@ def test_edits_after_a_new_number_keep_their_offsets(differing):
             f"{WATER}[^a] {FOOD}[^b]\n\n[^a]: It is free.\n[^b]: Ask your doctor first.",
             f"{WATER}[^b] {FOOD}[^a]\n\n[^a]: It is free.\n[^b]: Ask your doctor first.",
         ),
+        (
+            f"One.[^a] Two.[^b]\n\n[^a]: {WATER} {DOSE}\n[^b]: {FOOD}",
+            f"One.[^a] Two.[^b]\n\n[^a]: {WATER}\n[^b]: {FOOD} {DOSE}",
+        ),
     ],
 )
 def test_what_no_judge_may_call_a_rewording(old, new, differing):
@@ -182,6 +191,42 @@ def test_the_threshold(differing):
         assert (found.status, found.blames(least)) == (status, status == "changed")
     with fails("from 0 to 1"):
         cli("diff", "a.md", "b.md", "--threshold", "2")
+
+
+def drawn_block(chance, words):
+    def sentence():
+        return " ".join(chance.sample(words, chance.randrange(1, 8))).capitalize() + "."
+
+    cells = [[chance.choice(["", "Yes", sentence(), f"{sentence()} {sentence()}"]) for _ in "abc"]]
+    return chance.choice(
+        [
+            f"{'#' * chance.randint(1, 3)} {sentence()[:-1]}",
+            " ".join(sentence() for _ in range(chance.randint(1, 4))),
+            f"{sentence()[:-1]}:\n\n1. {sentence()}\n   - {sentence()}\n2. {sentence()}",
+            table([chance.sample(words, 3), *cells, chance.sample(words, 3)]),
+            f"```\n{sentence()}\n```",
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_sentence_is_in_one_record_and_on_the_page(seed, file):
+    chance = random.Random(seed)
+    words = ["".join(chance.choices("bdgklmnaeiou", k=7)) for _ in range(60)]
+    old = [drawn_block(chance, words) for _ in range(12)]
+    new = [own for own in old if chance.random() < 0.8] + [drawn_block(chance, words)]
+    for _ in range(3):
+        new.insert(chance.randrange(len(new)), new.pop())
+    texts = "\n\n".join(old), "\n\n".join(new).replace(words[0], "x").replace(words[1], "")
+    both = file("a.md", texts[0]), file("b.md", texts[1])
+    (revision,) = revise(*both, Settings("en", "fast"), Workers())
+    for side, document in (("source", revision.versions.old), ("target", revision.versions.new)):
+        places = [k for own in revision.differences for k in getattr(own, f"{side}_places") or ()]
+        assert sorted(places) == list(range(len(document.sentences)))
+    page = diff_page([revision], both)
+    shown = re.sub("<[^>]*>", "", page)
+    assert all((own.target or own.source) in shown for own in revision.differences)
+    assert set(re.findall('href="#(.*?)"', page)) <= set(re.findall(' id="(.*?)"', page))
 
 
 def folders(files):

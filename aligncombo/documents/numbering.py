@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from aligncombo.core.blocks import Mark
 from aligncombo.documents.outline import Outline
 from aligncombo.documents.placing import Placing
 from aligncombo.documents.splitting import Document, Sentence
@@ -66,13 +65,11 @@ class Numbering:
         names = _names(self._old, self._outline, sentence.block) if self._kept_references else []
         return next(filter(None, map(self._kept_references.get, names)), None)
 
-    def old_note(self, call: Mark, text: str) -> str:
-        """The new number of the note that is called, if that has a partner."""
-        return self._notes.get(text[slice(*call.chars)], "")
-
-    def new_note(self, call: Mark, text: str) -> str:
-        label = text[slice(*call.chars)]
-        return label if label in self._new_notes else ""
+    def note(self, side: int, label: str) -> str:
+        """The number in the new version of either side's note, if that has a partner."""
+        if side:
+            return label if label in self._new_notes else ""
+        return self._notes.get(label, "")
 
 
 def _references(document: Document, places: range) -> Iterator[tuple[str, str]]:

@@ -58,7 +58,7 @@ class Outline:
         """The names of what a block is in, down to its table."""
         block, (headings, leads) = self._document.blocks[number], self.parents[number]
         if block.part == "note":
-            label = self._note_labels[number]
+            label = self.note_labels[number]
             call = self._calls.get(label)
             above = [] if call is None else self._names(self.parents[call].headings)
             names = [*above, f"note {label}".strip()]
@@ -79,8 +79,8 @@ class Outline:
         return [short(self._document.text_of(self._document.blocks[k])) for k in numbers]
 
     @cached_property
-    def _note_labels(self) -> list[str]:
-        """A note's later paragraphs have its number too."""
+    def note_labels(self) -> list[str]:
+        """For each block of a note, that note's number."""
         labels = [""]
         for block in self._document.blocks:
             is_first = block.part == "note" and block.label.startswith("[")

@@ -147,7 +147,11 @@ class _Placer:
             if k not in self._held[side] or self._held[side][k].source in strays
         ):
             self._add(map(_one, ours, theirs))
-        ours, theirs = (self._free(side, self._running[side]) for side in (OLD, NEW))
+        # Lines of code, such as a lone bracket, recur by chance.
+        ours, theirs = (
+            [k for k in self._free(side, self._running[side]) if own.block_at(k).kind != "code"]
+            for side, own in enumerate(self._documents)
+        )
         found = equal_items(self._texts(OLD, ours), self._texts(NEW, theirs))
         self._add(_one(ours[i], theirs[j]) for i, j in found.items())
 

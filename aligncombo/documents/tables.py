@@ -111,7 +111,7 @@ def pair_tables(old: Document, new: Document) -> list[TablePair]:
 
 
 def _tables(document: Document) -> list[Table]:
-    """Without those of one column, which only draw a frame round running text."""
+    """Without those of one column and no header, which only draw a frame round running text."""
     tables, outline = defaultdict[int, Table](Table), Outline(document)
     for place in document.filled():
         sentence = document.sentences[place]
@@ -124,7 +124,7 @@ def _tables(document: Document) -> list[Table]:
             table.cells[slot] = cell
             table.places.setdefault(slot, []).append(place)
             table.texts[slot] = f"{table.texts.get(slot, '')} {sentence.wording}".lstrip()
-    return [table for table in tables.values() if table.width > 1]
+    return [table for table in tables.values() if table.width > 1 or _has_header(table)]
 
 
 def _as_line(table: Table) -> Line:

@@ -121,13 +121,9 @@ class Verdicts:
         marks = self._old.marks(match.source), self._new.marks(match.target)
         if not any(marks):
             return
-        sides = (
-            (verdict.source, self._numbering.old_note),
-            (verdict.target, self._numbering.new_note),
-        )
         keyed = [
-            [(m.kind, note(m, text) if m.kind == "call" else _content(m, text)) for m in own]
-            for own, (text, note) in zip(marks, sides, strict=True)
+            [(mark.kind, self._content(side, mark, text)) for mark in marks[side]]
+            for side, text in enumerate((verdict.source, verdict.target))
         ]
         for side in (0, 1):
             lone = Counter(keyed[side]) - Counter(keyed[1 - side])
@@ -143,10 +139,23 @@ class Verdicts:
                 else:
                     verdict.flag()
 
+    def _content(self, side: int, mark: Mark, text: str) -> str:
+        if mark.kind == "call":
+            return self._numbering.note(side, text[slice(*mark.chars)])
+        return mark.address if mark.kind == "link" else text[slice(*mark.words)]
+
+    def _is_in_another_note(self, match: Match) -> bool:
+        old_outline, new_outline = self._placing.outlines
+        ours = old_outline.note_labels[self._old.sentences[match.source[0]].block]
+        theirs = new_outline.note_labels[self._new.sentences[match.target[0]].block]
+        return self._numbering.note(0, ours) != self._numbering.note(1, theirs)
+
     def _compare_places(self, verdict: Verdict, match: Match) -> None:
         ours, theirs = self._old.block_at(match.source[0]), self._new.block_at(match.target[0])
         if match.source in self._placing.displaced:
             verdict.flag()
+        elif ours.part == "note" and self._is_in_another_note(match):
+            verdict.flag("it was in another note")
         elif ours.cell and theirs.cell and (both := self._tables.get(ours.cell.table)):
             if not both.covers_the_same(ours.cell, theirs.cell):
                 verdict.flag("the cell spans other rows or columns")
@@ -159,10 +168,6 @@ def _compare_signs(verdict: Verdict) -> None:
     if [sign[0] for sign in found[0]] != [sign[0] for sign in found[1]]:
         verdict.flag()
         verdict.blamed += [("symbol", k, sign.span()) for k in (0, 1) for sign in found[k]]
-
-
-def _content(mark: Mark, text: str) -> str:
-    return mark.address if mark.kind == "link" else text[slice(*mark.words)]
 
 
 def _telling_chars(mark: Mark) -> Chars:
