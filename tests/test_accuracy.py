@@ -27,8 +27,8 @@ def test_single_aligners(name, floor, data):
         ("fast", "edinburgh-test", 57.4, 87.6),
         ("fast", "mtref-test", 53.0, 81.9),
         ("paper", "edinburgh-test", 54.8, 86.9),
-        ("best", "edinburgh-test", 64.9, 90.4),
-        ("best", "mtref-test", 74.3, 91.0),
+        ("best", "edinburgh-test", 64.9, 90.7),
+        ("best", "mtref-test", 74.3, 91.3),
     ],
 )
 def test_presets(preset, gold, phrase, link_macro, data):

@@ -14,7 +14,7 @@ def test_its_phrases_beat_bests_on_every_tenth_pair_of_mtref(data):
     gold = gold_records("mtref-test")[::10]
     large, best = (aligncombo.evaluate(gold, loaded(preset)) for preset in ("large", "best"))
     assert large.phrase.f1 > best.phrase.f1
-    assert large.link_macro.f1 >= 92.5  # on links alone, the two are level
+    assert large.link_macro.f1 >= 92.5
 
 
 def test_a_fixed_expression_comes_out_whole():
