@@ -118,4 +118,5 @@ def test_the_shipped_encoders_ranges_are_about_what_its_recipe_measures():
     assert len(found) == 12 * 6
     for name, (lowest, highest) in found.items():
         low, high = shipped.weights[f"{name}.range"]
-        assert np.mean((low <= lowest) & (highest <= high)) > 0.98, name
+        step = (high - low) / 255  # a stored range ends on a whole step of its 8 bits
+        assert np.mean((low - step <= lowest) & (highest <= high + step)) > 0.98, name

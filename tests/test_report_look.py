@@ -72,7 +72,7 @@ def findings():
     gains = {a: dict.fromkeys([*ALIGNERS, "all others"], 10.0) for a in ALIGNERS}
     sizes = [50, 100, 200, 400, 700, 1000]
     found = Findings(1000, 300, 0.3, scores, "edit", gains, sizes, curves, dict.fromkeys(groups, 1))
-    return replace(found, title=URL)
+    return replace(found, title=URL, descriptions=dict.fromkeys(ALIGNERS, "An aligner."))
 
 
 @pytest.fixture(scope="module")
