@@ -85,9 +85,10 @@ def measure(lang: str, name: str, sentences: list[str], method: str) -> None:
 def main(sample: str = "final", method: str = "context") -> None:
     for lang, name, sentences in sets(sample):
         measure(lang, name, sentences, method)
-    found = list(aligncombo.load_paraphraser(method=method).paraphrase_all(news(sample), top=1))
+    more = random.Random(0).sample(news(sample), 500)
+    found = list(aligncombo.load_paraphraser(method=method).paraphrase_all(more, top=1))
     covered = sum(bool(own.paraphrases) for own in found)
-    print(f"en news, the whole half: {covered} of {len(found)} get a paraphrase")
+    print(f"en news, a larger sample: {covered} of {len(found)} get a paraphrase")
 
 
 if __name__ == "__main__":
