@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/aligncombo table $(DEMO) --format solr --min-count 1 --min-groups 1 -o -
 
 test: .venv/developing
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/developing
 	$(BIN)/ruff check .

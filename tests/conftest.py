@@ -22,6 +22,14 @@ if DATA.is_dir():
 
 loaded = functools.cache(aligncombo.load)
 
+SLOW_FILES = "conformance every_command accuracy recognition docs network_recipes editor recipes"
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files go first, so that the workers end together."""
+    slow = {f"test_{name}" for name in SLOW_FILES.split()}
+    items.sort(key=lambda item: (item.path.stem not in slow, item.path))
+
 
 def need(present, reason):
     """Skip for want of something, except in CI, where no test may skip."""

@@ -86,7 +86,8 @@ def test_from_nothing_to_a_validated_score(file):
         env=os.environ | env,
         check=True,
     )
-    assert "Validated phrase F" in program("plugins", "try", "my-idea", "sample-en", env=env).stdout
+    tried = program("plugins", "try", "my-idea", "sample-en", "--preset", "fast", env=env)
+    assert "Validated phrase F" in tried.stdout
     with fails("exists already"):
         cli("plugins", "new", "my-idea")
 

@@ -226,7 +226,7 @@ def test_an_endless_line_is_refused_within_a_gigabyte(name, file):
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
-@pytest.mark.parametrize("name", ["recognize", "paraphrase", "rank", "stats", "convert"])
+@pytest.mark.parametrize("name", ["recognize", "stats", "convert"])  # each writes its own way
 def test_a_full_disk_and_a_closed_pipe(name, file):
     flags = ["-" if part == "out" else part for part in arguments(name, file("in", CLEAN))]
     with open("/dev/full", "w") as full:

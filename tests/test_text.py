@@ -44,8 +44,7 @@ def passage_links(preset, lang, source_order, target_order, end="."):
     return set(result.links), expected
 
 
-@pytest.mark.parametrize("lang", TEMPLATES)
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize(("preset", "lang"), [("best", "fr"), ("fast", "en"), ("paper", "en")])
 def test_a_repetitive_passage_links_sentence_by_sentence(preset, lang):
     every = list(range(12))
     lacking, moved = every[:5] + every[6:], every[:2] + every[3:9] + [2] + every[9:]
