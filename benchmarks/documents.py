@@ -8,6 +8,7 @@ import random
 import re
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import aligncombo
@@ -100,10 +101,10 @@ def write_contracts(pages: int, old: Path, new: Path) -> None:
     document.save(str(new))
 
 
-def contract() -> None:
+def contract(sizes: Sequence[int] = (100, 1000)) -> None:
     with tempfile.TemporaryDirectory() as folder:
         old, new, out = (Path(folder, name) for name in ("old.docx", "new.docx", "diff.html"))
-        for pages in (100, 1000):
+        for pages in sizes:
             write_contracts(pages, old, new)
             usage = timed(*ALIGNCOMBO, "diff", old, new, "-o", out)
             counts = re.findall(r"<b>([\d,]+)</b> (\w+)</button>", out.read_text("utf-8"))
@@ -115,6 +116,5 @@ def contract() -> None:
 
 
 if __name__ == "__main__":
-    known = {"accuracy": accuracy, "testament": testament, "contract": contract}
-    for name in sys.argv[1:] or known:
-        known[name]()
+    for name in sys.argv[1:] or ("accuracy", "testament", "contract"):
+        globals()[name]()
