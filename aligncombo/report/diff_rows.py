@@ -210,7 +210,7 @@ class _Layout:
         inside = self._in_tables[id(both)]
         side, number = standing(self._revision, inside[0])
         head, under = f"t{inside[0].id}", self._under(side, number)
-        rows = []
+        rows: list[Row] = []
         for boxes in self._boxes(both):
             if differences := [own for box in boxes for own in box.differences]:
                 is_header = all(box.is_header for box in boxes if box.differences)
