@@ -79,18 +79,24 @@ def _pile(given: Any, how: Reading) -> Iterator[Record]:
         if os.path.isdir(given):
             raise AligncomboError(f"{given} is a folder; give the other version's folder too")
         return read_sentences([given], how)
+    return given_texts(given, how.columns)
+
+
+def given_texts(given: Any, column: str | None, label: str | None = None) -> Iterator[Record]:
+    """From strings, or from a frame or dicts with the texts in `column`."""
     items = frame_rows(given) if is_frame(given) else each_of(given, "texts")
-    return (_record(str(number), item, how.columns) for number, item in enumerate(items, 1))
+    return (_record(str(number), item, column, label) for number, item in enumerate(items, 1))
 
 
-def _record(number: str, item: Any, column: str | None) -> Record:
+def _record(number: str, item: Any, column: str | None, label: str | None) -> Record:
     origin = f"text {number}"
     if column is not None and isinstance(item, dict):
-        if column not in item:
-            raise unknown("column", column, map(str, item))
-        text = cell_text(item[column])
-        return Record(number, text, text, Row(origin, item, Header({"source": column})))
-    if column is not None or not isinstance(item, str | float | None):
+        for name in (column, label):
+            if name is not None and name not in item:
+                raise unknown("column", name, map(str, item))
+        text, row = cell_text(item[column]), Row(origin, item, Header({"source": column}))
+        return Record(number, text, text, row, label=label and cell_text(item[label]))
+    if column is not None or label is not None or not isinstance(item, str | float | None):
         problem = f"expected a string, or a row and its `column`; found {item!r:.100}"
         return Record(number, "", "", Row(origin, problem=problem))
     return Record(number, cell_text(item), cell_text(item), Row(origin))

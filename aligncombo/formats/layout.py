@@ -202,7 +202,9 @@ def _refuse_classes(headed: Headed, columns: list[Column], source: int, target: 
             raise headed.sheet.error(
                 headed.sample[0][0],
                 f"the column {excerpt(both[0])} holds labels, such as {excerpt(cells[0])}, "
-                "and not paraphrases; if the texts under one label mean the same, pass "
+                "and not paraphrases; to learn their synonyms, run `aligncombo table` with "
+                f"--columns {shlex.quote(both[1])} --label {shlex.quote(both[0])}; "
+                "if the texts under one label mean the same, pass "
                 f"--input-format groups --columns {shlex.quote(','.join(both))}; or run "
                 "`aligncombo pair` on the texts; or, if each row is a pair, pass "
                 f"--columns {source + 1},{target + 1}",

@@ -1,6 +1,7 @@
 """Tells an input's format from its content, and hands it to that format's reader."""
 
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -77,6 +78,15 @@ def read_records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[R
             f"{left_out[0]}: the gold has no pairs that are reviewed, so nothing is written; "
             "review some with `aligncombo annotate`"
         )
+
+
+def has_one_column(path: PathLike, how: Reading) -> bool:
+    """Whether a file has text, and is in none of the formats of pairs."""
+    with warnings.catch_warnings(action="ignore"):  # its reader will give them
+        source = open_input(path, how.encoding, how.sheet)
+        if isinstance(source, Sheet):
+            return {len(cells) for _, cells in source.head} == {1}
+        return _identify(source, how)[0] == "lines"
 
 
 def nothing_in(inputs: Sequence[PathLike | Opened], what: str) -> AligncomboError:

@@ -1,10 +1,13 @@
 """Single sentences: one a line, or one in each row of a sheet. Each is both sides of a record."""
 
+import json
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from aligncombo.core.errors import AligncomboError, excerpt
 from aligncombo.core.records import Record, as_line
-from aligncombo.core.rows import UNNAMED, Row
+from aligncombo.core.rows import UNNAMED, Header, Row
+from aligncombo.formats import jsonl
 from aligncombo.formats.columns import rows_of, text_in
 from aligncombo.formats.files import Input
 from aligncombo.formats.headers import Headed, columns_of, find_header
@@ -24,12 +27,35 @@ from aligncombo.storage.files import PathLike
 _USUAL_NAMES = {"title", "titre", "utterance", "query", "name", "description", "input"}
 
 
-def read_sentences(paths: Sequence[PathLike], how: Reading) -> Iterator[Record]:
-    """Blank lines and empty cells keep their rows."""
+def read_sentences(
+    paths: Sequence[PathLike], how: Reading, label: str | None = None
+) -> Iterator[Record]:
+    """Blank lines and empty cells keep their rows. `label` names the column of the labels."""
     sources = [open_input(path, how.encoding, how.sheet) for path in paths]
-    layouts = [_layout(source, how) for source in sources]  # so that a mistake shows at once
-    rows = (row for both in zip(sources, layouts, strict=True) for row in _rows(*both))
-    return _records(rows, sources)
+    chosen = {"source": how.columns, "id": how.id_column, "label": label}
+    wanted = {role: name.strip() for role, name in chosen.items() if name}
+    rows = [_opened(source, how, wanted) for source in sources]  # so that a mistake shows at once
+    return _records(chain.from_iterable(rows), sources)
+
+
+def _opened(source: Opened, how: Reading, wanted: dict[str, str]) -> Iterator[Row]:
+    if "source" in wanted and isinstance(source, Input) and jsonl.detect(source):
+        return _json_rows(source, Header(wanted))
+    return _rows(source, _layout(source, how, wanted))
+
+
+def _json_rows(source: Input, header: Header) -> Iterator[Row]:
+    for number, line in source.filled():
+        try:
+            item = json.loads(line)
+        except (ValueError, RecursionError):
+            item = None
+        if isinstance(item, dict) and item.keys() >= {*header.roles.values()}:
+            yield Row(source.at(number), item, header)
+        else:
+            keys = " and ".join(map(repr, header.roles.values()))
+            problem = f"expected a JSON object with {keys}, found {excerpt(line)}"
+            yield Row(source.at(number), {}, header, problem)
 
 
 def _records(rows: Iterator[Row], sources: Sequence[Opened]) -> Iterator[Record]:
@@ -44,7 +70,8 @@ def _records(rows: Iterator[Row], sources: Sequence[Opened]) -> Iterator[Record]
 
 def _record(number: int, row: Row) -> Record:
     text = text_in(row, "source") if row.header is not UNNAMED else row.columns["source"]
-    return Record(text_in(row, "id") or str(number), text, text, row)
+    label = text_in(row, "label") or None
+    return Record(text_in(row, "id") or str(number), text, text, row, label=label)
 
 
 def _rows(source: Opened, layout: Layout | None) -> Iterator[Row]:
@@ -54,10 +81,8 @@ def _rows(source: Opened, layout: Layout | None) -> Iterator[Row]:
         yield from (Row(source.at(number), {"source": line}) for number, line in source)
 
 
-def _layout(source: Opened, how: Reading) -> Layout | None:
+def _layout(source: Opened, how: Reading, wanted: dict[str, str]) -> Layout | None:
     """None for plain lines."""
-    chosen = {"source": how.columns, "id": how.id_column}
-    wanted = {role: name.strip() for role, name in chosen.items() if name}
     if isinstance(source, Input) and (
         how.format == "lines" or not (wanted or sheet_format(source.path))
     ):
@@ -79,6 +104,10 @@ def _layout(source: Opened, how: Reading) -> Layout | None:
         roles.setdefault("id", named["id"])
     if "source" not in roles:
         roles["source"] = _only_text(headed, named, width)
+    if "label" in roles and roles["label"] not in {*range(width)} - {roles["source"]}:
+        raise AligncomboError(
+            f"{sheet.name}: --label {wanted['label']} must be a column beside that of the texts"
+        )
     return Layout(headed, roles, width)
 
 

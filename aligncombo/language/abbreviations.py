@@ -140,6 +140,31 @@ def definitions(sentence: Sentence, lang: str) -> Iterator[tuple[Span, Span]]:
         strengths = [_fit(sentence, short, long, lang) for short, long in ways]
         if any(strengths):
             yield ways[strengths.index(max(strengths))]
+        elif size == 1 and (long := _spelling_out(sentence, opening, lang)):
+            yield Span(opening + 1, opening + 2), long
+
+
+def _spelling_out(sentence: Sentence, opening: int, lang: str) -> Span | None:
+    """The fewest words before the bracket that hold a short form's letters, as in `IL-6`.
+
+    After Schwartz & Hearst (2003). So loose a match counts only for a form typed in capitals.
+    """
+    token, letters = sentence.tokens[opening + 1], letters_of(sentence.words[opening + 1])
+    if not 2 <= len(letters) <= MAX_LETTERS or token[1:] == token[1:].lower():
+        return None
+    most = min(len(letters) + 5, 2 * len(letters), MAX_WORDS)
+    for start in reversed(range(max(0, opening - most), opening)):
+        words = sentence.words[start:opening]
+        if words[0] == token.lower() or (is_punctuation(words[0]) and words[0] not in "-&/"):
+            return None
+        parts = [letters_of(part) for word in words for part in _PARTS.findall(word)]
+        for first in range(len(_PARTS.findall(words[0]))):
+            spelt = "".join(parts[first:])
+            rest = iter(spelt)
+            if spelt[:1] == letters[0] and all(letter in rest for letter in letters):
+                is_term = words[0] not in function_words(lang) and len(spelt) > len(letters) + 2
+                return Span(start, opening) if is_term else None
+    return None
 
 
 def _fit(sentence: Sentence, short: Span, long: Span, lang: str) -> float:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.plan import offering
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
@@ -37,7 +38,7 @@ def table_from_corpus(
             file=sys.stderr,
         )
     finished = workers.map(partial(run_shard, job), waiting)
-    for _ in progress(finished, "Counting", len(waiting), "shards"):
+    for _ in progress(finished, "Aligning" if job.pipeline else "Counting", len(waiting), "shards"):
         pass
     folders = [shard.out for shard in shards]
     summaries = [json.loads((folder / "summary.json").read_text()) for folder in folders]
@@ -53,10 +54,14 @@ def table_from_corpus(
     return store
 
 
+def has_encoder(pipeline: Pipeline) -> bool:
+    return any("vectors" in aligner.offers for aligner in pipeline._model.aligners)
+
+
 def _were_encoded(job: Job, proposers: Iterable[str]) -> bool:
     """Whoever aligned without an encoder, as with `fast`, does not want to wait for one now."""
     if job.pipeline:
-        return any("vectors" in aligner.offers for aligner in job.pipeline._model.aligners)
+        return has_encoder(job.pipeline)
     used = {name for names in proposers for name in names.split("+")}
     return not used.isdisjoint(offering("vectors"))
 

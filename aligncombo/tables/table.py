@@ -125,6 +125,9 @@ def build_table(
     pairs: Gold,
     model: "Pipeline | PathLike | None" = None,
     *,
+    column: str | None = None,
+    label: str | None = None,
+    max_pairs: int | None = None,
     lang: str | None = None,
     plugins: "Sequence[Extra]" = (),
     glossary: "GlossarySource | None" = None,
@@ -137,8 +140,10 @@ def build_table(
     tokenized: bool = False,
     on_error: OnError = "fail",
 ) -> Table:
-    """Build a table from files, a frame, dicts, tuples or results.
+    """Build a table from pairs (files, a frame, dicts, tuples or results), or from raw text.
 
+    Raw text is a list of texts, a document, a folder of them, or the `column` of a file, a frame or
+    dicts. Only rows with the same `label` are paired, and at most `max_pairs` pairs are aligned.
     `model` is a preset, a folder or a pipeline. `plugins`, `glossary` and `trust` are those of
     `load`. With none of these, pairs that have links are counted as they are.
     A run that was stopped goes on from the finished shards in its `work` folder.
@@ -147,14 +152,18 @@ def build_table(
     from aligncombo.alignment.choosing import Chosen
     from aligncombo.alignment.pipeline import Pipeline
     from aligncombo.alignment.plan import language_for
-    from aligncombo.tables.building import table_from_corpus
+    from aligncombo.tables.building import has_encoder, table_from_corpus
+    from aligncombo.tables.raw import pairs_or_texts
     from aligncombo.tables.shards import Job
+    from aligncombo.tables.teaching import MAX_PAIRS, Teacher
     from aligncombo.tables.work import WorkFolder
 
     workers, skip = Workers(jobs, scheduler), skips(on_error)
     if not 0 <= (min_pair_score or 0) <= 1:
         raise AligncomboError(f"min_pair_score must be from 0 to 1, not {min_pair_score}")
-    records = given_records(pairs, tokenized)
+    records, raw = pairs_or_texts(pairs, column, label, tokenized, skip)
+    if max_pairs is not None and (max_pairs < 1 or not raw):
+        raise AligncomboError("max_pairs is for raw text, and must be 1 or more")
     first = list(islice(records, 1))
     pairs = chain(first, records)
     pipeline = model if isinstance(model, Pipeline) else None
@@ -166,6 +175,9 @@ def build_table(
     code = language(lang or (pipeline.lang if pipeline else "en")).code
     if pipeline and pipeline.lang != code:
         raise AligncomboError(f"the pipeline is for {pipeline.lang}, not {code}; leave out lang")
+    if raw and pipeline:
+        teacher = Teacher(code, has_encoder(pipeline), workers, max_pairs or MAX_PAIRS, skip)
+        pairs = teacher.choose(pairs).pairs
     job = Job(code, skip, min_pair_score, slots, pipeline)
     # A cluster's workers must see the folder, as they may the current one.
     with (
