@@ -149,7 +149,8 @@ def test_a_sentence_past_the_limit(name, file):
 def test_one_column_and_a_cut_gzip_file(name, file):
     if name not in ("train", "experiment"):
         file("out", "earlier")
-    with fails(r"one column, as in 'It rained'.*She gave up. \|\|\| She quit."):
+    cause = "2 raw texts" if name == "table" else "one column, as in 'It rained'"
+    with fails(rf"{cause}.*She gave up. \|\|\| She quit."):
         run(name, file("in", "It rained\nWe left\n"))
     with fails("in: the gzip data is cut short"):
         run(name, file("in", SAVED["gzip"][:-12]))

@@ -75,7 +75,8 @@ def test_near_copies_and_other_labels_are_not_paired():
         ("my card was declined", "a"),
         ("my card was rejected today", "b"),
     ]
-    assert chosen(rows)[0] == []
+    with fails("nothing to learn from 3 raw texts.*no two with one label"):
+        chosen(rows)
     pairs, _ = chosen((text, None) for text, _ in rows)
     assert pairs and all("rejected" in first + second for first, second in pairs)
 

@@ -91,6 +91,13 @@ class Teacher:
         taught.left_out[beyond] = len(texts) - len(sample)
         pairs = [(own, own) for own in self._defining(texts)]
         pairs += [(sample[a], sample[b]) for a, b in _clustered(self._varying(sample), len(sample))]
+        if not pairs:
+            alike = "with one label " if any(own.label for own in texts) else ""
+            raise AligncomboError(
+                f"nothing to learn from {len(texts):,} raw texts: none defines an abbreviation, "
+                f"and no two {alike}say a like thing in other words; give more text or, if each "
+                "line is meant as a pair, write it as 'She gave up. ||| She quit.'"
+            )
         for number, (first, second) in enumerate(pairs, 1):
             taught.pairs.append(Record(str(number), first.text, second.text, Row(first.origin)))
         return taught
