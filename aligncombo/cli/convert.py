@@ -65,6 +65,7 @@ def convert(
     if not inputs:
         raise AligncomboError("give an input and an output, as in: convert gold.json gold.tsv")
     beside, tables_expected = Beside(), is_for_tables(output_format, output)
+    tables_expected |= bool(filtering.extend)
     entries, pairs = open_inputs(inputs, files.reading(), tables_expected, beside)
     if entries is not None:
         from aligncombo.report.progress import progress

@@ -55,6 +55,10 @@ class Filtering(Group):
         o.text("SHEET", "Obey this .xlsx, .csv or .tsv sheet's marks, and write it afresh."),
         paths.WRITTEN,
     ] = None
+    extend: Annotated[
+        Path | None,
+        o.text("MINE", "Write this synonyms file of yours as it is, and then the rules it lacks."),
+    ] = None
 
     def export(
         self, output: Path, name: str | None, replaced: "Replaced | None" = None
@@ -64,4 +68,4 @@ class Filtering(Group):
 
         least = self.min_count, self.min_groups, self.min_score
         filters = Filters.of(self.keep, self.drop, *least, self.stopwords)
-        return Export(output, name, filters, self.review, replaced)
+        return Export(output, name, filters, self.review, replaced, self.extend)

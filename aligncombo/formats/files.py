@@ -44,7 +44,7 @@ def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[Line]:
             data = io.BufferedReader(raw, _SAMPLE)
             if data.peek().startswith(b"\x1f\x8b"):
                 data = io.BufferedReader(gzip.GzipFile(fileobj=data), _SAMPLE)
-            encoding = encoding or _encoding(data.peek(), name)
+            encoding = encoding or encoding_of(data.peek(), name)
             # Where there is an LF, a lone CR may be what `paste` left between two CRLF lines.
             newline = "\n" if b"\n" in data.peek() else None
             text = io.TextIOWrapper(data, encoding, errors="surrogateescape", newline=newline)
@@ -80,7 +80,7 @@ def _split(chunk: str) -> list[str]:
     return ["".join(line.replace("\ufeff", "") for line in lines)] if pasted else lines
 
 
-def _encoding(sample: bytes, name: str) -> str:
+def encoding_of(sample: bytes, name: str) -> str:
     import chardet
 
     usual = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]

@@ -15,6 +15,7 @@ from aligncombo.formats.tables.writing import table_format, write_table
 from aligncombo.language.tokens import as_typed
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.outputs import check_outputs, holds_something
+from aligncombo.tables.extending import Extended
 from aligncombo.tables.filters import Filters
 from aligncombo.tables.handwork import refuse_handwork
 from aligncombo.tables.interchange import Interchange
@@ -51,7 +52,14 @@ class Export:
         filters: Filters,
         review: PathLike | None = None,
         replaced: Replaced | None = None,
+        extend: PathLike | None = None,
     ) -> None:
+        self.extended = Extended(extend, table_format(name, path)) if extend else None
+        if self.extended:
+            if replaced:
+                raise AligncomboError(f"with --extend, leave {path} out of the inputs")
+            name = self.extended.name
+            check_outputs([review] if review else [], [self.extended.path])
         without_suffix = {Path(path).stem: "parquet", "-": "jsonl"}
         if not (chosen := table_format(name, path) or without_suffix.get(Path(path).name)):
             raise AligncomboError(
@@ -73,11 +81,15 @@ class Export:
         store = store.rescored("evidence IS NOT NULL", model) if changes else store
         with store.opened() as db:
             self._judge(db)
+            if self.extended:
+                self.extended.leave_out_known(db)
             if self.review:
                 _write_review(store, self.review, model)
             kept = f"SELECT {FIELDS} FROM judged WHERE reason IS NULL"
             rules = store.beside.rules
-            if self.replaced:
+            if self.extended:
+                unfit = self.extended.write(db, kept, self.path, store.lang)
+            elif self.replaced:
                 unfit = self.replaced.write(db, kept, self.name, store.lang, rules)
             else:
                 unfit = write_table(db, kept, self.path, self.name, store.lang, as_typed, rules)

@@ -95,10 +95,18 @@ class Table:
         return Table(store.merge(several=bool(others)))
 
     def save(
-        self, path: PathLike, format: str | None = None, *, review: PathLike | None = None
+        self,
+        path: PathLike,
+        format: str | None = None,
+        *,
+        review: PathLike | None = None,
+        extend: PathLike | None = None,
     ) -> int:
-        """Write it as `aligncombo table` does, and give the number of entries written."""
-        return Export(path, format, self._filters, review).run(self._store).written
+        """Write it as `aligncombo table` does, and give the number of entries written.
+
+        The synonyms file `extend` is written first, byte for byte, and only what it lacks is added.
+        """
+        return Export(path, format, self._filters, review, extend=extend).run(self._store).written
 
     def to_dataframe(self) -> Any:
         """A pandas DataFrame with a row for each entry."""

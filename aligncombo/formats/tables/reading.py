@@ -69,6 +69,11 @@ def certain_format(source: Opened) -> str | None:
     return "solr" if 2 * sum(map(solr.detect, lines)) > len(lines) else None
 
 
+def text_format(source: Input) -> str:
+    """The format of a text file that is known to be a table."""
+    return certain_format(source) or _likely_format(source)
+
+
 def _likely_format(source: Input) -> str:
     first = next(filterfalse(jsonl.is_remark, source.sample), "")
     if _JSON_START.match(first):  # or its commas would make rules of it
@@ -109,7 +114,7 @@ def _read(source: Opened, name: str | None, beside: Beside) -> Iterator[Entry]:
 
 
 def _read_text(source: Input, given: str | None, beside: Beside) -> Iterator[Entry]:
-    name = given or certain_format(source) or _likely_format(source)
+    name = given or text_format(source)
     if name == "meteor":
         yield from meteor.read(source, beside)
     elif name in engine_reading.ENGINES:
