@@ -15,6 +15,7 @@ from aligncombo.documents.encoding import encoded
 from aligncombo.documents.pairs import Pair
 from aligncombo.documents.reading import Reader, Version, Versions
 from aligncombo.documents.respelling import LOOSELY, respeller
+from aligncombo.documents.rewrites import are_strangers
 from aligncombo.documents.splitting import SPLITS, Document, among
 from aligncombo.language.languages import language
 from aligncombo.language.sides import refuse_translations
@@ -158,8 +159,15 @@ def encoder_for(
 
 
 def match_texts(
-    settings: Settings, lang: str, encode: Encode | None, ours: Sequence[str], theirs: Sequence[str]
+    settings: Settings,
+    lang: str,
+    encode: Encode | None,
+    ours: Sequence[str],
+    theirs: Sequence[str],
+    is_strict: bool = False,
 ) -> list[Match]:
+    """Between two kept sentences almost any two will match. `is_strict` leaves out strangers."""
+
     def loose_pairs() -> Iterator[tuple[str, str]]:
         for a, b, _, _ in match_sentences(ours, theirs, encode, LOOSELY):
             yield " ".join(ours[a.start : a.stop]), " ".join(theirs[b.start : b.stop])
@@ -168,4 +176,12 @@ def match_texts(
         respell = respeller(settings.pipeline(lang), loose_pairs)
         ours, theirs = respell(ours), respell(theirs)
     threshold = THRESHOLD if settings.threshold is None else settings.threshold
-    return match_sentences(ours, theirs, encode, threshold)
+    found = match_sentences(ours, theirs, encode, threshold)
+    if not is_strict:
+        return found
+    texts = [
+        (" ".join(ours[a.start : a.stop]), " ".join(theirs[b.start : b.stop]))
+        for a, b, _, _ in found
+    ]
+    strangers = are_strangers(texts, lang, encode)
+    return [match for match, is_left_out in zip(found, strangers, strict=True) if not is_left_out]

@@ -116,7 +116,8 @@ def _place(
     settings: Settings, both: Versions, workers: Workers = _HERE, progress: Progress = silently
 ) -> tuple[Versions, Placing]:
     lang = both.old.lang
-    match = partial(match_texts, settings, lang, encoder_for(settings, lang, workers, progress))
+    encode = encoder_for(settings, lang, workers, progress)
+    match = partial(match_texts, settings, lang, encode, is_strict=True)
     encode_a_few = encoder_for(settings, lang, _HERE, silently)
     return both, place_sentences(both.old, both.new, match, encode_a_few)
 

@@ -12,7 +12,7 @@ from aligncombo.alignment.sentence_matching.matching import Match, match_sentenc
 from aligncombo.alignment.sentence_matching.windows import Encode
 from aligncombo.documents.lining_up import equal_items
 from aligncombo.documents.outline import Outline, is_heading, part_of
-from aligncombo.documents.rewrites import are_strangers, rewrites
+from aligncombo.documents.rewrites import rewrites
 from aligncombo.documents.sections import NEW, OLD, Sections
 from aligncombo.documents.splitting import WHOLE_KINDS, Document, among
 from aligncombo.documents.tables import TablePair, pair_tables
@@ -92,14 +92,7 @@ class _Placer:
         return Sections(*self._documents, self._held[OLD].values())
 
     def pair_running_text(self, match: Matcher) -> None:
-        """Between two kept sentences the matcher pairs almost anything, which is undone here."""
         self._pair_among((self._running[OLD], self._running[NEW]), match)
-        old = self._documents[OLD]
-        for own in self.in_order():
-            texts = " ".join(self._texts(OLD, own.source)), " ".join(self._texts(NEW, own.target))
-            is_prose = old.block_at(own.source[0]).kind not in ("code", "unread")
-            if is_prose and are_strangers(*texts, old.lang, self._encode):
-                self._drop(own)
 
     def pair_cells(self) -> None:
         """A cell goes with the cell of the same row and column, however little they share."""
@@ -232,13 +225,10 @@ class _Placer:
         for match in matches:
             rivals = {self._held[side].get(place) for side, place in _members(match)}
             for rival in filter(None, rivals):
-                self._drop(rival)
+                for side, place in _members(rival):
+                    del self._held[side][place]
             for side, place in _members(match):
                 self._held[side][place] = match
-
-    def _drop(self, match: Match) -> None:
-        for side, place in _members(match):
-            del self._held[side][place]
 
     def _has_twin(self, side: int, place: int) -> bool:
         """Whether it is paired with the same words."""

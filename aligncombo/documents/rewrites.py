@@ -43,11 +43,16 @@ def rewrites(
     return [(range(i, i + 1), range(j, j + 1)) for i, j in found]
 
 
-def are_strangers(old: str, new: str, lang: str, encode: Encode | None) -> bool:
-    """Whether they are clearly about different things. Spelling alone cannot tell."""
-    if fuzz.ratio(old, new) >= _ALIKE or not (encode or _has_vectors(lang)):
-        return False
-    return bool(_cosines([old], [new], lang, encode)[0, 0] < _UNRELATED)
+def are_strangers(pairs: Sequence[tuple[str, str]], lang: str, encode: Encode | None) -> list[bool]:
+    """Whether each is clearly about two different things. Spelling alone cannot tell."""
+    can_tell = bool(encode) or _has_vectors(lang)
+    doubtful = [both for both in pairs if can_tell and fuzz.ratio(*both) < _ALIKE]
+    # One call, since the encoder reports its progress and may share out its work.
+    texts = [text for both in doubtful for text in both]
+    known = dict(zip(texts, encode(texts), strict=True)) if encode and texts else {}
+    recall = (lambda some: np.array([known[text] for text in some])) if encode else None
+    far = {(a, b) for a, b in doubtful if _cosines([a], [b], lang, recall)[0, 0] < _UNRELATED}
+    return [both in far for both in pairs]
 
 
 def _in_order(cosines: Floats, rows: range, columns: range) -> Iterator[tuple[int, int]]:
