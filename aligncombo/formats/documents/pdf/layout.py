@@ -18,6 +18,7 @@ from aligncombo.formats.documents.plain import breaks_a_sentence
 _ENDED = re.compile(r"([.!?:;]\W*|[;,] (and|or|et|ou))$")
 _NOTE = re.compile(r"\d{1,3}(?!\d)|[*†‡]")
 _LARGER, _SMALLER = 1.12, 0.93
+_FOOT = 0.2
 _SHORT, _LONGEST_HEADING = 25, 200
 _INDENT = 18
 """In points. Lines that begin within two of these share a right margin."""
@@ -151,7 +152,14 @@ def _runs_on(paragraph: _Paragraph, following: _Paragraph) -> bool:
 
 
 def _mark_notes(paragraphs: list[_Paragraph], usual: float, page: Box) -> None:
-    """Small type at the foot of the page, from the first paragraph that begins with a number."""
+    """The page's last paragraphs that begin with a number: in small type, or called above."""
+    runs = (run for own in paragraphs for line in own.lines for run in line.runs)
+    calls = {text.strip() for text, style in runs if style.shift == "raised"}
+    for own in reversed(paragraphs):
+        if own.box.top > page.bottom + _FOOT * (page.top - page.bottom):
+            break
+        number, _, words = own.lines[0].text.partition(" ")
+        own.is_note = number in calls and words[:1].isupper() and not own.slot
     body = [own.box.bottom for own in paragraphs if own.lines[0].size > _SMALLER * usual]
     below = min([*body, (page.top + page.bottom) / 2])
     has_begun = False

@@ -19,8 +19,8 @@ from aligncombo.formats.documents.symbols import as_seen
 _SPACES, _BREAKS = {9, 32, 160}, {10, 13}
 _LINE_END_HYPHENS = {2, 0xFFFE, 0xAD}
 _LIGATURES = range(0xFB00, 0xFB07)
-_CRAMPED = re.compile(r"^\d+\.(\d+\.?)*(?=[A-ZÀ-Ý][a-zà-ÿ ])")
-"""A long number may leave no gap before its item."""
+_CRAMPED = re.compile(r"^\d+\.(\d+\.?)*(?=[A-ZÀ-Ý][a-zà-ÿ ])|^\d+(?=[A-ZÀ-Ý][a-zà-ÿ]{2})")
+"""A number may leave no gap before its item or note."""
 _BOLD = re.compile("bold|cmbx|-medi", re.I)
 _GAP = 1.2
 """A gap of this many times the letters' size parts two cells or columns."""
