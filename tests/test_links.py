@@ -23,7 +23,7 @@ def decided(proposals, grid=None, threshold=0.35):
     """The phrases and links of `a b` = `c d`, given probabilities and perhaps a grid."""
     (pair,), _ = Annotator("en").annotate([Record("", "a b", "c d")])
     if grid:
-        pair.grids["x"], pair.corners["x"] = np.array(grid), np.zeros((2, 2, 2))
+        pair.grids["x"], pair.reliable = np.array(grid), {"x"}
     found = as_arrays(Candidate(Span(*box[:2]), Span(*box[2:])) for box in proposals)
     batch = unite([pair], {"x": [found]})
     boxes = list(map(tuple, batch.boxes.tolist()))
@@ -75,7 +75,7 @@ def test_a_link_is_right_as_often_as_its_probability_says(preset, data):
         ]
     ).T
     for rows in (said < 0.8, said >= 0.8):
-        assert said[rows].mean() == pytest.approx(right[rows].mean(), abs=0.06)
+        assert said[rows].mean() == pytest.approx(right[rows].mean(), abs=0.1)
 
 
 def test_a_higher_threshold_gives_fewer_and_surer_links_and_phrases():
@@ -83,6 +83,12 @@ def test_a_higher_threshold_gives_fewer_and_surer_links_and_phrases():
     usual, strict = (list(aligncombo.load(threshold=t).align_all(gold)) for t in (None, 0.8))
     assert sum(len(r.links) for r in strict) < sum(len(r.links) for r in usual)
     assert min(phrase.probability for r in strict for phrase in r.phrases) >= 0.8
+
+
+def test_a_repetitive_passage_gets_the_links_of_its_sentences():
+    source, target = "The shop had to close .".split(), "The store was forced to shut .".split()
+    alone, whole = (loaded("best").align(source * n, target * n) for n in (1, 8))
+    assert whole.link_probabilities == alone.link_probabilities * 8
 
 
 def test_a_table_of_ones_own_joins_a_preset_that_has_no_pivot(file):

@@ -93,8 +93,7 @@ STUDENT = {"neural.rivals": True, "neural.student": True, "neural.encoder": "shi
 # On corpora that are left out, the student does best at 0.35, and at 0.25 with `cross` beside it.
 BEST = NetworkPreset(("neural",), STUDENT, 0.35)
 LARGE = NetworkPreset(("neural", "cross"), STUDENT | {"cross.rivals": True}, 0.25)
-# `neural` is less sure of translations; this threshold was chosen on XL-WA's dev splits.
-NEUTRAL_BEST = NetworkPreset(("neural",), {"neural.rivals": True}, 0.25)
+NEUTRAL_BEST = Preset(("neural",), (*NEUTRAL_FAST.groups, "CORNER"), {"neural.rivals": True})
 PAPER = Preset(("em", "pivot", "variant", "fusion", "edit"), ("POS", "CTXT", *PLAIN), {}, True)
 
 
@@ -137,7 +136,8 @@ def paper(out: Path = SHIPPED) -> None:
 
 def best(out: Path = SHIPPED) -> None:
     english_and_french(out / "best", BEST.train("en", splits.held_out_of_cross()))
-    ship(out / "best", NEUTRAL_BEST.train(NEUTRAL, splits.held_out() | {"french": splits.french()}))
+    gold = [record for corpus in splits.held_out().values() for record in corpus]
+    ship(out / "best", NEUTRAL_BEST.train(NEUTRAL, gold + splits.french()))
 
 
 def large(out: Path = SHIPPED) -> None:

@@ -99,13 +99,14 @@ def reassembled(batch: Batch, parts: Sequence[Part], pairs: Sequence[Pair]) -> B
 
 
 def _share_cells(part: Part, whole: Pair) -> None:
-    """Put the part's grids and corners in their places in those of the whole pair."""
-    (top, left), size = part.starts, (len(whole.source), len(whole.target))
-    for own, shared in (part.pair.grids, whole.grids), (part.pair.corners, whole.corners):
-        for name, cells in own.items():
-            if name not in shared:
-                shared[name] = np.zeros(size + cells.shape[2:], np.float32)
-            shared[name][top : top + cells.shape[0], left : left + cells.shape[1]] = cells
+    """Put the part's reliable grids in their places in those of the whole pair."""
+    top, left = part.starts
+    for name in part.pair.reliable:
+        if name not in whole.grids:
+            whole.grids[name] = np.zeros((len(whole.source), len(whole.target)), np.float32)
+        grid = part.pair.grids[name]
+        whole.grids[name][top : top + grid.shape[0], left : left + grid.shape[1]] = grid
+    whole.reliable |= part.pair.reliable
 
 
 def _matching_sentences(source: Words, target: Words) -> list[Box]:

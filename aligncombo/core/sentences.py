@@ -84,3 +84,5 @@ class Pair:
     grids: "dict[str, NDArray[np.float32]]" = field(default_factory=dict)
     memo: dict[object, Any] = field(default_factory=dict)
     corners: "dict[str, NDArray[np.float32]]" = field(default_factory=dict)
+    reliable: set[str] = field(default_factory=set)
+    """The aligners whose grids learned from gold of this kind, and so help to choose the links."""

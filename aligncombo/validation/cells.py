@@ -70,11 +70,11 @@ class Cells:
 
 
 def networks(batch: Batch) -> Mask:
-    """Pairs × aligners: which left both a grid and corners, as one does that learned from gold."""
+    """Pairs × aligners: which left a reliable grid."""
     found = np.zeros((len(batch.pairs), len(batch.aligners)), bool)
     for owner, pair in enumerate(batch.pairs):
-        if pair.corners:
-            found[owner] = [name in pair.corners and name in pair.grids for name in batch.aligners]
+        if pair.reliable:
+            found[owner] = [name in pair.reliable for name in batch.aligners]
     return found
 
 

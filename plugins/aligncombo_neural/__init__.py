@@ -11,6 +11,8 @@ REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 SHIPPED = Path(__file__).parent / "data" / "weights.npz"
 STUDENT = SHIPPED.with_name("student.npz")
 _ADVICE = "Pass it as --set neural.encoder=FOLDER; or use --preset fast, which needs no download"
+_TAUGHT_LANGUAGES = "en", "fr"
+"""In others, and in translations, its probabilities cannot be taken at their word."""
 RIVAL_THRESHOLDS = (0.3, 0.6, 0.18, 0.75, 0.08, 0.9)
 
 
@@ -110,6 +112,8 @@ class Neural(Aligner):
         for pair, logits in zip(pairs, found, strict=True):
             pair.corners[self.name] = logits[..., 1:]
             pair.grids[self.name] = grid = 1 / (1 + np.exp(-logits[..., 0].clip(-30, 30)))
+            if self.lang in _TAUGHT_LANGUAGES:
+                pair.reliable.add(self.name)
             yield sdk.candidates_from_grid(grid, thresholds)
 
 

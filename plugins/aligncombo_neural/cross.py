@@ -56,6 +56,7 @@ class Cross(Aligner):
             pair.corners[self.name] = logits[..., 1:]
             probabilities = 1 / (1 + np.exp(-logits.clip(-30, 30)))
             pair.grids[self.name] = grid = probabilities[..., 0]
+            pair.reliable.add(self.name)
             if self.options["rivals"]:
                 atoms = sdk.candidates_from_grid(grid, (threshold, *RIVAL_THRESHOLDS))
                 yield with_span_pairs(atoms, probabilities, threshold)
