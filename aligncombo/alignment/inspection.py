@@ -78,12 +78,12 @@ def _inspect(
     found = [Inspected(as_record(result)) for result in results]
     cells = Cells(batch)
     of_links = cells.probabilities(chances)
-    for pair, own in zip(found, cells.by_pair(of_links >= LEAST_SHOWN, of_links), strict=True):
-        pair.chances = own
+    for pair, links in zip(found, cells.by_pair(of_links >= LEAST_SHOWN, of_links), strict=True):
+        pair.chances = links
     for threshold in THRESHOLDS if is_gold else ():
         linked = cells.highest(choose(batch, chances, threshold)) > 0
-        for pair, own in zip(found, cells.by_pair(linked, of_links), strict=True):
-            pair.by_threshold[threshold] = tuple(own)
+        for pair, links in zip(found, cells.by_pair(linked, of_links), strict=True):
+            pair.by_threshold[threshold] = tuple(links)
     likely = ~batch.identical & (kept | (chances >= LEAST_SHOWN))
     in_gold = _in_gold(batch, records) if is_gold else np.zeros(len(batch), bool)
     rows = np.flatnonzero(likely | in_gold)

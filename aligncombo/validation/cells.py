@@ -43,7 +43,7 @@ class Cells:
         total = np.bincount(self.places, of_proposals[self._rows], len(self._owners))
         found = np.where(
             np.isnan(self._network_logits),
-            _calibrated(_logit(total), *_OF_PROPOSALS),
+            _calibrated(_logit(total.astype(float)), *_OF_PROPOSALS),
             _calibrated(np.nan_to_num(self._network_logits), *_OF_NETWORKS),
         )
         return np.maximum(np.minimum(found, _VETO * total), self.highest(of_proposals))

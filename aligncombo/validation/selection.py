@@ -29,7 +29,8 @@ def choose(batch: Batch, probabilities: Floats, threshold: float) -> Mask:
     """Which proposals give their links."""
     worth, sizes = probabilities, np.zeros(len(batch), np.int64)
     wanted = probabilities >= threshold
-    if (is_judged := networks(batch).any(1)[batch.owners]).any():
+    is_judged = np.asarray(networks(batch).any(1))[batch.owners]
+    if is_judged.any():
         worth = np.where(is_judged, _worth(batch, probabilities, threshold), worth)
         wanted = np.where(is_judged, worth > 0, wanted)
         # From small to large, so that a phrase is weighed against the best choice inside it.
