@@ -4,9 +4,10 @@ import re
 
 LABEL = re.compile(
     r"([•◦▪▫■●○‣⁃∙·➢*–—-]"
-    r"|(?P<number>\(?(\d{1,3}|[a-zA-Z]|[ivx]+|[IVX]+)[.)]|\d{1,2}(\.\d{1,2})+\.?))(?=\s|$)"
+    r"|(?P<number>\(?((?!(19|20)\d\d)\d{1,4}|[a-zA-Z]|[ivx]+|[IVX]+)[.)]"
+    r"|\d{1,2}(\.\d{1,2})+\.?))(?=\s|$)"
 )
-"""A bullet or a number that was typed, or printed, before an item."""
+"""A bullet or a number that was typed, or printed, before an item. A year is none."""
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
