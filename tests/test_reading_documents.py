@@ -321,6 +321,20 @@ def test_a_value_that_moves_to_the_next_column_of_a_pdf(file):
         assert prose.blocks[-1].cell[3:5] == ("A", header)
 
 
+def test_a_pdfs_table_runs_on_into_the_next_page(file):
+    first, second = (
+        lines("Drug", y=300) + lines("Dose", x=200, y=300),
+        lines("A") + lines("5", x=200),
+    )
+    assert read_prose(file("a.pdf", pdf(first, second))).blocks[-1].cell[:5] == (
+        0,
+        1,
+        1,
+        "A",
+        "Dose",
+    )
+
+
 def test_bad_files_are_named(file):
     Image.new("RGB", (50, 50)).save(scan := Path(file("scan.pdf", "")))
     with zipfile.ZipFile("sheet.docx", "w") as archive:

@@ -63,13 +63,15 @@ def _leading(lines: list[Line]) -> float:
 
 def _flow(pages: list[Page], usual: float, leading: float) -> Iterator[_Paragraph | Draft]:
     """A paragraph that runs on into the next column or page is extended after it was given."""
-    last = None
-    for page in pages:
-        paragraphs, figures = _paragraphs(page.lines, leading), page.figures[::-1]
-        for number, slot in slots_of([own.box for own in paragraphs]).items():
-            paragraphs[number].slot = slot
+    paged = [(page, _paragraphs(page.lines, leading)) for page in pages]
+    for page, paragraphs in paged:
+        _mark_cells(paragraphs)
         _mark_notes(paragraphs, usual, page.box)
-        is_first = True
+    # With the notes out of the way, a table may run on into the next page.
+    _mark_cells([own for _, paragraphs in paged for own in paragraphs if not own.is_note])
+    last = None
+    for page, paragraphs in paged:
+        figures, is_first = page.figures[::-1], True
         for own in paragraphs:
             while figures and figures[-1].top > own.box.top and not own.slot:
                 yield unread(*figures.pop()[1:])
@@ -149,6 +151,11 @@ def _runs_on(paragraph: _Paragraph, following: _Paragraph) -> bool:
         return False
     is_open = paragraph.is_full and len(last.text) > _SHORT and not _ENDED.search(last.text)
     return not LABEL.match(line.text) and (is_open or breaks_a_sentence(last.text, line.text))
+
+
+def _mark_cells(paragraphs: list[_Paragraph]) -> None:
+    for number, slot in slots_of([own.box for own in paragraphs]).items():
+        paragraphs[number].slot = slot
 
 
 def _mark_notes(paragraphs: list[_Paragraph], usual: float, page: Box) -> None:

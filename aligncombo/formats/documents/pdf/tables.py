@@ -10,7 +10,7 @@ _TALLEST = 200
 
 
 def slots_of(boxes: Sequence[Box]) -> dict[int, Slot]:
-    """The cell of each of a page's paragraphs that is in one, by its number."""
+    """The cell of each paragraph that is in one, by its number."""
     rows: list[list[int]] = []
     for number, box in enumerate(boxes):
         if number and _is_beside(boxes[number - 1], box):
