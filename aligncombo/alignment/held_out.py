@@ -90,7 +90,7 @@ def propose_all(aligner: Aligner, pairs: Sequence[Pair]) -> Proposed:
 def fit_on_gold(aligner: Aligner, pairs: Sequence[Pair], gold: Sequence[Record]) -> None:
     """Only copies of the pairs carry the gold, so that `propose` can never read it."""
     examples = [
-        replace(pair, gold=record.links, grids={}, corners={}, memo={})
+        replace(pair, gold=record.links, grids={}, corners={}, cosines={}, memo={})
         for pair, record in zip(pairs, gold, strict=True)
         if pair.source.tokens and pair.target.tokens
     ]

@@ -72,8 +72,9 @@ class Pair:
 
     An aligner may leave its link probabilities, source × target, in `grids` under its own name:
     the validator's LINK features then read them. Likewise `corners`, for the CORNER features, are
-    source × target × 2: the logits that a phrase pair starts, and ends, at each cell. `memo` keeps
-    what plugins work out once a pair.
+    source × target × 2: the logits that a phrase pair starts, and ends, at each cell. `cosines` are
+    layers × source × target: how alike an encoder finds the words. `memo` keeps what plugins work
+    out once a pair.
     """
 
     source: Sentence
@@ -86,3 +87,4 @@ class Pair:
     corners: "dict[str, NDArray[np.float32]]" = field(default_factory=dict)
     reliable: set[str] = field(default_factory=set)
     """The aligners whose grids learned from gold of this kind, and so help to choose the links."""
+    cosines: "dict[str, NDArray[np.float32]]" = field(default_factory=dict)

@@ -5,7 +5,7 @@ import math
 import re
 import zlib
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from aligncombo.core.arrays import Floats32
 from aligncombo.core.errors import AligncomboError
 from aligncombo.encoders import compact
 from aligncombo.encoders.hub import FILES, fetched
+from aligncombo.encoders.trimming import trimmed
 
 SHIPPED = "shipped"
 
@@ -26,7 +27,9 @@ class Checkpoint:
     commit: str | None = None
     """The commit that `revision` led to, if the files are from the hub."""
 
-    def __init__(self, name: str, revision: str = "main", advice: str = "") -> None:
+    def __init__(
+        self, name: str, revision: str = "main", advice: str = "", layers: int | None = None
+    ) -> None:
         self.name = name
         self._compact = compact.Weights(compact.FOLDER) if name == SHIPPED else None
         if self._compact:
@@ -34,7 +37,8 @@ class Checkpoint:
             return
         self.folder = Path(name)
         if not self.folder.is_dir():
-            self.folder = fetched(name, revision, advice)
+            fetch = fetched if layers is None else partial(trimmed, layers=layers)
+            self.folder = fetch(name, revision, advice)
             self.commit = self.folder.name
         for file in (file for file in FILES if not (self.folder / file).is_file()):
             raise AligncomboError(f"{name} has no {file}; an encoder needs {', '.join(FILES)}")
@@ -84,7 +88,13 @@ class Checkpoint:
         """These rows of the table of piece vectors. No others are read."""
         if self._compact:
             return self._compact.piece_vectors(ids)
+        if compact.PIECE_VECTORS not in self.weights:
+            return compact.unpacked(self._packed_pieces[np.asarray(ids)])
         return self.weights[compact.PIECE_VECTORS][np.asarray(ids)]
+
+    @cached_property
+    def _packed_pieces(self) -> Any:
+        return np.load(self.folder / compact.PIECES, "r").view(np.ndarray)
 
     def unreadable(self, text: str) -> list[str]:
         """The runs of letters in a script that was cut from the encoder."""

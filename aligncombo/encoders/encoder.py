@@ -24,11 +24,12 @@ _SEGMENTS = "embeddings.token_type_embeddings.weight"
 class Encoder(Checkpoint):
     """A BERT, RoBERTa, XLM-R, CamemBERT or DeBERTa-v3, run where `--device` says, without torch.
 
-        encoder = Encoder("sentence-transformers/LaBSE").using(taps=(6,))
+        encoder = Encoder("sentence-transformers/LaBSE", layers=6).using(taps=(6,))
         (vectors,) = encoder([encoder.tokenizer.encode("A red car").ids])
 
     `name` is on the model hub, a folder, or `shipped`: a compact multilingual MiniLM for English
-    and French. `advice` ends the error if it cannot be fetched.
+    and French. `advice` ends the error if it cannot be fetched. With `layers`, only that many
+    are fetched, and the piece vectors are kept in six bits.
     """
 
     _setup = Setup()

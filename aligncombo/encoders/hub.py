@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,16 +16,67 @@ _BUSY = (429, 500, 502, 503, 504)
 _PAUSES = (1, 3, 9)
 
 
+class Remote:
+    """An encoder's files on the hub."""
+
+    def __init__(self, name: str, revision: str) -> None:
+        import huggingface_hub as hub
+
+        self.name, self.revision = name, revision
+        self._urls = {file: hub.hf_hub_url(name, file, revision=revision) for file in FILES}
+        try:
+            self.token = hub.get_token() or False
+        except OSError:  # it is kept in the home, which may be unreadable
+            self.token = False
+
+    def metadata(self) -> Any:
+        """The weights' `size` and `commit_hash`."""
+        import huggingface_hub as hub
+
+        url, timeout = self._urls[FILES[-1]], hub.constants.HF_HUB_ETAG_TIMEOUT
+        return _patiently(partial(hub.get_hf_file_metadata, url, token=self.token, timeout=timeout))
+
+    def read(self, file: str, part: range | None = None) -> bytes:
+        from huggingface_hub import constants, utils
+
+        headers = utils.build_hf_headers(token=self.token)
+        if part:
+            headers["Range"] = f"bytes={part.start}-{part.stop - 1}"
+
+        def request() -> bytes:
+            timeout = constants.HF_HUB_DOWNLOAD_TIMEOUT
+            response = utils.get_session().get(self._urls[file], headers=headers, timeout=timeout)
+            utils.hf_raise_for_status(response)
+            if part and len(response.content) != len(part):
+                raise ConnectionError("the hub sent other bytes than were asked for")
+            return bytes(response.content)
+
+        return bytes(_patiently(request))
+
+
 def fetched(name: str, revision: str, advice: str) -> Path:
     from huggingface_hub.constants import HF_HUB_CACHE
 
+    if folder := found_in_cache(name, revision):
+        return folder
     shared = Path(HF_HUB_CACHE)
-    for cache in (shared, cache_folder() / "encoders"):
-        if folder := _cached(name, revision, cache):
-            return folder
     cache = shared if can_write(shared) else writable_cache() / "encoders"
-    try:
+    with failing(name, advice):
         return _cached(name, revision, cache) or _download(name, revision, cache)
+
+
+def found_in_cache(name: str, revision: str) -> Path | None:
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    own = cache_folder() / "encoders"
+    return _cached(name, revision, Path(HF_HUB_CACHE)) or _cached(name, revision, own)
+
+
+@contextmanager
+def failing(name: str, advice: str) -> Iterator[None]:
+    """Whatever stops a download, the user learns what can stand in."""
+    try:
+        yield
     except Exception as error:
         raise AligncomboError(
             f"the encoder {name} is not in the cache and cannot be fetched "
@@ -46,17 +98,10 @@ def _download(name: str, revision: str, cache: Path) -> Path:
     """The hub's client writes to a temporary name, so a cut download leaves no broken file."""
     import huggingface_hub as hub
 
-    try:
-        token = hub.get_token() or False
-    except OSError:  # it is kept in the home, which may be unreadable
-        token = False
     if not can_write(Path(hub.constants.HF_XET_CACHE)):
         hub.constants.HF_HUB_DISABLE_XET = True  # plain HTTP needs no folder of its own
-    url = hub.hf_hub_url(name, FILES[-1], revision=revision)
-    timeout = hub.constants.HF_HUB_ETAG_TIMEOUT
-    size = (
-        _patiently(partial(hub.get_hf_file_metadata, url, token=token, timeout=timeout)).size or 0
-    )
+    remote = Remote(name, revision)
+    size, token = remote.metadata().size or 0, remote.token
     print(f"Fetching the encoder {name} ({size / 1e6:.0f} MB), once", file=sys.stderr)
     fetch = partial(hub.hf_hub_download, name, revision=revision, cache_dir=cache, token=token)
     paths = [_patiently(partial(fetch, file)) for file in FILES]

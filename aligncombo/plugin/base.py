@@ -10,7 +10,7 @@ from aligncombo.core.spans import Candidate, Proposal
 if TYPE_CHECKING:
     from aligncombo.plugin.batch import Batch, Column
 
-OFFERS = ("grid", "corners", "vectors", "abbreviations", "translations")
+OFFERS = ("grid", "corners", "cosines", "vectors", "abbreviations", "translations")
 
 
 class Component:
@@ -70,6 +70,7 @@ class Aligner(Component):
 
     - `grid`: its link probabilities, in `pair.grids`.
     - `corners`: where it thinks that phrases start and end, in `pair.corners`.
+    - `cosines`: how alike its encoder finds the words, in `pair.cosines`.
     - `vectors`: it reads words with an encoder, so edits and tables may take the time for one too.
     - `abbreviations`: its candidates are short and long forms, so `table` runs it beside any model.
     - `translations`: its `fit` learns from a bitext, so `pivot` may align with it.
