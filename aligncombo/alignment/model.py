@@ -138,7 +138,8 @@ class Model:
         self, records: list[Record], skip: bool, edits: bool = False
     ) -> tuple[list[Result], Notes]:
         with no_collection():
-            pairs, notes = self.annotator.annotate(records, skip)
+            # A changed tag is an edit too.
+            pairs, notes = self.annotator.annotate(records, skip, hide_markup=not edits)
             results = self.decide(pairs).results
         for record, result in zip(records, results, strict=True):
             result.row = record.as_row()

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from aligncombo.core.errors import AligncomboError, BadRow, unknown
-from aligncombo.core.records import Record, Text
+from aligncombo.core.records import Record, Spaced, Text
 from aligncombo.core.sentences import MAX_CHARACTERS, MAX_TOKENS, Pair, Sentence
 from aligncombo.language.languages import language
 from aligncombo.language.stems import stemmer
 from aligncombo.language.tokens import tokenize
+from aligncombo.language.unmarking import Unmarked
 
 LAYERS = ("stems", "tags", "lemmas", "parses")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]{4}")
@@ -31,11 +32,12 @@ class Annotator:
         self._of_targets = Annotator(target_lang, self._layers) if target_lang else None
 
     def annotate(
-        self, records: Sequence[Record], skip: bool = False
+        self, records: Sequence[Record], skip: bool = False, hide_markup: bool = False
     ) -> tuple[list[Pair], list[tuple[str, str]]]:
         """A pair for each record, and warnings as (kind, message).
 
-        With `skip`, a bad row or a pair past the limit comes back empty.
+        With `skip`, a bad row or a pair past the limit comes back empty. With `hide_markup`,
+        the tags of raw text give no tokens.
         """
         sentences: dict[Text, Sentence] = {}
         # The same text is another sentence in another language.
@@ -45,8 +47,8 @@ class Annotator:
             try:
                 if record.row.problem:
                     raise AligncomboError(record.row.problem)
-                source = self._sentence(record.source, sentences)
-                target = of_targets._sentence(record.target, targets)
+                source = self._sentence(record.source, sentences, hide_markup)
+                target = of_targets._sentence(record.target, targets, hide_markup)
             except AligncomboError as error:
                 if not skip:
                     raise BadRow(f"{record.place}: {error}") from None
@@ -67,7 +69,9 @@ class Annotator:
         self._add_layers(found)
         return found
 
-    def _sentence(self, text: Text, known: dict[Text, Sentence]) -> Sentence:
+    def _sentence(
+        self, text: Text, known: dict[Text, Sentence], hide_markup: bool = False
+    ) -> Sentence:
         if text not in known:
             size = len(text) if isinstance(text, str) else sum(map(len, text))
             if size > MAX_CHARACTERS:
@@ -75,7 +79,10 @@ class Annotator:
                     f"a sentence has {size:,} characters, past the limit of "
                     f"{MAX_TOKENS:,} tokens and {MAX_CHARACTERS:,} characters; split it"
                 )
-            sentence = tokenize(text, self._language)
+            if hide_markup and isinstance(text, str) and not isinstance(text, Spaced):
+                sentence = Unmarked(text).tokenized(self._language)
+            else:
+                sentence = tokenize(text, self._language)
             if len(sentence) > MAX_TOKENS:
                 raise AligncomboError(
                     f"a sentence has {len(sentence):,} tokens, past the limit of {MAX_TOKENS:,}; "
