@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     )
     from aligncombo.generation.training import evaluate_rankers, train_rankers
     from aligncombo.pairing import pair
+    from aligncombo.projection.projecting import project
+    from aligncombo.projection.results import Projection
     from aligncombo.recognition.recognizer import Recognizer, Verdict, load_recognizer
     from aligncombo.recognition.training import train_recognizer
     from aligncombo.report.comparison import compare
@@ -61,6 +63,7 @@ __all__ = [
     "Paraphrases",
     "Phrase",
     "Pipeline",
+    "Projection",
     "Recognizer",
     "Result",
     "Row",
@@ -82,6 +85,7 @@ __all__ = [
     "load_table",
     "pair",
     "pivot_table",
+    "project",
     "run_experiment",
     "stats",
     "to_dataframe",
@@ -100,6 +104,8 @@ _HOMES = {
     "diff": "documents.diffing",
     "Pair": "documents.pairs",
     "pair": "pairing",
+    "project": "projection.projecting",
+    "Projection": "projection.results",
     "Paraphrase": "generation.paraphraser",
     "Paraphraser": "generation.paraphraser",
     "Paraphrases": "generation.paraphraser",

@@ -26,6 +26,7 @@ from aligncombo.cli import (
     paraphrase,
     pivot,
     plugins,
+    project,
     recognize,
     stats,
     table,
@@ -46,7 +47,14 @@ app = typer.Typer(
 )
 EXTENDING = "Evaluate, train and extend"
 JOBS: dict[str, list[Callable[..., None]]] = {
-    "Start from text": [pair.pair, diff.diff, align.align, combine.combine, stats.stats],
+    "Start from text": [
+        pair.pair,
+        diff.diff,
+        align.align,
+        project.project,
+        combine.combine,
+        stats.stats,
+    ],
     "Make paraphrase tables": [table.table, pivot.pivot, lookup.lookup, convert.convert],
     "Make gold": [annotate.annotate, view.view, agreement.agreement],
     EXTENDING: [evaluate.evaluate, train.train, experiment.experiment],

@@ -29,7 +29,7 @@ def text(metavar: str, help: str, *names: str) -> object:
     return Option(*names, metavar=metavar, help=help, show_default=False)
 
 
-_TAKE_TRANSLATIONS = ("align", "combine", "evaluate", "train", "view", "stats")
+_TAKE_TRANSLATIONS = ("align", "project", "combine", "evaluate", "train", "view", "stats")
 
 
 def _checked_lang(context: Context, lang: str | None) -> str | None:
@@ -82,7 +82,7 @@ InputFormat = Annotated[
     text(
         "F",
         "The input's format, if it is not told right: tsv, csv, bars, jsonl, groups, lines, "
-        "jacana, multimwa, giza, yawat, rte, pharaoh or naacl.",
+        "tmx, xliff, conll, jacana, multimwa, giza, yawat, rte, pharaoh or naacl.",
     ),
 ]
 OnError = Annotated[Errors, Option(help="On a bad row: stop, or give it an empty result.")]

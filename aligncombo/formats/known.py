@@ -4,7 +4,19 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TextIO
 
 from aligncombo.core.records import Record
-from aligncombo.formats import bars, giza, jacana, jsonl, multimwa, naacl, pharaoh, rte, yawat
+from aligncombo.formats import (
+    bars,
+    giza,
+    jacana,
+    jsonl,
+    multimwa,
+    naacl,
+    pharaoh,
+    rte,
+    tmx,
+    xliff,
+    yawat,
+)
 from aligncombo.formats.files import Input
 
 
@@ -12,7 +24,8 @@ class Format(NamedTuple):
     """`read` takes the input, and then what the format `holds` calls for.
 
     For text, that is the number that links count from. For JSON, it is an `Objects`. For links,
-    it is their sentences and then that number. `suffixes` are those beside the format's own name.
+    it is their sentences and then that number. For languages, it is those that `--columns` chose.
+    `suffixes` are those beside the format's own name.
     """
 
     detect: Callable[[Input], bool]
@@ -26,6 +39,8 @@ class Format(NamedTuple):
 FORMATS = {
     "yawat": Format(yawat.detect, yawat.read, suffixes=(".aln", ".crp")),  # written as two files
     "giza": Format(giza.detect, giza.read_parts, giza.write, suffixes=(".a3",)),
+    "tmx": Format(tmx.detect, tmx.read, holds="languages"),
+    "xliff": Format(xliff.detect, xliff.read),
     "rte": Format(rte.detect, rte.read),
     "jacana": Format(jacana.detect, jacana.read, jacana.write, "JSON", (".json",)),
     "jsonl": Format(jsonl.detect, jsonl.read, holds="JSON"),  # written with the user's columns

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from aligncombo.core.errors import AligncomboError, unknown, warn
 from aligncombo.core.records import Record
-from aligncombo.formats import columns, giza, groups, naacl, parallel, yawat
+from aligncombo.formats import columns, conll, giza, groups, naacl, parallel, yawat
 from aligncombo.formats.editor_rows import is_draft
 from aligncombo.formats.files import Input, name_of
 from aligncombo.formats.headers import Headed
@@ -19,9 +19,10 @@ from aligncombo.formats.sheets import Sheet
 from aligncombo.storage.files import PathLike
 
 _JSON = [name for name, own in FORMATS.items() if own.holds == "JSON"]
+_WITH_NAMES = [name for name, own in FORMATS.items() if own.holds in ("JSON", "languages")]
 _LINKS_ONLY = [name for name, own in FORMATS.items() if own.holds == "links"]
 _SHEETS = ("tsv", "csv", "xlsx", "rows-parquet")
-INPUT_FORMATS = (*_SHEETS, "groups", "lines", *FORMATS)
+INPUT_FORMATS = (*_SHEETS, "groups", "lines", "conll", *FORMATS)
 
 
 @dataclass(frozen=True)
@@ -102,9 +103,13 @@ def _records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[Recor
     sources = [
         p if isinstance(p, Opened) else open_input(p, how.encoding, how.sheet) for p in paths
     ]
+    texts = [source for source in sources if isinstance(source, Input)]
+    is_open = not (how.format or how.chosen or how.labelled or how.sentences)
+    if how.format == "conll" or (is_open and texts and conll.detect(texts[0])):
+        yield from conll.read(texts)
+        return
     found = [(source, *_identify(source, how)) for source in sources]
     kinds = {kind for _, kind, _ in found}
-    texts = [source for source in sources if isinstance(source, Input)]
     if "lines" in kinds and kinds - {"lines", "empty"} and len(sources) > 1:
         told = ", ".join(f"{source.name} as {kind}" for source, kind, _ in found)
         raise AligncomboError(
@@ -150,10 +155,10 @@ def _identify(source: Opened, how: Reading) -> tuple[str, Layout | None]:
         blank_links = "pharaoh" if source.head else "naacl"
         return kind if kind in _LINKS_ONLY else blank_links if how.sentences else "empty", None
     elif not kind:
-        possible = _JSON if how.columns else FORMATS
+        possible = _WITH_NAMES if how.columns else FORMATS
         kind = next((name for name in possible if FORMATS[name].detect(source)), None)
     if kind and kind not in ("groups", *_SHEETS):
-        if how.chosen and kind not in _JSON:
+        if how.chosen and kind not in _WITH_NAMES:
             raise AligncomboError(
                 f"--columns and --id-column are for sheets and JSON, not for {kind}"
             )
@@ -195,6 +200,8 @@ def _read_text(source: Input, kind: str, how: Reading) -> Iterator[Record]:
     read, base = FORMATS[kind].read, int(how.one_based)
     if kind in _JSON:
         return read(source, Objects(base, how.chosen))
+    if kind in _WITH_NAMES:
+        return read(source, how.chosen)
     if kind not in _LINKS_ONLY:
         return read(source, base)
     if how.sentences is None:

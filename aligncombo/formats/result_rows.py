@@ -63,6 +63,7 @@ _NESTED = {
         _edits_text,
     ),
     "unaligned": _Nested("STRUCT(source VARCHAR[], target VARCHAR[])", _unaligned_text),
+    "target_tags": _Nested("VARCHAR[]", " ".join),
     "changes": _Nested("VARCHAR[]", ", ".join),
     "paraphrases": _Nested(
         "STRUCT(text VARCHAR, score DOUBLE)[]", lambda found: " | ".join(p["text"] for p in found)

@@ -10,6 +10,7 @@ from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.records import Record, as_line
 from aligncombo.language.languages import DEFAULT, function_words, known_languages
 from aligncombo.language.sides import Sides
+from aligncombo.language.unmarking import Unmarked
 
 _SAMPLED_ROWS = 200
 _SAMPLED_CHARACTERS = 20_000
@@ -56,6 +57,9 @@ def language_of_pairs(
     first = list(islice(records, _SAMPLED_ROWS))
     if isinstance(records, Iterator):
         records = chain(first, records)
+    declared = {record.languages for record in first}
+    if translations and len(declared) == 1 and (both := declared.pop()):
+        return both, records
     sources, targets = [as_line(r.source) for r in first], [as_line(r.target) for r in first]
     tell = language_of if translations else one_language_of
     return announced(str(tell(sources, targets))), records
@@ -66,7 +70,7 @@ def _sample(texts: Iterable[str]) -> list[str]:
     words: list[str] = []
     room = _SAMPLED_CHARACTERS
     for text in texts:
-        words += _WORD.findall(text[:room].lower())
+        words += _WORD.findall(Unmarked(text[:room]).text.lower())
         room -= len(text)
         if room <= 0:
             break
