@@ -43,11 +43,11 @@ def _derived(lang: str) -> list[Record]:
     good = list(without_test_text(good))  # now, since a spoilt copy would not be recognised
     copies = [replace(record, target=record.source) for record in good]
     bad = [
-        replace(record, target=rng.choice(spoilt))
+        replace(record, target=rng.choice(options))
         for record in sample(good, 3000, rng) + sample(copies, 1000, rng)
-        if (spoilt := list(_spoilt(record, lang, rng)))
+        if (options := list(spoilt(record, lang, rng)))
     ]
-    bad += sample(_near_misses(lang), 1800, rng)
+    bad += sample(near_misses(lang), 1800, rng)
     bad += [replace(a, target=b.target) for a, b in pairwise(good[::12])]
     return [
         Record("", record.source, record.target, label=label)
@@ -56,7 +56,7 @@ def _derived(lang: str) -> list[Record]:
     ]
 
 
-def _spoilt(record: Record, lang: str, rng: random.Random) -> Iterator[str]:
+def spoilt(record: Record, lang: str, rng: random.Random) -> Iterator[str]:
     """The target with another number, a negation, another name, or two names exchanged."""
     source, text = str(record.source), str(record.target)
     if (number := re.search(r"\d+", text)) and number[0] in source:
@@ -73,7 +73,7 @@ def _spoilt(record: Record, lang: str, rng: random.Random) -> Iterator[str]:
             yield text[: a.start()] + b[0] + between + a[0] + text[b.end() :]
 
 
-def _near_misses(lang: str) -> Iterator[Record]:
+def near_misses(lang: str) -> Iterator[Record]:
     """Tatoeba's neighbours that differ in content words which no lexicon relates."""
     meanings = defaultdict(set)
     for record in corpora.tatoeba():

@@ -46,15 +46,20 @@ class Encoder(Checkpoint):
         other._check()
         return other
 
-    def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Floats32]:
+    def __call__(
+        self, sequences: Sequence[Sequence[int]], added: Sequence[Floats32] | None = None
+    ) -> list[Floats32]:
         """For each sequence of ids, pieces × (taps × width); or, with `classify`, its logits.
 
         The ids include the tokenizer's marks. No result depends on the other sequences.
+        `added` has, for each sequence, pieces × width to add to its pieces' vectors.
         """
-        found = dict(self.stream(sequences))
+        found = dict(self.stream(sequences, added))
         return [found[k] for k in range(len(sequences))]
 
-    def stream(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[int, Floats32]]:
+    def stream(
+        self, sequences: Sequence[Sequence[int]], added: Sequence[Floats32] | None = None
+    ) -> Iterator[tuple[int, Floats32]]:
         """Each sequence's index and result, in any order, so that they need not all be held."""
         network, by_length = self._network, defaultdict(list)
         for k, ids in enumerate(sequences):
@@ -68,6 +73,8 @@ class Encoder(Checkpoint):
                 if self.is_deberta:
                     inputs = transformer.relative_places(self.config, len(batch), length)
                 pieces = self.embedded([sequences[k] for k in batch])
+                if added is not None:
+                    pieces = pieces + np.stack([added[k] for k in batch])
                 yield from zip(batch, network(pieces=pieces, **inputs), strict=True)
 
     def embedded(self, ids: ArrayLike) -> Floats32:

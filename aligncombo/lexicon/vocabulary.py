@@ -46,6 +46,14 @@ class Vocabulary:
         """For each row of weights over the words, the weighted sum of their vectors."""
         return self._vectors.sums(weights[:, np.flatnonzero(self.has_vector)])
 
+    def directions(self, words: Sequence[str]) -> Floats32:
+        """Each word's vector at length one; zeros for a word that has none."""
+        own = self._vectors
+        listed = (self.words[row] if (row := self.row(word)) >= 0 else "" for word in words)
+        rows = np.array([own.rows.get(word, -1) for word in listed], int)
+        found = own.vectors[rows].astype(np.float32) * (rows >= 0)[:, None]
+        return found / np.linalg.norm(found, axis=1, keepdims=True).clip(1e-9)
+
     def antonyms(self) -> Iterator[tuple[str, str, float]]:
         """The words whose senses are opposed, both ways round."""
         opposed = (self.senses @ hierarchy().opposites @ self.senses.T).tocoo()

@@ -1,0 +1,1 @@
+"""Teaches the judge of meaning: `python -m training.judge`."""
