@@ -4,6 +4,9 @@ from typing import Any, NamedTuple
 
 from aligncombo.core.spans import Span
 
+THRESHOLD = 0.5
+"""The least probability of the same meaning at which a rewording is taken to be harmless."""
+
 
 class Edit(NamedTuple):
     """Words that were inserted, deleted, replaced or moved.

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from aligncombo.core.sentences import Pair, Sentence
-from aligncombo.generation.checking import changes_a_fact, faults
+from aligncombo.generation.checking import faults
 from aligncombo.generation.edits import Edit, apply
 from aligncombo.generation.reading import wording
 from aligncombo.generation.shapes import Shape
 from aligncombo.generation.source import Source
 from aligncombo.generation.weights import Weights
 from aligncombo.language.tokens import tokenize
+from aligncombo.meaning.finding import plainly_differ
 
 _SAMENESS = 0.1
 """What a candidate loses if all its changes are in a better one."""
@@ -46,7 +47,7 @@ def candidates(
         best = max(waiting, key=lambda own: own.score - _SAMENESS * shared[own.text])
         waiting.remove(best)
         pair = Pair(sentence, tokenize(best.text, source.language))
-        if faults(pair.target, lang) > old_faults or changes_a_fact(pair, lang):
+        if faults(pair.target, lang) > old_faults or plainly_differ(pair, lang):
             continue
         yield best._replace(score=max(0, best.score - _SAMENESS * shared[best.text]))
         for other in waiting:

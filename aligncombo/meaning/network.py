@@ -20,6 +20,7 @@ from aligncombo.meaning.pieces import Pieces, joined, pieces_of
 from aligncombo.storage.models import SHIPPED
 
 WEIGHTS = SHIPPED / "judge.npz"
+LANGUAGES = ("en", "fr")
 MOST_PIECES = 512
 
 
@@ -39,14 +40,12 @@ class Network:
         self._encoder = fetched(SMALL, folder).using(adapters=adapters)
         self._lang = lang
 
-    def __call__(self, pairs: Sequence[Pair]) -> list[Reading]:
+    def __call__(self, pair: Pair) -> Reading:
         """The sentences need their stems, and may not be empty."""
-        found = []
-        for logit, (source, target) in self.logits(pairs):
-            evidence = [logit, max(source.max(), target.max()), 1]
-            same_meaning = float(sigmoid(self._heads["calibration"] @ evidence))
-            found.append(Reading(same_meaning, (sigmoid(source), sigmoid(target))))
-        return found
+        ((logit, (source, target)),) = self.logits([pair])
+        evidence = [logit, max(source.max(), target.max()), 1]
+        same_meaning = float(sigmoid(self._heads["calibration"] @ evidence))
+        return Reading(same_meaning, (sigmoid(source), sigmoid(target)))
 
     def logits(self, pairs: Sequence[Pair]) -> list[tuple[float, tuple[Floats, Floats]]]:
         """Each pair's and its tokens', before calibration: the mean over both orders."""

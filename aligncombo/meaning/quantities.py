@@ -192,8 +192,9 @@ class Quantities:
         after, scales = self._named("money_scales", end)
         if scales and (units or self._named("currencies", after)[1]):
             end, number = after, number * float(scales[0])
-        is_ordinal = (plain := numeral(self._pieces, start, self._own)) and plain.ordinal
-        if not units and not is_ordinal:
+        if (plain := numeral(self._pieces, start, self._own)) and plain.ordinal:
+            return Reading(end, "number", (Value("rank", number),), number)
+        if not units:
             end, units = self._unit(end, loosely=abs(number) < 1 or number >= 1e6)
         if not units:
             share = [Value("share", number)] if 0 < number < 1 else []

@@ -1,4 +1,4 @@
-"""The words for the small changes that matter, from `meaning/data/meaning.LANG.toml`."""
+"""The words for values, and for naming edits, from `meaning/data/meaning.LANG.toml`."""
 
 import re
 import tomllib
@@ -20,7 +20,6 @@ DATA = Path(__file__).parent / "data"
 _DATE_TIME_OR_FRACTION = r"\d{4}-\d\d-\d\d|\d+(?:[.,:/\u00a0\u202f]\d+)+"
 _PIECE = regex.compile(f"{_DATE_TIME_OR_FRACTION}|{PART.pattern}", regex.V1)
 _SILENT = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")  # an emoji's style and skin tone
-_AXES = ("complements", "converses", "opposites")
 
 
 class Piece(NamedTuple):
@@ -51,24 +50,14 @@ def layers_of(pieces: Sequence[Piece]) -> tuple[list[str], list[str]]:
     return [piece.typed for piece in pieces], [piece.word for piece in pieces]
 
 
-class Pole(NamedTuple):
-    """One side of an opposition."""
-
-    family: str
-    axis: int
-    side: int
-
-
 class Vocabulary:
     """The neutral file, with a language's own laid over it.
 
     `units` and `currencies` are named by a dimension, a size, and `rough` if people round in
     converting them. `amounts` are numbers by themselves, `scales` multiply the number before them
-    and `parts` divide it. In a name in `bound`, `modality`, `quantifier` or `negation`, `?` marks
-    words whose absence changes nothing, `#` those that count only beside a quantity, `@` only
-    before a date or a time, and `outer` those that a negation denies (`not required`), where with
-    others it denies the action (`must not`). An `onward` negation, such as `without`, leaves the
-    words before it alone. An `idiom` hides its words from the other tables.
+    and `parts` divide it. The first word of a name in `date` is its sort. `in_full` spells out
+    contractions. `bound`, `modality`, `quantifier`, `negation`, `opposites`, `passive` and `agent`
+    only name edits.
     """
 
     def __init__(self, lang: str) -> None:
@@ -77,12 +66,6 @@ class Vocabulary:
         self._files = [tomllib.loads(path.read_text("utf-8")) for path in paths if path.exists()]
         self.wordings, self.words = cache(self._wordings), cache(self._words)
         self.groups = cache(self._groups)
-        self.poles: dict[str, set[Pole]] = {}
-        for family in _AXES:
-            for axis, line in enumerate(self.setting(family) or ()):
-                for side, words in enumerate(line.split("|")):
-                    for word in words.split():
-                        self.poles.setdefault(self.stem(word), set()).add(Pole(family, axis, side))
 
     def setting(self, key: str) -> Any:
         return next((file[key] for file in reversed(self._files) if key in file), None)

@@ -12,7 +12,6 @@ import numpy as np
 from aligncombo.core.arrays import Floats, Floats32, Ints
 from aligncombo.learning.features import as_table
 from aligncombo.learning.network import Network
-from aligncombo.piles.facts import CHANGES
 from aligncombo.piles.features import Candidates, graph_features
 from aligncombo.runtime.batches import Progress, silently
 from aligncombo.storage.models import SHIPPED
@@ -20,8 +19,6 @@ from aligncombo.storage.models import SHIPPED
 WEIGHTS = SHIPPED / "piles.npz"
 HOPELESS = 0.003
 """A pair with a lower first score is dropped."""
-_CHANGED_SHARE = 0.25
-"""What a changed fact leaves of a score."""
 _PAIRS_A_STEP = 50_000
 
 
@@ -52,9 +49,8 @@ def scored_pairs(
         # In double precision, so that the order of a sum cannot show in a rounded score.
         table = as_table(columns).astype(float)
         scores = first.probabilities(table)
-        is_changed = as_table(columns, CHANGES).max(1) > 0
-        found = candidates.pairs[part], table, is_changed, scores
+        found = candidates.pairs[part], table, scores
         kept.append([own[scores >= HOPELESS] for own in found])
-    pairs, table, is_changed, scores = map(np.concatenate, zip(*kept, strict=True))
+    pairs, table, scores = map(np.concatenate, zip(*kept, strict=True))
     table = np.hstack([table, graph_features(pairs, scores, len(keys))])
-    return Scored(pairs, second.probabilities(table) * np.where(is_changed, _CHANGED_SHARE, 1))
+    return Scored(pairs, second.probabilities(table))

@@ -8,7 +8,6 @@ from scipy import sparse
 
 from aligncombo.core.arrays import Floats, Floats32, Ints
 from aligncombo.learning.features import Column, as_table
-from aligncombo.piles.facts import CHANGES
 from aligncombo.piles.neighbours import nearest
 from aligncombo.piles.overlap import Side, overlaps
 from aligncombo.piles.words import pile_words
@@ -50,10 +49,9 @@ class Candidates:
     def features(self, part: slice) -> dict[str, Column]:
         """The same either way round. The stored networks know the columns by their order."""
         pairs = self.pairs[part]
-        sides, changes = overlaps(self._words, pairs)
+        sides = overlaps(self._words, pairs)
         columns = dict(zip((f"least_{name}" for name in Side._fields), sides.min(1).T, strict=True))
         columns |= zip((f"most_{name}" for name in Side._fields), sides.max(1).T, strict=True)
-        columns |= zip(CHANGES, changes.T, strict=True)
         columns["pile_size"] = np.full(len(pairs), np.log(min(self.size, 10_000)), np.float32)
         for name, cosines in self._cosines.items():
             columns |= _standing(name, cosines[part], self._best[name][pairs])

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligncombo.core.arrays import Floats, Floats32, Ints, Mask
-from aligncombo.piles.facts import CHANGES, changed_facts
+from aligncombo.core.arrays import Floats, Floats32, Ints
 from aligncombo.piles.words import Words, linked
 from aligncombo.runtime.kernels import kernel
 
@@ -30,14 +29,13 @@ class Side(NamedTuple):
     """It tells `why` from `how`."""
 
 
-_FEATURES, _CHANGES = len(Side._fields), len(CHANGES)
+_FEATURES = len(Side._fields)
 
 
 @kernel
-def overlaps(words: Words, pairs: Ints) -> tuple[Floats32, Mask]:
-    """Pairs × two sides × the fields of `Side`, and pairs × `CHANGES`."""
+def overlaps(words: Words, pairs: Ints) -> Floats32:
+    """Pairs × two sides × the fields of `Side`."""
     sides = np.zeros((len(pairs), 2, _FEATURES), np.float32)
-    changes = np.zeros((len(pairs), _CHANGES), np.bool_)
     for k, (first, second) in enumerate(pairs):
         a = words.tokens[words.starts[first] : words.starts[first + 1]]
         b = words.tokens[words.starts[second] : words.starts[second + 1]]
@@ -50,8 +48,7 @@ def overlaps(words: Words, pairs: Ints) -> tuple[Floats32, Mask]:
                 like_a[i], like_b[j] = max(like_a[i], like), max(like_b[j], like)
         sides[k, 0] = _side(words, a, in_b, like_a)
         sides[k, 1] = _side(words, b, in_a, like_b)
-        changes[k] = changed_facts(words, a, b, in_b, in_a)
-    return sides, changes
+    return sides
 
 
 @kernel(fastmath=True)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from aligncombo.core.sentences import Pair
 from aligncombo.core.slots import PENN, SLOT
-from aligncombo.generation.checking import changes_a_fact
 from aligncombo.generation.reading import wording
 from aligncombo.language.languages import language
 from aligncombo.language.stems import stemmer
 from aligncombo.language.tokens import tokenize
+from aligncombo.meaning.finding import plainly_differ
 from training.everyday import tables, tagged, text
 
 Both = tuple[str, str]
@@ -72,7 +72,7 @@ def proposals(lang: str, work: Path, usage: Usage) -> Iterator[Both]:
             and ours != theirs
             and text.persons(pair.source.words) == text.persons(pair.target.words)
             and _agree(usage.labels(a), usage.labels(b))
-            and not changes_a_fact(pair, lang)
+            and not plainly_differ(pair, lang)
         ):
             yield a, b
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from aligncombo.core.sentences import Pair
-from aligncombo.generation.checking import changes_a_fact
 from aligncombo.generation.grammar import Unit, written
 from aligncombo.generation.reading import grammar_of, units_of
 from aligncombo.generation.shapes import sentences_of
 from aligncombo.generation.source import Source
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.languages import language
+from aligncombo.meaning.finding import plainly_differ
 from training.everyday import tables, text
 
 Units = Sequence[Unit]
@@ -64,7 +64,7 @@ def proposals(lang: str, work: Path) -> dict[tuple[str, str], int]:
         is_small = all(
             0 < len(own) - len(taken) <= _MOST_WORDS and all(own) for own in (left, right)
         )
-        if taken and is_small and left != right and not changes_a_fact(pair, lang):
+        if taken and is_small and left != right and not plainly_differ(pair, lang):
             marked = (
                 " ".join([*own, "?" if mark == "?" else "."])
                 for own, mark in ((left, first_mark), (right, second_mark))

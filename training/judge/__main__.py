@@ -11,12 +11,11 @@ from aligncombo.core.records import Record
 from aligncombo.encoders.entailment import SMALL, fetched
 from aligncombo.language.annotator import Annotator
 from aligncombo.learning.linear import fit_linear
-from aligncombo.meaning.network import WEIGHTS, Network
+from aligncombo.meaning.network import LANGUAGES, WEIGHTS, Network
 from training.judge.examples import examples
 from training.judge.learner import Learner, lessons, teach
 from training.judge.written import Example
 
-LANGUAGES = ("en", "fr")
 MOST_HELD_OUT = 150
 """Of each source."""
 

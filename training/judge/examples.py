@@ -16,8 +16,11 @@ from typing import Any
 import numpy as np
 
 from aligncombo.core.records import Record
-from aligncombo.language.languages import function_words
+from aligncombo.core.sentences import Pair
+from aligncombo.language.languages import function_words, language
+from aligncombo.language.tokens import tokenize
 from aligncombo.lexicon.likeness import Likeness
+from aligncombo.meaning.values import matched_values
 from training import corpora
 from training.judge import written
 from training.judge.written import Example, is_held_out
@@ -161,6 +164,14 @@ def examples(lang: str, held_out: bool, share: float = 1) -> dict[str, list[Exam
         }
     found |= _written(lang, held_out, rng)
     return {
-        name: [e for e in own if e.source != e.target and rng.random() < share]
+        name: [
+            e for e in own if e.source != e.target and rng.random() < share and _is_open(e, lang)
+        ]
         for name, own in found.items()
     }
+
+
+def _is_open(example: Example, lang: str) -> bool:
+    """Where values clash, the judge has no need of its network."""
+    pair = Pair(*(tokenize(text, language(lang)) for text in example[:2]))
+    return all(own.is_equal for own in matched_values(pair, lang))

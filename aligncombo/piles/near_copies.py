@@ -1,0 +1,50 @@
+"""Asks the judge of meaning about a pile's likely pairs that differ in a word or two.
+
+Counts of shared words cannot tell `PDF to Word` from `Word to PDF`, nor `-18` from `18`.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from aligncombo.core.sentences import Pair
+from aligncombo.language.annotator import Annotator
+from aligncombo.meaning.finding import plainly_differ
+from aligncombo.meaning.judge import Judge
+from aligncombo.piles.check import Scored
+from aligncombo.runtime.batches import Progress, silently
+
+LIKELY = 0.3
+MOST_READ = 3000
+"""The network reads so many of the likeliest. The others are checked as they are offline."""
+_MOST_UNSHARED = 2
+_SURELY_CHANGED = 0.05
+_CHANGED_SHARE = 0.25
+"""What a change of meaning leaves of a score."""
+
+
+def judged(
+    found: Scored,
+    texts: Sequence[str],
+    keys: Sequence[str],
+    judge: Judge,
+    progress: Progress = silently,
+) -> Scored:
+    """`keys` has each text's words, joined by spaces."""
+    annotator, scores = Annotator(judge.lang), found.scores.copy()
+    likely = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= LIKELY)]
+    near = [k for k in likely if _are_near(*(keys[text] for text in found.pairs[k]))]
+    for rank, k in enumerate(progress(near, "Judging", len(near), "pairs")):
+        pair = Pair(*annotator.sentences([texts[text] for text in found.pairs[k]]))
+        if judge.reads and rank < MOST_READ:
+            is_changed = judge(pair).same_meaning < _SURELY_CHANGED
+        else:
+            is_changed = plainly_differ(pair, judge.lang)
+        scores[k] *= _CHANGED_SHARE if is_changed else 1
+    return found._replace(scores=scores)
+
+
+def _are_near(first: str, second: str) -> bool:
+    ours, theirs = Counter(first.split()), Counter(second.split())
+    return max((ours - theirs).total(), (theirs - ours).total()) <= _MOST_UNSHARED
