@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from aligncombo.recognition.entailment import SMALL
+from aligncombo.encoders.entailment import SMALL
 from aligncombo.sdk import Encoder
 from conftest import fails, need
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from aligncombo.core.records import Record, fingerprint
-from aligncombo.recognition.entailment import ENCODER, REVISION
+from aligncombo.encoders.entailment import SMALL
 from aligncombo.sdk import Encoder
 from aligncombo_neural.encoding import WordVectors
 from aligncombo_neural.state import State
@@ -38,7 +38,7 @@ def random_encoder(tmp_path):
 
 
 def deberta():
-    return Encoder(ENCODER, REVISION)
+    return Encoder(SMALL.name, SMALL.revision)
 
 
 def test_neural(tiny, uncached, random_encoder, tmp_path, monkeypatch):

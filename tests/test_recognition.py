@@ -10,8 +10,9 @@ import pytest
 from nltk.metrics.distance import edit_distance, jaccard_distance
 
 import aligncombo
+from aligncombo.encoders.entailment import LARGE, SMALL
 from aligncombo.recognition import fitting, measures, selection
-from aligncombo.recognition.entailment import LARGE, SMALL, EntailmentEncoder
+from aligncombo.recognition.entailment import ADAPTERS, EntailmentEncoder
 from conftest import cli, fails, need, program
 
 recognizer = functools.cache(aligncombo.load_recognizer)
@@ -86,7 +87,7 @@ def test_the_encoder_gives_what_transformers_gives(adapted, which):
 
     ours = EntailmentEncoder(None, adapted, which)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(ours._encoder.folder)
-    arrays = np.load(which.adapters) if adapted else {}
+    arrays = np.load(ADAPTERS[which]) if adapted else {}
     for name, module in model.named_modules():
         if (key := name.removeprefix("deberta.")) + ".up" in arrays:
             up, down = (torch.tensor(arrays[f"{key}.{part}"]).float() for part in ("up", "down"))

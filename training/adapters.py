@@ -16,7 +16,8 @@ from torch.nn.utils import rnn
 
 from aligncombo.core.records import Record, fingerprint
 from aligncombo.encoders.checkpoints import Checkpoint
-from aligncombo.recognition.entailment import LARGE, SMALL, Download
+from aligncombo.encoders.entailment import LARGE, SMALL, Download
+from aligncombo.recognition.entailment import ADAPTERS
 from aligncombo_neural.descent import optimise
 from training.labelled import paraphrases
 from training.pretrained import attach, load, mixed_precision, named_arrays
@@ -70,9 +71,9 @@ def main(out: Path | None = None, which: Download = SMALL) -> None:
     optimise({adapters: 1.5e-3}, losses(), EPOCHS * len(batches))
     arrays = named_arrays(names, adapters)
     seen = np.array(sorted({fingerprint(record.source, record.target) for record in records}))
-    folder = out or which.adapters.parent
+    folder = out or ADAPTERS[which].parent
     folder.mkdir(parents=True, exist_ok=True)
-    np.savez_compressed(folder / which.adapters.name, seen=seen, **arrays)
+    np.savez_compressed(folder / ADAPTERS[which].name, seen=seen, **arrays)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from sklearn.preprocessing import normalize
 
 from aligncombo.core.arrays import Floats32
 from aligncombo.encoders.checkpoints import Checkpoint
+from aligncombo.encoders.entailment import SMALL
 from aligncombo.language import tagger_models
 from aligncombo.language.languages import function_words
 from aligncombo.language.stems import stemmer
@@ -25,7 +26,6 @@ from aligncombo.lexicon.lexicons import DATA
 from aligncombo.lexicon.senses import Matrix, unit_rows
 from aligncombo.lexicon.vectors import coded
 from aligncombo.lexicon.vocabulary import Vocabulary
-from aligncombo.recognition.entailment import ENCODER, REVISION
 from training.corpora import bitext
 from training.lexicons import french_synonyms
 from training.overlap import without_test_text
@@ -46,7 +46,7 @@ class Embedded(NamedTuple):
 
 
 def english(wordnet: Senses) -> Embedded:
-    files = Checkpoint(ENCODER, REVISION)
+    files = Checkpoint(SMALL.name, SMALL.revision)
     ids = files.tokenizer.get_vocab()
     pieces = [piece for piece in sorted(ids, key=ids.get) if piece[0] == "▁"]
     frequent = [piece[1:].lower() for piece in pieces if piece[1:].isalpha()]

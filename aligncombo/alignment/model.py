@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from aligncombo.core.arrays import Floats, Ints, Mask
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair
+from aligncombo.core.spans import Span
 from aligncombo.language.annotator import Annotator
 from aligncombo.plugin.base import Aligner, Component, FeatureGroup
 from aligncombo.plugin.batch import Batch
@@ -27,6 +28,9 @@ from aligncombo.runtime.batches import Notes
 from aligncombo.validation.measuring import Features, measure
 from aligncombo.validation.selection import select
 from aligncombo.validation.validator import Validator
+
+if TYPE_CHECKING:
+    from aligncombo.meaning.judge import Judge
 
 
 class Validation(NamedTuple):
@@ -146,11 +150,23 @@ class Model:
         if edits:
             from aligncombo.meaning.finding import find_edits
 
-            use_encoder = any("vectors" in aligner.offers for aligner in self.aligners)
             for pair, result in zip(pairs, results, strict=True):
-                result.edits = find_edits(pair, result, self.lang, use_encoder)
+                result.edits = find_edits(pair, result, self.judge, self.terms(pair))
         rephrase(pairs, results, self.lang, self.glossary)
         return results, notes
+
+    @cached_property
+    def judge(self) -> "Judge":
+        """A model that fetches no encoder stays offline here too."""
+        from aligncombo.meaning.judge import Judge
+
+        is_encoded = any("vectors" in aligner.offers for aligner in self.aligners)
+        return Judge(self.lang, offline=not is_encoded or bool(self.target_lang))
+
+    def terms(self, pair: Pair) -> list[tuple[Span, Span]]:
+        """The glossary's entries in the pair, which count as the same meaning."""
+        found = self.glossary.propose(pair) if self.glossary else ()
+        return [(entry.source, entry.target) for entry in found]
 
 
 @contextmanager

@@ -19,7 +19,7 @@ SMALL = Download(
     "cross-encoder/nli-deberta-v3-xsmall",
     "a150876415327c80daeff35ca6f68f5ed8cf5c24",
     1172224363,
-    "Pass it as --encoder FOLDER; or use --preset fast, or in recognize --method init+wn+dep",
+    "Use --preset fast; or in recognize, pass it as --encoder FOLDER or use --method init+wn+dep",
 )
 LARGE = Download(
     "cross-encoder/nli-deberta-v3-base",

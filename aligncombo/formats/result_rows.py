@@ -65,6 +65,8 @@ _NESTED = {
     "unaligned": _Nested("STRUCT(source VARCHAR[], target VARCHAR[])", _unaligned_text),
     "target_tags": _Nested("VARCHAR[]", " ".join),
     "changes": _Nested("VARCHAR[]", ", ".join),
+    "unsupported": _Nested("INTEGER[][]", lambda spans: " ".join(f"{a}:{b}" for a, b in spans)),
+    "unsupported_text": _Nested("VARCHAR[]", " | ".join),
     "paraphrases": _Nested(
         "STRUCT(text VARCHAR, score DOUBLE)[]", lambda found: " | ".join(p["text"] for p in found)
     ),

@@ -15,8 +15,10 @@ from aligncombo.documents.respelling import LOOSELY, respeller
 from aligncombo.language.languages import language
 from aligncombo.language.parts import plain_words
 from aligncombo.language.telling import language_of_pairs
+from aligncombo.meaning.judge import Judge
 from aligncombo.piles.check import Scored, scored_pairs
 from aligncombo.piles.groups import group_name, leaders
+from aligncombo.piles.near_copies import judged
 from aligncombo.runtime.batches import Progress, silently
 from aligncombo.runtime.workers import Workers
 
@@ -40,6 +42,8 @@ def pair_pile(
     if settings.chosen:
         texts = respeller(settings.pipeline(lang), loose_pairs)(texts)
     keys, copies, found = _search(texts, lang, settings.preset, workers, progress)
+    judge = Judge(lang, offline=settings.preset == "fast")
+    found = judged(found, [texts[own[0]] for own in copies], keys, judge, progress)
     found = found.best_first(THRESHOLD if settings.threshold is None else settings.threshold)
     groups = [group_name(keys[leader]) for leader in leaders(found, len(keys))]
 

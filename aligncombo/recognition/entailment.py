@@ -1,47 +1,20 @@
-"""The two DeBERTa encoders that were trained for entailment, on onnxruntime."""
+"""A pair's logits from an entailment encoder, which our adapters turn to paraphrases."""
 
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from aligncombo.core.arrays import Floats32
-from aligncombo.core.errors import AligncomboError
 from aligncombo.core.labels import labels_of
-from aligncombo.encoders.encoder import Encoder
+from aligncombo.encoders.entailment import LARGE, SMALL, Download, fetched
 from aligncombo.storage.models import SHIPPED
 
-ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
-REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+ADAPTERS = {
+    SMALL: SHIPPED / "paraphrase" / "corrections.npz",
+    LARGE: SHIPPED / "paraphrase-large" / "adapters.npz",
+}
 _WINDOW = 250
-
-
-class Download(NamedTuple):
-    """An encoder on the model hub, our adapters for it, and what to do if it cannot be fetched."""
-
-    name: str
-    revision: str
-    checksum: int
-    adapters: Path
-    advice: str
-
-
-SMALL = Download(
-    ENCODER,
-    REVISION,
-    1172224363,
-    SHIPPED / "paraphrase" / "corrections.npz",
-    "Pass it as --encoder FOLDER; or use --method init+wn+dep, which needs no encoder",
-)
-LARGE = Download(
-    "cross-encoder/nli-deberta-v3-base",
-    "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
-    1594220988,
-    SHIPPED / "paraphrase-large" / "adapters.npz",
-    "Pass it as --encoder FOLDER; or use --method best",
-)
 
 
 class EntailmentEncoder:
@@ -51,10 +24,8 @@ class EntailmentEncoder:
     """
 
     def __init__(self, folder: str | None, adapted: bool = False, which: Download = SMALL) -> None:
-        files = Encoder(folder or which.name, which.revision, which.advice)
-        if files.checksum("encoder.rel_embeddings.weight") != which.checksum:
-            raise AligncomboError(f"{folder} holds another encoder than {which.name}")
-        adapters = dict(np.load(which.adapters)) if adapted else {}
+        files = fetched(which, folder)
+        adapters = dict(np.load(ADAPTERS[which])) if adapted else {}
         self.seen = frozenset(adapters.pop("seen", np.zeros(0)).tolist())
         self._encoder = files.using(classify=True, adapters=adapters)
         self._order = [files.config["label2id"][label] for label in labels_of("entailment", 3)]

@@ -11,14 +11,18 @@ from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair, Sentence
+from aligncombo.encoders.entailment import LARGE, SMALL
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import served, tagged_languages
+from aligncombo.language.splitting import Chars
 from aligncombo.meaning.finding import find_edits
+from aligncombo.meaning.judge import Judge
 from aligncombo.recognition import thesis
-from aligncombo.recognition.entailment import LARGE, SMALL, EntailmentEncoder
+from aligncombo.recognition.entailment import EntailmentEncoder
 from aligncombo.recognition.evidence import Unaligned, evidence
-from aligncombo.recognition.overruling import Ruling, ruling
+from aligncombo.recognition.near_copies import Ruling, ruling
+from aligncombo.recognition.support import support
 from aligncombo.runtime.batches import Notes
 
 if TYPE_CHECKING:
@@ -36,6 +40,7 @@ class Measured(NamedTuple):
     unaligned: dict[str, Unaligned] | None = None
     ruling: Ruling | None = None
     identical: bool = False
+    unsupported: dict[Chars, str] | None = None
 
 
 class Measurer(Protocol):
@@ -57,7 +62,8 @@ def measurer(method: str, task: str, lang: str, encoder: str | None = None) -> M
     served("recognition", lang, tagged_languages())
     if method in ENCODERS:
         encode = EntailmentEncoder(encoder, task == "paraphrase", ENCODERS[method])
-        return _Evidence(task, lang, encode)
+        # The folder of `large` holds another encoder than the judge's.
+        return _Evidence(task, encode, Judge(lang, encoder=encoder if method == "best" else None))
     if encoder:
         raise AligncomboError(f"--encoder has no effect on the method {method}")
     return _Thesis(method, lang)
@@ -106,9 +112,9 @@ def _order(sentence: Sentence) -> tuple[int, str]:
 
 
 class _Evidence:
-    def __init__(self, task: str, lang: str, encode: EntailmentEncoder) -> None:
-        self._encode, self.seen = encode, encode.seen
-        self._lang, self._symmetric = lang, task == "paraphrase"
+    def __init__(self, task: str, encode: EntailmentEncoder, judge: Judge) -> None:
+        self._encode, self._judge, self.seen = encode, judge, encode.seen
+        self._lang, self._symmetric = judge.lang, task == "paraphrase"
         self._model: Model | None = None
 
     @property
@@ -134,12 +140,18 @@ class _Evidence:
         source, target = reversed(left_over) if is_turned else left_over
         unaligned = {"source": source, "target": target}
         if not (pair.source.tokens and pair.target.tokens):
-            return Measured(pair.id, None, unaligned, Ruling(changes=()))
-        texts = visible(pair.source.text), visible(pair.target.text)
-        entailed, neutral, opposed = self._encode(*texts).tolist()
+            whole = {(0, len(pair.target.text)): pair.target.text} if pair.target.tokens else {}
+            unsupported = None if self._symmetric else whole
+            return Measured(pair.id, None, unaligned, Ruling(changes=()), False, unsupported)
+        if self._symmetric:
+            texts = visible(pair.source.text), visible(pair.target.text)
+            logits, unsupported = self._encode(*texts), None
+        else:
+            logits, unsupported = support(pair, self._encode, self._judge, self._aligner.terms)
+        entailed, neutral, opposed = logits.tolist()
         values["encoder.holds"] = entailed - float(np.logaddexp(neutral, opposed))
         if not self._symmetric:
             values["encoder.contradiction"] = opposed - float(np.logaddexp(neutral, entailed))
-        edits = find_edits(pair, result, self._aligner.lang)
+        edits = find_edits(pair, result, self._judge, self._aligner.terms(pair))
         ruled = ruling(edits, self._symmetric, max(len(pair.source), len(pair.target)))
-        return Measured(pair.id, values, unaligned, ruled, _are_identical(pair))
+        return Measured(pair.id, values, unaligned, ruled, _are_identical(pair), unsupported)

@@ -1,7 +1,7 @@
 """The recogniser that users hold: load it once, then ask."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -37,6 +37,9 @@ from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.models import SHIPPED, task_of
 
+_KEYS = "label", "probability", "unaligned", "changes"
+_OF_SUPPORT = "unsupported", "unsupported_text"
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -44,6 +47,8 @@ class Verdict:
 
     `unaligned` has the `source` and the `target` words that were left without a partner.
     `changes` names what seems to have changed, such as number, name, negation or order.
+    For entailment, `unsupported` has the characters of the target that the source does not support,
+    and `unsupported_text` their words.
     """
 
     id: str
@@ -51,11 +56,14 @@ class Verdict:
     probability: float
     unaligned: dict[str, tuple[str, ...]] | None = None
     changes: tuple[str, ...] | None = None
+    unsupported: tuple[tuple[int, int], ...] | None = None
+    unsupported_text: tuple[str, ...] | None = None
     row: Row = field(default_factory=Row, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `aligncombo recognize` writes as one line of JSON."""
-        return {own.name: getattr(self, own.name) for own in fields(self) if own.name != "row"}
+        keys = "id", *_KEYS, *(() if self.unsupported is None else _OF_SUPPORT)
+        return {key: getattr(self, key) for key in keys}
 
 
 _measurer = lru_cache(maxsize=2)(measurer)
@@ -129,7 +137,8 @@ class Recognizer:
         `source` and `target` name the sentences' columns. Other keywords are `recognize_all`'s.
         """
         pairs = zip(frame_texts(frame, source), frame_texts(frame, target), strict=True)
-        keys = "label", "probability", "unaligned", "changes"
+        has_support = self.task == "entailment" and self.method in ENCODERS
+        keys = _KEYS + _OF_SUPPORT if has_support else _KEYS
         return with_results(frame, self.recognize_all(pairs, **how), keys)
 
     def evaluate(
@@ -175,7 +184,10 @@ class Recognizer:
         if self._threshold is not None and pair.features is not None:
             best = 0 if chances[0] >= self._threshold else 1 + int(chances[1:].argmax())
         probability, changes = round(float(chances[0]), 4), ruling.changes if ruling else None
-        return Verdict(pair.id, self.labels[best], probability, pair.unaligned, changes, row)
+        verdict = Verdict(pair.id, self.labels[best], probability, pair.unaligned, changes, row=row)
+        if (found := pair.unsupported) is None:
+            return verdict
+        return replace(verdict, unsupported=tuple(found), unsupported_text=tuple(found.values()))
 
 
 def _settled(chances: Floats, probability: float) -> Floats:

@@ -10,15 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligncombo.core.arrays import Floats32
+from aligncombo.core.arrays import Floats, Floats32
 from aligncombo.core.sentences import Pair, Sentence
-from aligncombo.documents.splitting import sentence_spans
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import function_words, is_punctuation
-from aligncombo.meaning.judge import Judge
+from aligncombo.language.splitting import Chars, sentence_spans
+from aligncombo.meaning.judge import Judge, Terms
 
-Chars = tuple[int, int]
 Entails = Callable[[str, str], Floats32]
 """A text's and a claim's logits of entailment, neutrality and contradiction."""
 _READ_WHOLE = 120
@@ -31,16 +30,17 @@ class Support(NamedTuple):
     """`logits` are those of the least entailed claim."""
 
     logits: Floats32
-    unsupported: tuple[Chars, ...]
+    unsupported: dict[Chars, str]
 
 
-def support(pair: Pair, entails: Entails, judge: Judge) -> Support:
+def support(pair: Pair, entails: Entails, judge: Judge, terms: Callable[[Pair], Terms]) -> Support:
+    """`terms` finds what the user counts as the same."""
     annotator = Annotator(judge.lang, ["stems"])
     text, summary = pair.source.text, pair.target.text
     known = annotator.sentences([text[a:b] for a, b in sentence_spans(text, judge.lang)])
-    places = sentence_spans(summary, judge.lang)
+    places = list(sentence_spans(summary, judge.lang))
     claims = annotator.sentences([summary[start:end] for start, end in places])
-    copies, verdicts, unsupported = {own.words for own in known}, [], []
+    copies, verdicts, unsupported = {own.words for own in known}, [], {}
     for (start, _), claim in zip(places, claims, strict=True):
         if claim.words in copies:
             continue
@@ -48,11 +48,12 @@ def support(pair: Pair, entails: Entails, judge: Judge) -> Support:
         if len(evidence) > _READ_WHOLE:
             (evidence,) = annotator.sentences([_evidence(claim, known, judge.lang)])
         verdicts.append(logits := entails(visible(evidence.text), visible(claim.text)))
-        blamed = _blamed(Pair(evidence, claim), logits.argmax() == 0, judge)
-        unsupported += [(start + a, start + b) for a, b in blamed]
+        both = Pair(evidence, claim)
+        blamed = _blamed(claim, judge(both, terms(both)).harm[1], logits.argmax() == 0)
+        unsupported |= {(start + a, start + b): claim.text[a:b] for a, b in blamed}
     if not verdicts:
         verdicts = [entails(*[visible(claims[0].text if claims else summary)] * 2)]
-    return Support(min(verdicts, key=lambda own: own[0] - own[1:].max()), tuple(unsupported))
+    return Support(min(verdicts, key=lambda own: own[0] - own[1:].max()), unsupported)
 
 
 def _evidence(claim: Sentence, known: list[Sentence], lang: str) -> str:
@@ -73,9 +74,8 @@ def _content(sentence: Sentence, lang: str) -> list[int]:
     return [k for k, w in enumerate(sentence.words) if not (w in small or is_punctuation(w))]
 
 
-def _blamed(pair: Pair, is_entailed: bool, judge: Judge) -> Iterator[Chars]:
+def _blamed(claim: Sentence, harm: Floats, is_entailed: bool) -> Iterator[Chars]:
     """The judge also blames a wider word, as `animal` is for `dog`, which entailment allows."""
-    claim, harm = pair.target, judge(pair).harm[1]
     least = _BLAMED_THOUGH_ENTAILED if is_entailed else min(_BLAMED, _BLAMED * harm.max())
     for is_blamed, run in groupby(range(len(claim)), lambda k: harm[k] > least):
         if is_blamed and (words := [k for k in run if not is_punctuation(claim.words[k])]):
