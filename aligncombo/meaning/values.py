@@ -29,6 +29,7 @@ _NUMBERING = re.compile(
     | (?<=[.,;:!?”"])(?:\[\d{1,3}\])+""",
     re.VERBOSE,
 )
+_LETTERS_HYPHEN = re.compile(r"(?<=[a-z])-(?=\d+$)")
 _SIGNS = ("So", "Sm", "Sc", "No")
 
 
@@ -73,7 +74,7 @@ def stated_in(sentence: Sentence, lang: str) -> list[Stated]:
         piece = pieces[start]
         end, names = own.wordings("date", "symbol").longest(start, *layers)
         if span := references.pop(piece.token, None):
-            code = "".join(sentence.words[slice(*span)])
+            code = _LETTERS_HYPHEN.sub("", "".join(sentence.words[slice(*span)]))
             found.append(Stated("reference", span, (Value(code),)))
             end = sum(other.token < span.end for other in pieces)
         elif (reading := quantities.at(start)) and reading.end >= end:

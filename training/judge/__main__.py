@@ -12,7 +12,7 @@ from aligncombo.encoders.entailment import SMALL, fetched
 from aligncombo.language.annotator import Annotator
 from aligncombo.learning.linear import fit_linear
 from aligncombo.meaning.network import LANGUAGES, WEIGHTS, Network
-from training.judge.examples import examples
+from training.judge.examples import examples, is_open
 from training.judge.learner import Learner, lessons, teach
 from training.judge.written import Example
 
@@ -32,6 +32,7 @@ def calibrate(out: Path, share: float = 1) -> None:
     for lang in LANGUAGES:
         network = Network(lang, weights=out)
         for name, own in examples(lang, True, share).items():
+            own = [example for example in own if is_open(example, lang)]
             if own and "summaries" not in name:
                 own = own[:: 1 + len(own) // MOST_HELD_OUT]
                 tables.append(evidence(network, own, lang))
@@ -54,7 +55,7 @@ def main(out: Path = WEIGHTS, share: float = 1) -> None:
         lesson
         for lang in LANGUAGES
         for own in examples(lang, False, share).values()
-        for lesson in lessons(own, lang, files.tokenizer)
+        for lesson in lessons([e for e in own if is_open(e, lang)], lang, files.tokenizer)
     ]
     print(
         f"{len(taught):,} pairs, {np.mean([own.same for own in taught]):.0%} the same", flush=True

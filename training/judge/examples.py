@@ -27,7 +27,7 @@ from training.judge.written import Example, is_held_out
 from training.labelled import near_misses, spoilt
 from training.overlap import has_test_text
 
-DRAWS = {"en": (5, 6), "fr": (3, 5)}
+DRAWS = {"en": (4, 5), "fr": (3, 4)}
 """How often each written group is edited, and rewritten."""
 _LOOSE = 0.85
 """The label of two translations of one sentence, since some do differ."""
@@ -150,12 +150,12 @@ def examples(lang: str, held_out: bool, share: float = 1) -> dict[str, list[Exam
         facts = some(_labelled("vitaminc.changed", 0), 1800)
         captions = some(_labelled("counterfactual.changed", 0), 2000)
         fluency = some(_labelled("iterater", 1, "fluency"), 1000)
-        translations = some(_of_records(corpora.wmt_references(), _LOOSE), 3000)
+        translations = some(_of_records(corpora.wmt_references(), _LOOSE), 2600)
         found |= {
             "Wikipedia facts": facts,
             "captions": captions,
             "facts and captions, kept": list(_kept(facts[::2] + captions[::2], rng)),
-            "fluency": fluency if held_out else fluency * 3,
+            "fluency": fluency if held_out else fluency * 2,
             "fluency, changed": list(_changed(fluency, lang, rng)),
             "revised meaning": some(_labelled("iterater", 0.1, "meaning-changed"), 500),
             "translations": translations,
@@ -164,14 +164,12 @@ def examples(lang: str, held_out: bool, share: float = 1) -> dict[str, list[Exam
         }
     found |= _written(lang, held_out, rng)
     return {
-        name: [
-            e for e in own if e.source != e.target and rng.random() < share and _is_open(e, lang)
-        ]
+        name: [e for e in own if e.source != e.target and rng.random() < share]
         for name, own in found.items()
     }
 
 
-def _is_open(example: Example, lang: str) -> bool:
+def is_open(example: Example, lang: str) -> bool:
     """Where values clash, the judge has no need of its network."""
     pair = Pair(*(tokenize(text, language(lang)) for text in example[:2]))
     return all(own.is_equal for own in matched_values(pair, lang))
