@@ -120,7 +120,7 @@ def _substitutes() -> Iterator[Example]:
 
 def _written(lang: str, held_out: bool, rng: random.Random) -> dict[str, list[Example]]:
     own, (edits, rewrites) = written.groups(lang, held_out), DRAWS[lang]
-    ways = {"edited": edits, "rewritten": rewrites, "turned": 1}
+    ways = {"edited": edits, "rewritten": rewrites, "turned": 2}
     found = {
         f"written, {way}": [e for g in own * draws for e in getattr(written, way)(g, rng)]
         for way, draws in ways.items()
