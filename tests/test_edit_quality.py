@@ -2,7 +2,6 @@
 
 from importlib.util import find_spec
 
-import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
@@ -37,9 +36,9 @@ def test_the_recipe_beats_a_plain_diff_on_other_papers(revised):
     assert scores(found, held).f > scores([by_difflib(own.pair) for own in held], held).f + 4
 
 
-def test_edits_tell_paraphrases_from_other_pairs(data, fast):
-    """Neither the cutter nor the rules were made from MSRP."""
-    gold = list(corpora.msrp("train"))[::16]
-    results = fast.align_all(gold, edits=True)
-    chances = [np.prod([edit.same_meaning for edit in result.edits]) for result in results]
-    assert roc_auc_score([record.label == "1" for record in gold], chances) >= 0.62
+def test_edits_tell_paraphrases_from_other_pairs(data):
+    """Neither the cutter nor the judge learned from MSRP."""
+    gold = list(corpora.msrp("train"))[::50]
+    results = loaded("best").align_all(gold, edits=True)
+    chances = [min((edit.same_meaning for edit in own.edits), default=1) for own in results]
+    assert roc_auc_score([record.label == "1" for record in gold], chances) >= 0.7

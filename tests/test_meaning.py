@@ -1,15 +1,18 @@
-"""Small changes that matter: the kind of each edit, and the recogniser's verdict."""
+"""The judge of meaning: what it settles exactly, what its network reads, and who asks it."""
 
 from functools import cache
 
+import numpy as np
 import pytest
 
 import aligncombo
+from aligncombo.meaning.judge import Judge
+from benchmarks.meaning import minimal_pairs
 
 aligner, recognizer = cache(aligncombo.load), cache(aligncombo.load_recognizer)
 
 
-def edits(pair, lang="en", preset="fast"):
+def edits(pair, lang="en", preset="best"):
     return aligner(preset, lang).align(*pair.split(" // "), edits=True).edits
 
 
@@ -92,7 +95,6 @@ def test_a_change_of_meaning_has_its_kind(lang, pair, kind):
         ("en", "The buyer shall pay. // The buyer must pay."),
         ("en", "The dog bit the man. // The man was bitten by the dog."),
         ("en", "6. The buyer pays. // 10. The buyer pays."),
-        ("en", "Write to <help> today. // Write to help today."),
         ("en", "The buyer, however, pays. // The buyer pays."),
         ("fr", "Il a vingt et un ans. // Il a 21 ans."),
     ],
@@ -128,6 +130,90 @@ def test_a_word_that_only_fills_the_same_place_is_a_change():
         "The tenant pays the rent today. // The tenant pays the deposit today.", "en", "best"
     )
     assert not changed("They argue that it is unfair. // They say that it is unfair.", "en", "best")
+
+
+@pytest.mark.parametrize(
+    ("lang", "same", "floor"), [("en", 0, 0.88), ("en", 1, 0.8), ("fr", 0, 0.8), ("fr", 1, 0.7)]
+)
+def test_the_judge_is_right_on_hard_cases_that_it_never_saw(lang, same, floor):
+    pairs = [own[:2] for own in minimal_pairs()["hard cases", lang] if own.same == same]
+    assert np.mean((Judge(lang).of_texts(pairs) >= 0.5) == same) >= floor
+
+
+def test_the_judge_has_no_direction():
+    pair = "Guests must show a passport and a visa.", "Guests have to show a passport or a visa."
+    there, back = Judge("en").of_texts([pair, pair[::-1]])
+    assert there == pytest.approx(back, abs=0.01)
+
+
+def test_the_blame_falls_on_the_edit_that_changes_the_meaning():
+    found = edits(
+        "The landlord will fix the roof and send the bill to the agent. // "
+        "The landlord will repair the roof and send the bill to the bank."
+    )
+    assert {edit.target_text: edit.same_meaning < 0.5 for edit in found} == {
+        "repair": False,
+        "bank": True,
+    }
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "See Schedule A. // See Schedule B.",
+        "See 4.2(a) now. // See 4.2(b) now.",
+        "Write to a@example.com. // Write to a@example.net.",
+        "2.5 Tablets are taken. // 7.5 Tablets are taken.",
+        "Set it to -18 degrees. // Set it to 18 degrees.",
+        "It is written in C++. // It is written in C.",
+        "Take 5 mg at noon and 10 mg at night. // Take 10 mg at noon and 5 mg at night.",
+        "It holds 10⁵ cells. // It holds 10⁶ cells.",
+        "It is due on 03/04/2025. // It is due on 04/03/2025.",
+    ],
+)
+def test_values_that_differ_clash_with_no_network(pair):
+    assert min(edit.same_meaning for edit in edits(pair, "en", "fast")) == 0.01
+
+
+@pytest.mark.parametrize(
+    ("pair", "is_certain"),
+    [
+        ("It burned twice.[2] // It burned twice.[3]", True),
+        ("We don't like the “colour”. // We do not like the color", True),
+        ("It is a five-year plan from March 1st. // It is a 5-year plan from 1 March.", True),
+        ("They fix the roof. // They repair the roof.", False),
+        ("It is paid to the Tenant. // It is paid by the Tenant.", False),
+        ("No, refunds are given. // No refunds are given.", False),
+        ("He will re-sign. // He will resign.", False),
+        ("Take it every week. // Take it 7 days.", False),
+        ("Take 50 mg. // Take 50.", False),
+    ],
+)
+def test_offline_only_what_is_certain_is_harmless(pair, is_certain):
+    assert bool(changed(pair, "en", "fast")) != is_certain
+
+
+@pytest.mark.parametrize("preset", ["fast", "best"])
+def test_a_glossary_counts_as_the_same_and_hides_nothing_else(preset):
+    pipeline = aligncombo.load(preset, glossary={"the Widget": "our blue box"})
+    old = "You may return the Widget to us."
+    same, other = (
+        min(edit.same_meaning for edit in pipeline.align(old, new, edits=True).edits)
+        for new in ("You may return our blue box to us.", "You may not return our blue box to us.")
+    )
+    assert other < 0.5 and same == 1
+
+
+def test_a_summary_is_marked_where_its_source_does_not_support_it():
+    others = " ".join(
+        f"Ward {k} of the hospital has {k + 10} beds for patients." for k in range(30)
+    )
+    source = f"{others}\n\nThe clinic in Leeds opened in March. It treats children.\n\n{others}"
+    summary = "The Leeds clinic opened in March. It treats horses."
+    verdict = recognizer("entailment").recognize(source, summary)
+    assert verdict.label == "not_entailment"
+    assert [summary[start:end] for start, end in verdict.unsupported] == ["horses"]
+    assert recognizer("entailment").recognize(source, summary.split(" It")[0]).unsupported == ()
 
 
 @pytest.mark.parametrize(

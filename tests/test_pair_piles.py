@@ -36,6 +36,18 @@ def test_paraphrases_are_listed_and_near_misses_are_not(preset):
     assert pairs[0].group != pairs[1].group
 
 
+@pytest.mark.parametrize(
+    "both",
+    [
+        ("Freezer set to -18 degrees", "Freezer set to 18 degrees"),
+        ("How do I convert a PDF to Word?", "How do I convert Word to a PDF?"),
+        ("How do I read a file in C++?", "How do I read a file in C?"),
+    ],
+)
+def test_near_copies_that_mean_something_else_are_not_paired(both):
+    assert (0, 1) not in places(aligncombo.pair([*both, *PILE]))
+
+
 def test_repeats_are_listed_once_each_and_share_a_group():
     pairs = aligncombo.pair([*PILE, "how can I lose weight quickly", PILE[0]], preset="fast")
     assert places(pairs[:2]) == [(0, 11), (0, 12)]

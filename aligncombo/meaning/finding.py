@@ -14,7 +14,7 @@ from aligncombo.meaning.judge import Judge, Judgement, Terms
 from aligncombo.meaning.kinds import Namer
 from aligncombo.meaning.values import matched_values
 
-_TELLING = {"negation", "opposite", "bound", "roles"}
+_TELLING = {"negation", "opposite", "bound"}
 
 
 def find_edits(pair: Pair, result: Result, judge: Judge, terms: Terms = ()) -> list[Edit]:
@@ -30,8 +30,7 @@ def find_edits(pair: Pair, result: Result, judge: Judge, terms: Terms = ()) -> l
         source_text, source_chars = _quoted(pair.source, own.source)
         target_text, target_chars = _quoted(pair.target, own.target)
         texts, chars = (source_text, target_text), (source_chars, target_chars)
-        # Unread words may be harmless, so `moved` does not become `roles` for want of a network.
-        kind = namer.kind(own, same_meaning < THRESHOLD and (judge.reads or not own.moved))
+        kind = namer.kind(own, same_meaning < THRESHOLD if judge.reads else None)
         edits.append(Edit(own.source, own.target, *texts, *chars, kind, same_meaning))
     return edits
 
@@ -54,7 +53,7 @@ def _quoted(sentence: Sentence, span: Span | None) -> tuple[str | None, tuple[in
 
 
 def plainly_differ(pair: Pair, lang: str) -> bool:
-    """Whether values clash, or an edit is a negation, an opposite, a bound or a role.
+    """Whether values clash, or an edit is a negation, an opposite or a bound.
 
     It needs no alignment and no network, so that offline searches can ask it often.
     """
@@ -64,4 +63,4 @@ def plainly_differ(pair: Pair, lang: str) -> bool:
     namer = Namer(pair, values, lang)
     steps = Levenshtein.opcodes(pair.source.words, pair.target.words)
     cuts = (Cut(Span(a, b), Span(c, d)) for tag, a, b, c, d in steps if tag != "equal")
-    return any(namer.kind(own, is_change=True) in _TELLING for own in cuts)
+    return any(namer.kind(own, is_change=None) in _TELLING for own in cuts)

@@ -39,7 +39,8 @@ class Namer:
             start = max(end, start + 1)
         return found
 
-    def kind(self, cut: Cut, is_change: bool) -> str:
+    def kind(self, cut: Cut, is_change: bool | None) -> str:
+        """`is_change` tells `roles` from `moved`, and the like. It is None for unread words."""
         if cut.moved:
             return "roles" if is_change else "moved"
         sides = [set(range(*span or (0, 0))) for span in (cut.source, cut.target)]
@@ -73,13 +74,13 @@ class Namer:
         is_short = max(len(ours), len(theirs)) <= (_SHORT if ours and theirs else 1)
         return next((kind for kind in _LISTED if kind in kinds and is_short), None)
 
-    def _of_words(self, sides: Sequence[set[int]], is_change: bool) -> str:
+    def _of_words(self, sides: Sequence[set[int]], is_change: bool | None) -> str:
         a, b = self._words(sides)
         if a == b:
             return "spelling" if a and len(sides[0]) == len(sides[1]) else "punctuation"
         ours, theirs = self._content(a), self._content(b)
-        if self._are_opposed(a, b) and max(len(ours), len(theirs)) <= _SHORT:
-            return "opposite" if is_change else "converse"
+        if max(len(ours), len(theirs)) <= _SHORT and self._are_opposed(a, b):
+            return "converse" if is_change is False else "opposite"
         changes_voice = self._is_passive(0) != self._is_passive(1)
         if changes_voice and not self._own.words("passive").isdisjoint(a + b):
             return "roles" if is_change else "voice"
@@ -96,7 +97,8 @@ class Namer:
             return "name"
         if related in _OF_FORMS:
             return related
-        return "rewording" if is_change or max(len(ours), len(theirs)) > _SHORT else "synonym"
+        is_short = max(len(ours), len(theirs)) <= _SHORT
+        return "synonym" if is_change is False and is_short else "rewording"
 
     def _are_opposed(self, ours: Sequence[str], theirs: Sequence[str]) -> bool:
         stems = [(self._own.stem(a), self._own.stem(b)) for a in ours for b in theirs]
