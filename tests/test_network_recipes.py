@@ -120,3 +120,23 @@ def test_the_shipped_encoders_ranges_are_about_what_its_recipe_measures():
         low, high = shipped.weights[f"{name}.range"]
         step = (high - low) / 255  # a stored range ends on a whole step of its 8 bits
         assert np.mean((low - step <= lowest) & (highest <= high + step)) > 0.98, name
+
+        assert np.mean((low <= lowest) & (highest <= high)) > 0.98, name
+
+
+def test_the_judge_runs_as_it_was_taught(tmp_path):
+    """One step in torch, and then the same pair through the network that users run."""
+    learning = recipe("judge.learner", "torch", "transformers")
+    from aligncombo.meaning.network import Network
+    from training.judge import __main__ as judge
+
+    example = learning.Example("It is paid to the tenant.", "It is paid by the tenant.", 0)
+    files, learner = deberta(), learning.Learner(deberta())
+    (lesson,) = learning.lessons([example], "en", files.tokenizer)
+    assert lesson.blame.tolist().count(1) == 2
+    before = learner.loss([lesson]).item()
+    learning.teach(learner, [lesson] * 4, tmp_path / "judge.npz")
+    learning.torch.set_flush_denormal(False)
+    assert learner.loss([lesson]).item() < before
+    ((logit, _),) = judge.evidence(Network("en", weights=tmp_path / "judge.npz"), [example], "en")
+    assert logit < 0
