@@ -19,8 +19,7 @@ def revised(data):
 def test_edits_are_those_of_the_annotators(revised, preset, floor):
     """The shipped network learned from these pairs, so this guards it and does not measure it."""
     sample = revised[::4]
-    tokens = [(own.pair.source.tokens, own.pair.target.tokens) for own in sample]
-    results = loaded(preset).align_all(tokens)
+    results = edits.aligned(sample, preset)
     found = [by_cutter(own.pair, result) for own, result in zip(sample, results, strict=True)]
     assert scores(found, sample).f >= floor
 

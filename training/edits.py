@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import aligncombo
+from aligncombo.alignment.plan import load_model
 from aligncombo.core.arrays import Floats, Floats32, Ints, Mask
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
@@ -61,8 +61,10 @@ def _spans(edit: dict[str, Any]) -> Spans:
 
 
 def aligned(revised: Sequence[Revision], preset: str) -> list[Result]:
-    tokens = [(own.pair.source.tokens, own.pair.target.tokens) for own in revised]
-    return list(aligncombo.load(preset).align_all(tokens))
+    """With atoms as phrases, as the cutter gets them."""
+    model = load_model(preset, "en")
+    records = [Record("", own.pair.source.tokens, own.pair.target.tokens) for own in revised]
+    return model.decide(model.annotator.annotate(records)[0]).results
 
 
 def example(revision: Revision, result: Result) -> Example:

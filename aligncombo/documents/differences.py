@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
-from aligncombo.core.edits import Edit
+from aligncombo.core.edits import THRESHOLD, Edit
 from aligncombo.documents.pairs import Chars
 from aligncombo.documents.placing import Placing
 from aligncombo.documents.reading import Versions
 
 STATUSES = ("changed", "added", "removed", "reworded", "same")
 """The gravest first."""
-THRESHOLD = 0.5
-"""A pair is `reworded` from this probability up."""
 
 
 @dataclass(frozen=True, slots=True)

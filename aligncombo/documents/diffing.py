@@ -11,6 +11,7 @@ from aligncombo.alignment.choosing import Chosen
 from aligncombo.alignment.glossary import GlossarySource
 from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.sentence_matching.matching import Match
+from aligncombo.core.edits import THRESHOLD
 from aligncombo.core.records import Record
 from aligncombo.core.rows import Row
 from aligncombo.documents.comparing import (
@@ -22,7 +23,7 @@ from aligncombo.documents.comparing import (
     match_texts,
 )
 from aligncombo.documents.diff_order import Places, reading_order
-from aligncombo.documents.differences import THRESHOLD, Difference, Revision
+from aligncombo.documents.differences import Difference, Revision
 from aligncombo.documents.placing import Placing, place_sentences
 from aligncombo.documents.reading import Reader, Version, Versions
 from aligncombo.documents.verdicts import Verdict, Verdicts

@@ -102,8 +102,8 @@ class Namer:
 
     def _are_opposed(self, ours: Sequence[str], theirs: Sequence[str]) -> bool:
         stems = [(self._own.stem(a), self._own.stem(b)) for a in ours for b in theirs]
-        listed = self._own.groups("opposites")
-        if any([a, b] in listed or [b, a] in listed for a in ours for b in theirs):
+        small = self._language.opposites.split()
+        if any(f"{a}/{b}" in small or f"{b}/{a}" in small for a in ours for b in theirs):
             return True
         return bool(stems) and bool(lexicon("antonyms", self._language.code).scores(stems).any())
 

@@ -56,7 +56,7 @@ class Vocabulary:
     `units` and `currencies` are named by a dimension, a size, and `rough` if people round in
     converting them. `amounts` are numbers by themselves, `scales` multiply the number before them
     and `parts` divide it. The first word of a name in `date` is its sort. `in_full` spells out
-    contractions. `bound`, `modality`, `quantifier`, `negation`, `opposites`, `passive` and `agent`
+    contractions. `bound`, `modality`, `quantifier`, `negation`, `passive` and `agent`
     only name edits.
     """
 
