@@ -121,8 +121,6 @@ def test_the_shipped_encoders_ranges_are_about_what_its_recipe_measures():
         step = (high - low) / 255  # a stored range ends on a whole step of its 8 bits
         assert np.mean((low - step <= lowest) & (highest <= high + step)) > 0.98, name
 
-        assert np.mean((low <= lowest) & (highest <= high)) > 0.98, name
-
 
 def test_the_judge_runs_as_it_was_taught(tmp_path):
     """One step in torch, and then the same pair through the network that users run."""

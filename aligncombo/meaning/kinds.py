@@ -17,6 +17,7 @@ _LISTED = ("bound", "negation", "modality", "quantifier")
 _OF_FORMS = ("spelling", "abbreviation", "inflection", "derivation")
 _SHORT = 2
 """An edit with more content words on a side is not named after one of them."""
+_COMPARING = "<>≤≥⩽⩾"
 _OPENINGS = ".!?:“«‘\"'"
 _phrase_kinds = cache(Kinds)
 
@@ -49,7 +50,7 @@ class Namer:
         for match in sorted(self._values, key=lambda own: own.is_equal):
             rest = [sides[0] - {*range(*match.source)}, sides[1] - {*range(*match.target)}]
             if rest != sides and not (match.is_equal and any(rest)):
-                is_bound = match.kind == "symbol" and self._of_lists(sides) == "bound"
+                is_bound = self._sentences[0].words[match.source.start] in _COMPARING
                 return "bound" if is_bound else match.kind
         return self._of_lists(sides) or self._of_words(sides, is_change)
 

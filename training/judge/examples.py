@@ -128,9 +128,11 @@ def _written(lang: str, held_out: bool, rng: random.Random) -> dict[str, list[Ex
     return found | {"written, summaries": [written.summarised(own, rng) for _ in own]}
 
 
-def examples(lang: str, held_out: bool, share: float = 1) -> dict[str, list[Example]]:
+def examples(
+    lang: str, held_out: bool, share: float = 1, seed: int = 0
+) -> dict[str, list[Example]]:
     """`share` takes that much of each source."""
-    rng = random.Random(0)
+    rng = random.Random(seed)
 
     def some(given: Iterable[Example], most: int) -> list[Example]:
         own = [e for e in given if is_held_out(e.source) == held_out and e.source and e.target]
