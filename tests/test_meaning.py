@@ -97,6 +97,7 @@ def test_a_change_of_meaning_has_its_kind(lang, pair, kind):
         ("en", "6. The buyer pays. // 10. The buyer pays."),
         ("en", "The buyer, however, pays. // The buyer pays."),
         ("fr", "Il a vingt et un ans. // Il a 21 ans."),
+        ("fr", "Il faut un minimum de cinq élèves. // Il faut au moins cinq élèves."),
     ],
 )
 def test_the_same_thing_in_other_words_is_no_change(lang, pair):

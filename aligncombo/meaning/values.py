@@ -72,7 +72,7 @@ def stated_in(sentence: Sentence, lang: str) -> list[Stated]:
     }
     while start < len(pieces):
         piece = pieces[start]
-        end, names = own.wordings("date", "symbol").longest(start, *layers)
+        end, names = own.wordings("date", "symbol", "bound").longest(start, *layers)
         if span := references.pop(piece.token, None):
             code = _LETTERS_HYPHEN.sub("", "".join(sentence.words[slice(*span)]))
             found.append(Stated("reference", span, (Value(code),)))
@@ -83,7 +83,8 @@ def stated_in(sentence: Sentence, lang: str) -> list[Stated]:
         elif names or unicodedata.category(piece.word[0]) in _SIGNS:
             kind, name = names[0].split(":") if names else ("symbol", piece.word)
             span = Span(piece.token, pieces[max(start, end - 1)].token + 1)
-            found.append(Stated(kind, span, (Value(name),)))
+            if kind != "bound":  # read only to be passed over: `au moins 5` is not minus 5
+                found.append(Stated(kind, span, (Value(name),)))
         start = max(end, start + 1)
     silent = numbering(sentence)
     return [stated for stated in found if stated.span.start not in silent]
