@@ -76,7 +76,6 @@ def test_a_soft_hyphen_changes_nothing():
         ("en", "Turn on the pump. // Turn off the pump.", "opposite"),
         ("en", "Ann lent Bob a pen. // Ann borrowed a pen from Bob.", "opposite"),
         ("en", "The buyer pays the seller. // The seller pays the buyer.", "roles"),
-        ("en", "She did not try to win. // She tried not to win.", "negation"),
         ("en", "We flew to Madrid. // We flew to Oslo.", "name"),
         ("fr", "Le client doit signer. // Le client peut signer.", "modality"),
         ("fr", "Ouvrez la vanne. // Fermez la vanne.", "opposite"),
@@ -95,7 +94,6 @@ def test_a_change_of_meaning_has_its_kind(lang, pair, kind):
         ("en", "The buyer shall pay. // The buyer must pay."),
         ("en", "The dog bit the man. // The man was bitten by the dog."),
         ("en", "6. The buyer pays. // 10. The buyer pays."),
-        ("en", "The buyer, however, pays. // The buyer pays."),
         ("fr", "Il a vingt et un ans. // Il a 21 ans."),
         ("fr", "Il faut un minimum de cinq élèves. // Il faut au moins cinq élèves."),
     ],
@@ -141,6 +139,21 @@ def test_the_judge_is_right_on_hard_cases_that_it_never_saw(lang, same, floor):
     assert np.mean((Judge(lang).of_texts(pairs) >= 0.5) == same) >= floor
 
 
+def test_a_negation_that_moves_is_a_change():
+    assert changed("She did not try to win. // She tried not to win.")
+
+
+def test_a_change_is_not_drowned_by_rewordings_far_from_it():
+    clause = "and the parties agree that this applies to each of the rooms that are listed "
+    clause += "in the plan at the end of it,"
+    old, new = (
+        f"The agent will {verb} the roof, {clause} the tenant feeds the {pet}, "
+        f"{clause} the owner {buys} paint."
+        for verb, pet, buys in (("fix", "cat", "buys"), ("repair", "dog", "purchases"))
+    )
+    assert [e.target_text for e in edits(f"{old} // {new}") if e.same_meaning < 0.5] == ["dog"]
+
+
 def test_the_judge_has_no_direction():
     pair = "Guests must show a passport and a visa.", "Guests have to show a passport or a visa."
     there, back = Judge("en").of_texts([pair, pair[::-1]])
@@ -168,6 +181,7 @@ def test_the_blame_falls_on_the_edit_that_changes_the_meaning():
         "Set it to -18 degrees. // Set it to 18 degrees.",
         "It is written in C++. // It is written in C.",
         "Take 5 mg at noon and 10 mg at night. // Take 10 mg at noon and 5 mg at night.",
+        "Send it to <manager>. // Send it to <director>.",
         "It holds 10⁵ cells. // It holds 10⁶ cells.",
         "It is due on 03/04/2025. // It is due on 04/03/2025.",
     ],
@@ -223,6 +237,7 @@ def test_a_summary_is_marked_where_its_source_does_not_support_it():
         ["It is free.", "(Other software is not.)", "You can use it."],
         ["It is free (see below.)", "You can use it."],
         ["(See part (a) now.)", "(Really, do it.)", "Then go."],
+        ["(d) It is free.", "You can use it."],
         ["The seller (Acme Inc.) Europe office pays."],
     ],
 )

@@ -14,6 +14,8 @@ _TRAILING = re.compile(
     r"|(?<=\.) \[[\d, –-]{1,30}\](?=,? [a-zà-ÿ])"
 )
 """Calls of notes and other signs after a full stop, which neither end a sentence nor begin one."""
+_LABEL = re.compile(r"^\s*(?:\(?\w{1,4}\)|\d{1,3}(?:\.\d{1,3})*\.|[-*•–])(?=\s)")
+"""The splitter takes all that follows an item's label for one sentence."""
 _WITHIN_A_WORD = re.compile(r"(?<=[A-Za-z\d/]{2})[.?!](?=[A-Za-z]{2})")
 """As in `System.IO` or an address, but not in `e.g.` or `Ph.D.`, which the splitter knows."""
 
@@ -31,7 +33,8 @@ def sentence_spans(text: str, lang: str, paragraph: Chars | None = None) -> Iter
 
     start, end = paragraph = paragraph or (0, len(text))
     plain = _WITHIN_A_WORD.sub("_", text[start:end].translate(_HIDDEN))
-    plain = _TRAILING.sub(lambda found: " " * len(found[0]), plain)
+    for silent in (_LABEL, _TRAILING):
+        plain = silent.sub(lambda found: " " * len(found[0]), plain)
     ends = {found["end_index"] for found in sentencex.get_sentence_boundaries(lang, plain)[:-1]}
     ends |= {found.end() for found in _ASIDE.finditer(plain) if _is_sentence(found)}
     for cut in sorted(paragraph[0] + own for own in ends if not plain.startswith(")", own)):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from aligncombo.core.arrays import Floats32, Mask, pack_strings, unpack_strings
 from aligncombo.language.stems import stemmer
 from aligncombo.lexicon.lexicons import DATA
-from aligncombo.lexicon.senses import Matrix, hierarchy, packed, unpacked
+from aligncombo.lexicon.senses import Matrix, hierarchy, packed, unit_rows, unpacked
 from aligncombo.lexicon.vectors import WordVectors
 
 _LEAST_OPPOSED = 0.1
@@ -53,6 +53,13 @@ class Vocabulary:
         rows = np.array([own.rows.get(word, -1) for word in listed], int)
         found = own.vectors[rows].astype(np.float32) * (rows >= 0)[:, None]
         return found / np.linalg.norm(found, axis=1, keepdims=True).clip(1e-9)
+
+    def opposition(self, first: str, second: str) -> float:
+        """How much more the two words' senses are opposed than shared, from -1 to 1."""
+        if min(rows := [self.row(first), self.row(second)]) < 0:
+            return 0
+        ours, theirs = (unit_rows(self.senses[[row]]) for row in rows)
+        return float(((ours @ hierarchy().opposites - ours) * theirs).sum())
 
     def antonyms(self) -> Iterator[tuple[str, str, float]]:
         """The words whose senses are opposed, both ways round."""

@@ -17,6 +17,7 @@ from aligncombo.core.spans import Span
 from aligncombo.language.annotator import Annotator
 from aligncombo.meaning.certain import doubtful_tokens
 from aligncombo.meaning.network import LANGUAGES, Network, Reading
+from aligncombo.meaning.pieces import stretches
 from aligncombo.meaning.values import Match, matched_values, numbering
 
 CLASH = 0.01
@@ -64,13 +65,10 @@ class Judge:
         values = matched_values(pair, self.lang, terms)
         sides = _settled(pair, [*terms, *((own.source, own.target) for own in values)])
         reading = self._read(tuple(sides[0].tokens), tuple(sides[1].tokens))
-        # The worst token bears all of the doubt, and the others their share of it.
-        worst = max(blame.max(initial=1e-9) for blame in reading.blame)
         harm = np.zeros(len(pair.source)), np.zeros(len(pair.target))
         for of_tokens, side, blames in zip(harm, sides, reading.blame, strict=True):
             for (start, end), blame in zip(side.origins, blames, strict=True):
-                own = (1 - reading.same_meaning) * blame / worst
-                of_tokens[start:end] = of_tokens[start:end].clip(own)
+                of_tokens[start:end] = of_tokens[start:end].clip(blame)
         same_meaning = reading.same_meaning
         for clash in (own for own in values if not own.is_equal):
             harm[0][slice(*clash.source)] = harm[1][slice(*clash.target)] = 1 - CLASH
@@ -80,14 +78,17 @@ class Judge:
     def _reading(self, *sides: tuple[str, ...]) -> Reading:
         pair = Pair(*self._annotator.sentences(sides))
         source, target = doubtful_tokens(pair, self.lang)
-        blame = source.astype(float), target.astype(float)
         if not (source.any() or target.any()):
-            return Reading(1, blame)
-        if not (pair.source.tokens and pair.target.tokens):
-            return Reading(CLASH, blame)
-        if not self.reads:
-            return Reading(UNREAD, blame)
-        return _network(self.lang, self._encoder)(pair)
+            return Reading(1, (0.0 * source, 0.0 * target))
+        if not (self.reads and all(sides)):
+            chance = UNREAD if all(sides) else CLASH
+            return Reading(chance, ((1 - chance) * source, (1 - chance) * target))
+        network, readings = _network(self.lang, self._encoder), []
+        for ours, theirs in stretches(pair, self.lang):
+            texts = sides[0][slice(*ours)], sides[1][slice(*theirs)]
+            readings.append(network(Pair(*self._annotator.sentences(texts))))
+        of_source, of_target = (np.hstack([own.blame[k] for own in readings]) for k in (0, 1))
+        return Reading(min(own.same_meaning for own in readings), (of_source, of_target))
 
 
 def _settled(pair: Pair, alike: Terms) -> tuple[_Side, _Side]:

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import product
 
 from aligncombo.core.sentences import Pair, Sentence
 from aligncombo.language.languages import is_punctuation, language
 from aligncombo.lexicon.lexicons import lexicon
+from aligncombo.lexicon.vocabulary import vocabulary as word_list
 from aligncombo.meaning.moves import Cut
+from aligncombo.meaning.network import LANGUAGES
 from aligncombo.meaning.phrase_kinds import Kinds
 from aligncombo.meaning.values import Match, numbering
 from aligncombo.meaning.vocabulary import layers_of, pieces_of, vocabulary
@@ -17,6 +20,7 @@ _LISTED = ("bound", "negation", "modality", "quantifier")
 _OF_FORMS = ("spelling", "abbreviation", "inflection", "derivation")
 _SHORT = 2
 """An edit with more content words on a side is not named after one of them."""
+_OPPOSED = 0.002
 _COMPARING = "<>≤≥⩽⩾"
 _OPENINGS = ".!?:“«‘\"'"
 _phrase_kinds = cache(Kinds)
@@ -89,7 +93,8 @@ class Namer:
             if not self._language.pronouns.isdisjoint(a + b) and a and b:
                 return "pronoun"
             return "function word" if ours == theirs else _detail(ours, theirs)
-        if {*ours} <= {*self._sentences[1].words} and {*theirs} <= {*self._sentences[0].words}:
+        source, target = (sentence.words for sentence in self._sentences)
+        if all(source.count(word) == target.count(word) for word in ours + theirs):
             return "roles" if is_change else "moved"
         related = _phrase_kinds(self._language.code).of(" ".join(ours), " ".join(theirs), False)
         if related == "added word":
@@ -102,11 +107,11 @@ class Namer:
         return "synonym" if is_change is False and is_short else "rewording"
 
     def _are_opposed(self, ours: Sequence[str], theirs: Sequence[str]) -> bool:
-        stems = [(self._own.stem(a), self._own.stem(b)) for a in ours for b in theirs]
         small = self._language.opposites.split()
         if any(f"{a}/{b}" in small or f"{b}/{a}" in small for a in ours for b in theirs):
             return True
-        return bool(stems) and bool(lexicon("antonyms", self._language.code).scores(stems).any())
+        both = product(self._content(ours), self._content(theirs))
+        return any(_are_antonyms(a, b, self._language.code) for a, b in both)
 
     def _is_passive(self, side: int) -> bool:
         words = self._sentences[side].words
@@ -124,6 +129,15 @@ class Namer:
                 return False
             is_telling |= any(k and typed[k - 1] not in _OPENINGS for k in named)
         return is_telling
+
+
+@lru_cache(maxsize=1 << 14)
+def _are_antonyms(first: str, second: str, lang: str) -> bool:
+    stem = vocabulary(lang).stem
+    if lexicon("antonyms", lang).scores([(stem(first), stem(second))]).any():
+        return True
+    # The list has only the plainest, and lacks `lose` and `gain`.
+    return lang in LANGUAGES and word_list(lang).opposition(first, second) > _OPPOSED
 
 
 def _detail(removed: Sequence[str], added: Sequence[str]) -> str:

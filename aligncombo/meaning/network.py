@@ -45,7 +45,9 @@ class Network:
         ((logit, (source, target)),) = self.logits([pair])
         evidence = [logit, max(source.max(), target.max()), 1]
         same_meaning = float(sigmoid(self._heads["calibration"] @ evidence))
-        return Reading(same_meaning, (sigmoid(source), sigmoid(target)))
+        # The worst token bears all of the doubt, and the others their share of it.
+        share = (1 - same_meaning) / sigmoid(evidence[1])
+        return Reading(same_meaning, (share * sigmoid(source), share * sigmoid(target)))
 
     def logits(self, pairs: Sequence[Pair]) -> list[tuple[float, tuple[Floats, Floats]]]:
         """Each pair's and its tokens', before calibration: the mean over both orders."""

@@ -1,12 +1,16 @@
 """A sentence as the judge's network reads it: word pieces, each with its token's hints."""
 
 import re
+from collections import Counter
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from aligncombo.core.arrays import Floats32, Ints, Mask
 from aligncombo.core.sentences import Pair, Sentence
+from aligncombo.core.spans import Span
+from aligncombo.language.languages import function_words
 from aligncombo.meaning.hints import HINTS, Both, shared_runs
 
 _CONTEXT = 10
@@ -21,6 +25,27 @@ class Pieces(NamedTuple):
     ids: Ints
     tokens: Ints
     hints: Floats32
+
+
+def stretches(pair: Pair, lang: str) -> list[tuple[Span, Span]]:
+    """The pair, cut between edits that lie far apart. Among many, the network overlooks one.
+
+    It stays whole if a word may have moved from one stretch to another.
+    """
+    source, target, cuts = pair.source.words, pair.target.words, [(0, 0)]
+    for i, j, size in shared_runs(source, target):
+        is_inner = i + j > 0 and (i + size, j + size) != (len(source), len(target))
+        if is_inner and size >= 2 * _CONTEXT:
+            cuts.append((i + size // 2, j + size // 2))
+    cuts.append((len(source), len(target)))
+    found = [(Span(a[0], b[0]), Span(a[1], b[1])) for a, b in pairwise(cuts)]
+    lost, gained = set[str](), set[str]()
+    for ours, theirs in found:
+        before, after = Counter(source[slice(*ours)]), Counter(target[slice(*theirs)])
+        lost.update(before - after)
+        gained.update(after - before)
+    has_moves = any(word.isalpha() for word in lost & gained - function_words(lang))
+    return [(Span(0, len(source)), Span(0, len(target)))] if has_moves else found
 
 
 def pieces_of(pair: Pair, hints: Both, tokenizer: Any) -> tuple[Pieces, Pieces]:
