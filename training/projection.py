@@ -77,7 +77,8 @@ def main() -> None:
 
     if "--held-out" not in sys.argv:
         everything = asked()
-        np.savez_compressed(WEIGHTS, names=list(everything[0].columns), **fit(everything).arrays())
+        arrays = fit(everything).arrays() | {"names": np.array(list(everything[0].columns))}
+        np.savez_compressed(WEIGHTS, allow_pickle=False, **arrays)
         return
     for fold in _FOLDS:
         network = fit(asked(without=fold))

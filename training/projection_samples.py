@@ -21,6 +21,7 @@ XL_WA = ("bg", "da", "es", "hu", "it", "sl")
 _SPANS_A_PAIR = 4
 _LONGEST = 6
 _SMALL_WORDS = 40
+_FROM_A_SMALL_WORD = 0.6
 
 
 class Drawn(NamedTuple):
@@ -56,9 +57,13 @@ def xl_wa(lang: str) -> list[Drawn]:
 
 
 def with_omissions(lang: str) -> list[Drawn]:
-    """Pairs whose translation has lost one of the spans."""
-    found = []
-    for record, spans in xl_wa(lang)[:25]:
+    """Pairs whose translation has lost one of the spans, or belongs to another sentence."""
+    whole = xl_wa(lang)
+    found = [
+        Drawn(Record(own.id, own.source, other.target), [(source, None) for source, _ in spans[:2]])
+        for (own, spans), (other, _) in zip(whole[25:31], whole[60:66], strict=True)
+    ]
+    for record, spans in whole[:25]:
         for source, target in spans[-1:]:
             assert target
             rest = (*record.target[: target.start], *record.target[target.end :])
@@ -67,11 +72,11 @@ def with_omissions(lang: str) -> list[Drawn]:
 
 
 def drawn(gold: Sequence[Record], small_targets: frozenset[str]) -> list[Drawn]:
-    """Spans as people mark them: from a content word to another, and closed by the links."""
+    """Spans as people mark them: short, mostly between content words, and closed by the links."""
     rng = random.Random(0)
     found = []
     for record in gold:
-        spans = list(_closed_spans(record, small_targets))
+        spans = list(_closed_spans(record, small_targets, rng))
         # Short spans are the usual ones.
         spans.sort(key=lambda both: rng.random() * (both[0].end - both[0].start))
         chosen: list[tuple[Span, Span | None]] = []
@@ -83,25 +88,23 @@ def drawn(gold: Sequence[Record], small_targets: frozenset[str]) -> list[Drawn]:
     return found
 
 
-def _closed_spans(record: Record, small: frozenset[str]) -> Iterator[tuple[Span, Span | None]]:
+def _closed_spans(
+    record: Record, small: frozenset[str], rng: random.Random
+) -> Iterator[tuple[Span, Span | None]]:
     source, target = ([word.lower() for word in side] for side in (record.source, record.target))
-    english = function_words("en")
-    edges = [k for k, word in enumerate(source) if word not in english and not is_punctuation(word)]
+    words = [k for k, word in enumerate(source) if not is_punctuation(word)]
+    content = [k for k in words if source[k] not in function_words("en")]
     linked = {i for i, _ in record.links}
-    for first in edges:
-        for last in (k for k in edges if first <= k < first + _LONGEST):
+    for first in (k for k in words if k in content or rng.random() < _FROM_A_SMALL_WORD):
+        for last in (k for k in content if first <= k < first + _LONGEST):
             partners = sorted({j for i, j in record.links if first <= i <= last})
             if not partners:
                 yield Span(first, last + 1), None
                 continue
             # Gold joins an article to its noun, and people who mark a noun leave it out.
-            while len(partners) > 1 and (
-                target[partners[0]] in small or target[partners[0]].endswith("'")
-            ):
-                partners.pop(0)
-            while len(partners) > 1 and target[partners[-1]] in small:
-                partners.pop()
-            start, end = partners[0], partners[-1] + 1
+            kept = [j for j in partners if target[j] not in small and target[j][-1] != "'"]
+            start = (kept or partners)[0] if first in content else partners[0]
+            end = (kept or partners)[-1] + 1
             is_closed = all(first <= i <= last for i, j in record.links if start <= j < end)
             if is_closed and {first, last} <= linked and end - start <= len(partners) + 2:
                 yield Span(first, last + 1), Span(start, end)

@@ -67,12 +67,14 @@ def pair_of(name: str, source: Element, target: Element, origin: str, langs: lis
     """If a side has inline tags, both stay XML. Otherwise they are plain text."""
     try:
         is_xml = len(source) or len(target)
-        texts = [_content(side) if is_xml else side.text or "" for side in (source, target)]
+        ours, theirs = (_content(side) if is_xml else side.text or "" for side in (source, target))
     except RecursionError:
         return Record(name, "", "", Row(origin, problem="the tags are nested too deeply"))
     codes = [re.split("[-_]", lang.lower())[0] for lang in langs]
     is_declared = all(re.fullmatch("[a-z]{2,3}", code) for code in codes) and codes[0] != codes[1]
-    return Record(name, *texts, Row(origin), languages=",".join(codes) if is_declared else None)
+    return Record(
+        name, ours, theirs, Row(origin), languages=",".join(codes) if is_declared else None
+    )
 
 
 def _content(element: Element) -> str:

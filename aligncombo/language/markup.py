@@ -1,5 +1,7 @@
 """Finds inline markup in a sentence: HTML and XML tags, Markdown and placeholders."""
 
+from bisect import bisect_left
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import regex
@@ -27,7 +29,6 @@ _PIECES = {
 _PIECE = regex.compile("|".join(f"(?P<{kind}>{own})" for kind, own in _PIECES.items()), regex.V1)
 _ANY = regex.compile(r"[<`\[*_~{%]")
 _IS_WORD = regex.compile(_WORD, regex.V1)
-_LETTER = regex.compile(r"[\p{L}\p{N}]")
 _VOID = frozenset("br hr img input wbr".split())
 _INLINE = frozenset("a b code em font g i mark p pc s span strong sub sup u".split())
 # TMX and XLIFF also write a pair as two whole elements that share a number.
@@ -152,7 +153,12 @@ class _Finder:
         if not depths:
             return None
         opener = self._waiting[max(depths)]
-        return opener.closer if _LETTER.search(self._text, opener.chars[1], start) else None
+        has_word = bisect_left(self._letters, opener.chars[1]) < bisect_left(self._letters, start)
+        return opener.closer if has_word else None
+
+    @cached_property
+    def _letters(self) -> list[int]:
+        return [k for k, character in enumerate(self._text) if character.isalnum()]
 
 
 def _number(tag: str) -> str:

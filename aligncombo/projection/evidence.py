@@ -42,8 +42,8 @@ def _evidence(source: Sentence, target: Sentence, pair: Pair, result: Result) ->
     links = np.zeros((len(source), len(target)), np.float32)
     for link, probability in zip(result.links, result.link_probabilities, strict=True):
         links[link] = probability
-    # Only the networks that learned from gold, which offer corners too, give real probabilities.
-    networks = [name for name in pair.corners if name in pair.grids]
+    # Only networks give real probabilities. They offer corners, even where they are not `reliable`.
+    networks = [name for name in pair.grids if name in (pair.reliable or pair.corners)]
     if not networks:
         return Evidence(source, target, links, links)
     grid = np.mean([pair.grids[name] for name in networks], 0)

@@ -48,12 +48,8 @@ class Shapes:
 
 def _shortness(token: str) -> float:
     """Articles and prepositions are short in every language that has letter case."""
-    is_plain = token[:1].isalpha() and token[1:] == token[1:].lower() != token[1:].upper()
-    return (
-        float(np.clip((5 - len(token)) / 3, 0, 1))
-        if is_plain or len(token) == 1 and token.islower()
-        else 0.0
-    )
+    is_plain = token.lower() != token.upper() and token[1:] == token[1:].lower()
+    return min(1, max(0, 5 - len(token)) / 3) * is_plain
 
 
 def _padded(values: "Column | list[bool] | list[int] | list[float]") -> Floats:

@@ -70,7 +70,7 @@ def _check_sizes(*sides: Side) -> None:
 
 def _cell(record: Record, name: str) -> Any:
     """A sheet holds a list as its JSON, and a frame as an array."""
-    cell = record.row.columns.get(name)
+    cell: Any = record.row.columns.get(name)
     if isinstance(cell, str) and cell.lstrip().startswith("["):
         try:
             return json.loads(cell)
