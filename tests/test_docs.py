@@ -54,6 +54,8 @@ def samples(file):
         "The landlord will fix the roof.",
         "lease-2.txt": "The tenant may pay the rent each month. The deposit is 800 euros. "
         "The flat has two rooms. It faces south. The landlord will repair the roof.",
+        "train.conll": "Anna B-PER\nleft O\n",
+        "train.fr.txt": "Anna est partie\n",
         "rte.xml": RTE,
         "theirs.moses": "car ||| auto ||| 0.5 0.5 0.5 0.5 ||| 0-0 ||| 4 4 2\n",
     }
