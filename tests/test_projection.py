@@ -178,6 +178,11 @@ def test_align_sees_through_markup(french):
     assert ("Start", "Démarrer") in {(found.source[i], found.target[j]) for i, j in found.links}
 
 
+def test_align_shows_the_words_without_their_tags(file):
+    path = file("in", "A <span class=red>red</span> **car**.\tA red car.")
+    assert "\nA red car.\nA red car.\n" in cli("align", path, "--format", "text", *FAST).out
+
+
 def test_a_changed_tag_is_still_an_edit(fast):
     assert fast.align("Go <a href='/a'>home</a>", "Go <a href='/b'>home</a>", edits=True).edits
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from html import escape
-from itertools import cycle
+from itertools import cycle, pairwise
 from typing import TYPE_CHECKING
 
 from aligncombo.core.spans import Span
@@ -11,7 +11,8 @@ from aligncombo.core.spans import Span
 if TYPE_CHECKING:
     from aligncombo.core.results import Result
 
-_GAP = re.compile(r"[\xad\u200b-\u200f\u2060\ufeff]*\s")
+_NO_GAP = re.compile(r"[\xad\u200b-\u200f\u2060\ufeff*_~`]*")
+"""Invisible characters, and the signs of Markdown."""
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 """Okabe and Ito's palette, which colour-blind readers can tell apart."""
 
@@ -28,16 +29,15 @@ def by_token(size: int, marked: Sequence[tuple[Span, str]]) -> list[str]:
     return marks
 
 
-def spaces(tokens: Sequence[str], text: object) -> list[str]:
+def spaces(result: "Result", side: int) -> list[str]:
     """What goes before each token to give back the text as it was typed: a space, or nothing."""
-    if not isinstance(text, str):
-        text = " ".join(tokens)
-    found, at = [], 0
-    for token in tokens:
-        found.append(" " if at and _GAP.match(text, at) else "")
-        for character in token:  # one by one, since a token leaves out invisible characters
-            at = text.find(character, at) + 1 or at
-    return found
+    offsets = (result.source_offsets, result.target_offsets)[side]
+    text = result.row.cell(("source", "target")[side])
+    gaps = (
+        text[end:start] if isinstance(text, str) else " " * (start - end)
+        for (_, end), (start, _) in pairwise(offsets)
+    )
+    return ["", *("" if _NO_GAP.fullmatch(gap) else " " for gap in gaps)][: len(offsets)]
 
 
 def draw(result: "Result") -> str:
@@ -50,7 +50,7 @@ def draw(result: "Result") -> str:
         marks = by_token(
             len(tokens), [((p.source_span, p.target_span)[side], style) for p, style in styled]
         )
-        gaps = spaces(tokens, result.row.cell(("source", "target")[side]))
+        gaps = spaces(result, side)
         words = (
             f'{gap}<span style="{mark}">{escape(token)}</span>'
             for gap, token, mark in zip(gaps, tokens, marks, strict=True)

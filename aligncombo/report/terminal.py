@@ -31,9 +31,9 @@ def show_results(results: Iterable[Result], out: TextIO) -> None:
         sources = [(phrase.source_span, style) for phrase, style in styled]
         targets = [(phrase.target_span, style) for phrase, style in styled]
         console.print(Text(f"{printable(result.id)}  score {result.score:.2f}", "dim"))
-        typed = result.row.cell("source"), result.row.cell("target")
-        console.print(_sentence(result.source, typed[0], {i for i, _ in result.links}, sources))
-        console.print(_sentence(result.target, typed[1], {j for _, j in result.links}, targets))
+        gaps = spaces(result, 0), spaces(result, 1)
+        console.print(_sentence(result.source, gaps[0], {i for i, _ in result.links}, sources))
+        console.print(_sentence(result.target, gaps[1], {j for _, j in result.links}, targets))
         table = Table.grid(padding=(0, 2))
         for phrase, style in styled:
             both = equation(phrase.source_text, phrase.target_text, phrase.differs)
@@ -59,9 +59,9 @@ def _edits(edits: Sequence[Edit]) -> Table:
 
 
 def _sentence(
-    tokens: Sequence[str], typed: object, linked: set[int], spans: list[tuple[Span, str]]
+    tokens: Sequence[str], gaps: list[str], linked: set[int], spans: list[tuple[Span, str]]
 ) -> Text:
     line, marks = Text(), by_token(len(tokens), spans)
-    for k, gap in enumerate(spaces(tokens, typed)):
+    for k, gap in enumerate(gaps):
         line.append(gap).append(printable(tokens[k]), marks[k] or ("" if k in linked else "dim"))
     return line
