@@ -16,13 +16,14 @@ from sklearn.calibration import calibration_curve
 from aligncombo.core.arrays import Floats
 from aligncombo.core.edits import THRESHOLD
 from aligncombo.meaning.judge import Judge
+from aligncombo.meaning.network import LANGUAGES
 from training import corpora
 from training.judge.examples import examples
 from training.judge.written import Example
 
 FOLDER = Path(__file__).parent
 MOST = 150
-HELD_OUT = ("Wikipedia facts", "captions", "fluency", "translations", "substitutes")
+HELD_OUT = ("Wikipedia facts", "captions", "fluency", "translations", "substitutes", "wordings")
 
 
 def minimal_pairs() -> dict[tuple[str, str], list[Example]]:
@@ -47,8 +48,11 @@ def parabank() -> list[Example]:
 
 
 def sets() -> Iterator[tuple[str, str, list[Example]]]:
-    held_out = examples("en", held_out=True)
-    yield from ((name, "en", held_out[name][:MOST]) for name in HELD_OUT)
+    for lang in LANGUAGES:
+        held_out = examples(lang, held_out=True)
+        written = held_out["written, edited"] + held_out["written, rewritten"]
+        held_out["wordings"] = random.Random(0).sample(written, MOST)
+        yield from ((name, lang, held_out[name][:MOST]) for name in HELD_OUT if name in held_out)
     yield from ((*key, own) for key, own in minimal_pairs().items())
     yield "ParaBank", "en", parabank()
 
@@ -59,7 +63,8 @@ def calibration_error(same: Floats, chances: Floats) -> float:
 
 
 def main() -> None:
-    figure, curves = Figure(figsize=(5.2, 4.4), layout="constrained"), defaultdict(list)
+    figure = Figure(figsize=(5.2, 4.4), layout="constrained")
+    curves = defaultdict[str, list[tuple[bool, float]]](list)
     for name, lang, own in sets():
         chances = Judge(lang).of_texts((e.source, e.target) for e in own)
         same = np.array([example.same > 0.5 for example in own])

@@ -20,10 +20,10 @@ from aligncombo.core.arrays import Floats, Floats32
 from aligncombo.core.records import Record
 from aligncombo.encoders import compact, vectors
 from aligncombo.encoders.encoder import Encoder
+from aligncombo.encoders.entailment import SMALL
 from aligncombo.encoders.networks import seven_bits
 from aligncombo.lexicon.lexicons import DATA
 from aligncombo.lexicon.vocabulary import vocabulary
-from aligncombo.recognition import entailment
 from aligncombo_neural.shape import CHECKSUM_ARRAY, Shape
 from aligncombo_neural.state import State
 from training import corpora
@@ -61,7 +61,7 @@ def web_words() -> Iterator[tuple[str, float]]:
 
     English ones are DeBERTa's. French ones are spaCy's, which has only their ranks.
     """
-    folder = Encoder(entailment.ENCODER, entailment.REVISION).folder
+    folder = Encoder(SMALL.name, SMALL.revision).folder
     english = json.loads((folder / "tokenizer.json").read_text("utf-8"))["model"]["vocab"]
     yield from ((piece[1:], np.exp(log)) for piece, log in english if piece.startswith("▁"))
     french = islice(spacy_vectors("fr_core_news_md")[0], FRENCH_WORDS)

@@ -73,8 +73,8 @@ def diff(
     Documents are plain text, Markdown, HTML, .docx or PDF. The files of two folders match by name.
     -o diff.html writes one page with the two texts side by side.
     """
+    from aligncombo.core.edits import THRESHOLD
     from aligncombo.documents.comparing import checked_settings
-    from aligncombo.documents.differences import THRESHOLD
     from aligncombo.documents.diffing import revise
     from aligncombo.report.diff_output import diff_format, write_diff
     from aligncombo.report.progress import progress

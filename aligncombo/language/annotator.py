@@ -69,6 +69,11 @@ class Annotator:
         self._add_layers(found)
         return found
 
+    def pair(self, source: Text, target: Text) -> Pair:
+        """Two such sentences."""
+        first, second = self.sentences([source, target])
+        return Pair(first, second)
+
     def _sentence(
         self, text: Text, known: dict[Text, Sentence], hide_markup: bool = False
     ) -> Sentence:

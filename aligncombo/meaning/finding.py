@@ -62,5 +62,6 @@ def plainly_differ(pair: Pair, lang: str) -> bool:
         return True
     namer = Namer(pair, values, lang)
     steps = Levenshtein.opcodes(pair.source.words, pair.target.words)
-    cuts = (Cut(Span(a, b), Span(c, d)) for tag, a, b, c, d in steps if tag != "equal")
+    edited = (step for step in steps if step.tag != "equal")
+    cuts = (Cut(Span(s.src_start, s.src_end), Span(s.dest_start, s.dest_end)) for s in edited)
     return any(namer.kind(own, is_change=None) in _TELLING for own in cuts)

@@ -58,8 +58,7 @@ class Judge:
 
     def of_texts(self, pairs: Iterable[tuple[Text, Text]]) -> Floats:
         """For each pair, the probability of the same meaning."""
-        sentences = map(self._annotator.sentences, pairs)
-        return np.array([self(Pair(*both)).same_meaning for both in sentences])
+        return np.array([self(self._annotator.pair(*both)).same_meaning for both in pairs])
 
     def __call__(self, pair: Pair, terms: Terms = ()) -> Judgement:
         values = matched_values(pair, self.lang, terms)
@@ -76,17 +75,17 @@ class Judge:
         return Judgement(same_meaning, harm, values)
 
     def _reading(self, *sides: tuple[str, ...]) -> Reading:
-        pair = Pair(*self._annotator.sentences(sides))
-        source, target = doubtful_tokens(pair, self.lang)
+        pair = self._annotator.pair(*sides)
+        source, target = (own.astype(float) for own in doubtful_tokens(pair, self.lang))
         if not (source.any() or target.any()):
-            return Reading(1, (0.0 * source, 0.0 * target))
+            return Reading(1, (source, target))
         if not (self.reads and all(sides)):
             chance = UNREAD if all(sides) else CLASH
             return Reading(chance, ((1 - chance) * source, (1 - chance) * target))
         network, readings = _network(self.lang, self._encoder), []
         for ours, theirs in stretches(pair, self.lang):
             texts = sides[0][slice(*ours)], sides[1][slice(*theirs)]
-            readings.append(network(Pair(*self._annotator.sentences(texts))))
+            readings.append(network(self._annotator.pair(*texts)))
         of_source, of_target = (np.hstack([own.blame[k] for own in readings]) for k in (0, 1))
         return Reading(min(own.same_meaning for own in readings), (of_source, of_target))
 

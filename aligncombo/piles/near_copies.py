@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aligncombo.core.sentences import Pair
 from aligncombo.language.annotator import Annotator
 from aligncombo.meaning.finding import plainly_differ
 from aligncombo.meaning.judge import Judge
@@ -36,7 +35,7 @@ def judged(
     likely = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= LIKELY)]
     near = [k for k in likely if _are_near(*(keys[text] for text in found.pairs[k]))]
     for rank, k in enumerate(progress(near, "Judging", len(near), "pairs")):
-        pair = Pair(*annotator.sentences([texts[text] for text in found.pairs[k]]))
+        pair = annotator.pair(*(texts[text] for text in found.pairs[k]))
         if judge.reads and rank < MOST_READ:
             is_changed = judge(pair).same_meaning < _SURELY_CHANGED
         else:

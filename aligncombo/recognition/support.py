@@ -40,7 +40,8 @@ def support(pair: Pair, entails: Entails, judge: Judge, terms: Callable[[Pair], 
     known = annotator.sentences([text[a:b] for a, b in sentence_spans(text, judge.lang)])
     places = list(sentence_spans(summary, judge.lang))
     claims = annotator.sentences([summary[start:end] for start, end in places])
-    copies, verdicts, unsupported = {own.words for own in known}, [], {}
+    copies, verdicts = {own.words for own in known}, []
+    unsupported: dict[Chars, str] = {}
     for (start, _), claim in zip(places, claims, strict=True):
         if claim.words in copies:
             continue
@@ -59,7 +60,7 @@ def support(pair: Pair, entails: Entails, judge: Judge, terms: Callable[[Pair], 
 def _evidence(claim: Sentence, known: list[Sentence], lang: str) -> str:
     """Each sentence in turn has most of the claim's rare words that are still missing."""
     counts = Counter(stem for sentence in known for stem in set(sentence.stems))
-    missing, chosen = {claim.stems[k] for k in _content(claim, lang)}, []
+    missing, chosen = {claim.stems[k] for k in _content(claim, lang)}, list[int]()
     while len(chosen) < _MOST_SENTENCES:
         gains = [sum(counts[s] ** -0.5 for s in missing.intersection(o.stems)) for o in known]
         if chosen and not any(gains):

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
-from aligncombo.documents.differences import THRESHOLD, Revision
+from aligncombo.core.edits import THRESHOLD
+from aligncombo.documents.differences import Revision
 from aligncombo.formats.documents.numerals import LABEL
 from aligncombo.report.diff_pieces import both_places, counts, document_of, fate, is_quiet, notes
 from aligncombo.report.diff_rows import Fold, Row, lay_out

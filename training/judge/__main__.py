@@ -45,7 +45,7 @@ def calibrate(out: Path, share: float = 1) -> None:
         arrays = dict(stored) | {
             "calibration": [model.weights[k] for k in ("logit", "worst", "bias")]
         }
-    np.savez_compressed(out, **arrays)
+    np.savez_compressed(out, allow_pickle=False, **arrays)
 
 
 def main(out: Path = WEIGHTS, share: float = 1) -> None:

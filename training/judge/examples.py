@@ -16,9 +16,8 @@ from typing import Any
 import numpy as np
 
 from aligncombo.core.records import Record
-from aligncombo.core.sentences import Pair
-from aligncombo.language.languages import function_words, language
-from aligncombo.language.tokens import tokenize
+from aligncombo.language.annotator import Annotator
+from aligncombo.language.languages import function_words
 from aligncombo.lexicon.likeness import Likeness
 from aligncombo.meaning.values import matched_values
 from training import corpora
@@ -111,7 +110,7 @@ def _substitutes() -> Iterator[Example]:
             after = " ".join(text[start + len(word) :].split(" ")[:11])
             good = [new for share, new in sorted(own, reverse=True)[:2] if share >= 0.7]
             refused = [new for share, new in own if share == 0]
-            alike = likeness([(word, new) for new in refused]).likeness if refused else []
+            alike = likeness([(word, new) for new in refused]).likeness if refused else np.zeros(0)
             bad = [new for new, value in zip(refused, alike, strict=True) if value < 0.2]
             for same, substitutes in ((0.95, good), (0.05, bad[: len(good)])):
                 for new in substitutes:
@@ -173,5 +172,5 @@ def examples(
 
 def is_open(example: Example, lang: str) -> bool:
     """Where values clash, the judge has no need of its network."""
-    pair = Pair(*(tokenize(text, language(lang)) for text in example[:2]))
+    pair = Annotator(lang).pair(example.source, example.target)
     return all(own.is_equal for own in matched_values(pair, lang))
