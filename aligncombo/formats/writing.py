@@ -101,7 +101,7 @@ def _sheet_rows(records: Iterable[Record], name: str) -> Iterator[SheetRow]:
 
 def _json_line(record: Record) -> str:
     alignment = record.alignment
-    known = {
+    known: dict[str, object] = {
         "id": record.id,
         "source": record.source,
         "target": record.target,

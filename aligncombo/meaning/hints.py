@@ -49,7 +49,7 @@ def _hints(pair: Pair, lang: str) -> Both:
     likenesses = _grids(pair, lang) * (edited & ~is_same)[:, :, None]
     found = []
     for side, across in ((0, 1), (1, 0)):
-        moved = is_same.any(across)
+        moved = is_same.max(across, initial=False)
         only_here = ~kept[side] & kept[across].all()
         kinds = np.column_stack([kept[side], moved, ~kept[side] & ~moved, only_here])
         best = likenesses.max(across, initial=0) * ~moved[:, None]

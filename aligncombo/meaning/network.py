@@ -22,6 +22,8 @@ from aligncombo.storage.models import SHIPPED
 WEIGHTS = SHIPPED / "judge.npz"
 LANGUAGES = ("en", "fr")
 MOST_PIECES = 512
+_CERTAIN = 9.0
+"""A logit."""
 
 
 class Reading(NamedTuple):
@@ -46,16 +48,18 @@ class Network:
         evidence = [logit, max(source.max(), target.max()), 1]
         same_meaning = float(sigmoid(self._heads["calibration"] @ evidence))
         # The worst token bears all of the doubt, and the others their share of it.
-        share = (1 - same_meaning) / sigmoid(evidence[1])
+        share = (1 - same_meaning) / sigmoid(np.array(evidence[1]))
         return Reading(same_meaning, (share * sigmoid(source), share * sigmoid(target)))
 
     def logits(self, pairs: Sequence[Pair]) -> list[tuple[float, tuple[Floats, Floats]]]:
         """Each pair's and its tokens', before calibration: the mean over both orders."""
-        tokenizer, found = self._encoder.tokenizer, []
+        tokenizer = self._encoder.tokenizer
+        found: list[tuple[float, tuple[Floats, Floats]]] = []
         for pair, hints in zip(pairs, hints_of(pairs, self._lang), strict=True):
             source, target = pieces_of(pair, hints, tokenizer)
             if len(source.ids) + len(target.ids) > MOST_PIECES:  # unread, so not the same
-                found.append((-9.0, (9 - 18 * hints[0][:, 0], 9 - 18 * hints[1][:, 0])))
+                ours, theirs = (np.where(own[:, 0], -_CERTAIN, _CERTAIN) for own in hints)
+                found.append((-_CERTAIN, (ours, theirs)))
                 continue
             orders = joined(source, target, tokenizer), joined(target, source, tokenizer)
             added = [order.hints @ self._heads["hints"] for order in orders]
@@ -77,6 +81,6 @@ class Network:
         """A token has the logit of its worst piece."""
         logits = both_orders / 2 @ self._heads["blame.weight"][0] + self._heads["blame.bias"][0]
         is_token = pieces.tokens >= 0
-        found = np.full(size, -9.0)
+        found = np.full(size, -_CERTAIN)
         np.maximum.at(found, pieces.tokens[is_token], logits[is_token])
         return found

@@ -83,4 +83,4 @@ def joined(first: Pieces, second: Pieces, tokenizer: Any) -> Pieces:
         for mark in tokenizer.encode("").ids
     )
     parts = start, first, separator, second, separator
-    return Pieces(*map(np.concatenate, zip(*parts, strict=True)))
+    return Pieces(*(np.concatenate([part[k] for part in parts]) for k in range(3)))

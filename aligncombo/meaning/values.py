@@ -74,7 +74,8 @@ def stated_in(sentence: Sentence, lang: str) -> list[Stated]:
     while start < len(pieces):
         piece = pieces[start]
         end, names = own.wordings("date", "symbol", "bound").longest(start, *layers)
-        if span := references.pop(piece.token, None):
+        if piece.token in references:
+            span = references.pop(piece.token)
             code = _LETTERS_HYPHEN.sub("", "".join(sentence.words[slice(*span)]))
             found.append(Stated("reference", span, (Value(code),)))
             end = sum(other.token < span.end for other in pieces)
