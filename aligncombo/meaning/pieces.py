@@ -83,4 +83,8 @@ def joined(first: Pieces, second: Pieces, tokenizer: Any) -> Pieces:
         for mark in tokenizer.encode("").ids
     )
     parts = start, first, separator, second, separator
-    return Pieces(*(np.concatenate([part[k] for part in parts]) for k in range(3)))
+    return Pieces(
+        np.concatenate([part.ids for part in parts]),
+        np.concatenate([part.tokens for part in parts]),
+        np.concatenate([part.hints for part in parts]),
+    )
