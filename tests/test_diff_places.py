@@ -49,6 +49,25 @@ def test_rows_that_exchange_their_doses(differing):
     assert found[0].where == "table 1, row “Adults”, column “Dose”"
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "statuses"),
+    [
+        ("Run `ls -r` to list them.", "Run `ls -R` to list them.", ["changed"]),
+        ('Type `"$x"` here.', "Type `'$x'` here.", ["changed"]),
+        ("Run `rm ./build` now.", "Run `rm . /build` now.", ["changed"]),
+        ("Run `ls -r` to list them.", "Run ls -r to list them.", []),
+        ("Run `ls` to list the colours.", "Run `ls` to list the colors.", ["reworded"]),
+    ],
+)
+def test_code_within_a_sentence_is_compared_exactly(old, new, statuses, differing):
+    assert [own.status for own in differing(old, new)] == statuses
+
+
+def test_a_ticked_task_is_a_change(differing):
+    (found,) = differing("- [ ] Tested on children", "- [x] Tested on children")
+    assert (found.target, found.same_meaning) == ("☒ Tested on children", 0)
+
+
 def test_a_value_that_moves_to_the_next_column(differing):
     old, new = (table([DOSES[0], ["Adults", *cells]]) for cells in (["20 mg", ""], ["", "20 mg"]))
     found = [(own.status, own.where[-6:]) for own in differing(old, new)]

@@ -21,7 +21,7 @@ Chars = tuple[int, int]
 
 Kind = Literal["paragraph", "heading", "item", "code", "unread"]
 Part = Literal["body", "text box", "note", "comment", "header", "footer", "front matter"]
-MarkKind = Literal["link", "struck", "raised", "lowered", "call"]
+MarkKind = Literal["link", "struck", "raised", "lowered", "call", "code"]
 
 
 class Mark(NamedTuple):
@@ -29,7 +29,7 @@ class Mark(NamedTuple):
 
     `words` is what a page should draw. `chars` also takes in the signs round them, such as `~~`
     or ` <address>`, which a page may hide where they did not change. A `call` is a note's `[1]`.
-    Raised and lowered digits have letters of their own, and so no mark.
+    Raised and lowered digits have letters of their own, and so no mark. `code` has no signs.
     """
 
     kind: MarkKind

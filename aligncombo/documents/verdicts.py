@@ -117,18 +117,20 @@ class Verdicts:
         return is_number and both is not None and both.has_row_numbers
 
     def _compare_marks(self, verdict: Verdict, match: Match) -> None:
-        """An address, a called note, and struck or raised words are compared exactly."""
+        """An address, a called note, code, and struck or raised words are compared exactly."""
         marks = self._old.marks(match.source), self._new.marks(match.target)
         if not any(marks):
             return
+        texts = verdict.source, verdict.target
         keyed = [
             [(mark.kind, self._content(side, mark, text)) for mark in marks[side]]
-            for side, text in enumerate((verdict.source, verdict.target))
+            for side, text in enumerate(texts)
         ]
         for side in (0, 1):
             lone = Counter(keyed[side]) - Counter(keyed[1 - side])
             for mark, key in zip(marks[side], keyed[side], strict=True):
-                if key not in lone:
+                is_restyled = mark.kind == "code" and _has_words(texts[1 - side], key[1])
+                if key not in lone or is_restyled:
                     continue
                 kind = "note" if mark.kind == "call" else mark.kind
                 verdict.blamed.append((kind, side, _telling_chars(mark)))
@@ -168,6 +170,10 @@ def _compare_signs(verdict: Verdict) -> None:
     if [sign[0] for sign in found[0]] != [sign[0] for sign in found[1]]:
         verdict.flag()
         verdict.blamed += [("symbol", k, sign.span()) for k in (0, 1) for sign in found[k]]
+
+
+def _has_words(text: str, words: str) -> bool:
+    return bool(re.search(rf"(?<![\w-]){re.escape(words)}(?![\w-])", text))
 
 
 def _telling_chars(mark: Mark) -> Chars:

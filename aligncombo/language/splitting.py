@@ -18,6 +18,8 @@ _LABEL = re.compile(r"^\s*(?:\(?\w{1,4}\)|\d{1,3}(?:\.\d{1,3})*\.|[-*•–])(?=
 """The splitter takes all that follows an item's label for one sentence."""
 _WITHIN_A_WORD = re.compile(r"(?<=[A-Za-z\d/]{2})[.?!](?=[A-Za-z]{2})")
 """As in `System.IO` or an address, but not in `e.g.` or `Ph.D.`, which the splitter knows."""
+_UNSPACED = re.compile(r"[.?!][!-~]")
+"""As in `./build`. To cut there would put a space into the text."""
 
 
 def _is_sentence(aside: re.Match[str]) -> bool:
@@ -40,6 +42,8 @@ def sentence_spans(text: str, lang: str, paragraph: Chars | None = None) -> Iter
     for cut in sorted(paragraph[0] + own for own in ends if not plain.startswith(")", own)):
         if opening := _OPENING.search(text, max(start, cut - 4), cut):
             cut = opening.start()
+        if _UNSPACED.match(text, cut - 1):
+            continue
         # A clause's number stays with what follows it.
         if text[start:cut].strip() and not _NUMBER.fullmatch(text[start:cut]):
             yield start, cut

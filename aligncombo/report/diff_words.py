@@ -11,7 +11,7 @@ from aligncombo.documents.differences import Difference, Revision
 from aligncombo.report.diff_pieces import Piece, document_of, is_pointed, pieces
 
 _SAFE_ADDRESS = re.compile(r"(https?://|mailto:)", re.I)
-_TAGS = {"struck": "s", "raised": "sup", "lowered": "sub", "call": "sup"}
+_TAGS = {"struck": "s", "raised": "sup", "lowered": "sub", "call": "sup", "code": "code"}
 
 
 def words(revision: Revision, difference: Difference, side: int) -> Markup:

@@ -108,6 +108,8 @@ class _Line:
                 return _Signs("link", "", "" if is_shown else f" <{address}>", address)
             case "hidden", _:
                 return _Signs(None, "[hidden: ", "]")
+            case "code", _:
+                return _Signs("code")
             case "struck", _:
                 return _Signs("struck", "~~", "~~")
             case "shift", "lowered":

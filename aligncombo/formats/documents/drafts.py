@@ -19,6 +19,7 @@ class Style(NamedTuple):
     struck: bool = False
     shift: Literal["", "raised", "lowered"] = ""
     extra: Literal["", "call", "other"] = ""
+    code: bool = False
 
 
 PLAIN = Style()

@@ -121,6 +121,8 @@ class _Reader:
             style = style._replace(hidden=True)
         if tag == "a":
             style = style._replace(link=attributes.get("href", "").strip())
+        if tag in ("code", "kbd", "samp", "tt") and outer.kind != "code":
+            style = style._replace(code=True)
         if "data-call" in attributes:
             style = Style(extra="call")
         own = outer._replace(attributes=attributes, style=style, written_before=self._written)

@@ -30,11 +30,13 @@ _RAW = re.compile(
 def read_markdown(text: str, name: str) -> list[Draft]:
     from markdown_it import MarkdownIt
     from mdit_py_plugins.footnote import footnote_plugin
+    from mdit_py_plugins.tasklists import tasklists_plugin
 
     front = _FRONT_MATTER.match(text)
     parser = MarkdownIt(options_update={"maxNesting": _DEEPEST})
     parser.enable(["table", "strikethrough"])
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    parser.use(tasklists_plugin)
     tags = _PAIRED.intersection(re.findall(r"</(\w+)", text.lower()))
     raw = partial(_RAW.sub, partial(_tag_or_text, tags))
     rules: dict[str, Callable[[Any], str]] = {
