@@ -25,12 +25,20 @@ def doubtful_tokens(pair: Pair, lang: str) -> tuple[Mask, Mask]:
     return found
 
 
+def _is_quote(sentence: Sentence, k: int) -> bool:
+    """After a number, one that closes no quotation means feet, inches or minutes."""
+    words = sentence.words
+    if words[k] not in _QUOTES:
+        return False
+    return not (k and words[k - 1][-1:].isdecimal()) or words.count(words[k]) % 2 == 0
+
+
 def _plain(sentence: Sentence, lang: str) -> tuple[list[str], list[int]]:
     """Its words in one spelling, and the token of each."""
     own, words, tokens = vocabulary(lang), [], []
     in_full = own.setting("in_full") or {}
     for k, word in enumerate(sentence.words):
-        if word in _QUOTES or (word == "." and k == len(sentence) - 1):
+        if _is_quote(sentence, k) or (word == "." and k == len(sentence) - 1):
             continue
         for pattern, plain in own.language.spellings:
             word = re.sub(pattern, plain, word)

@@ -54,8 +54,8 @@ class Namer:
         for match in sorted(self._values, key=lambda own: own.is_equal):
             rest = [sides[0] - {*range(*match.source)}, sides[1] - {*range(*match.target)}]
             if rest != sides and not (match.is_equal and any(rest)):
-                is_bound = self._sentences[0].words[match.source.start] in _COMPARING
-                return "bound" if is_bound else match.kind
+                first = self._sentences[0].words[match.source.start]
+                return "bound" if match.kind == "symbol" and first in _COMPARING else match.kind
         return self._of_lists(sides) or self._of_words(sides, is_change)
 
     def _words(self, sides: Sequence[set[int]]) -> list[list[str]]:

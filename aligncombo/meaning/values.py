@@ -31,6 +31,8 @@ _NUMBERING = re.compile(
     re.VERBOSE,
 )
 _LETTERS_HYPHEN = re.compile(r"(?<=[a-z])-(?=\d+$)")
+_FOR_PROGRAMS = re.compile(r"/|_|^--")
+"""In a path, a variable or an option, letter case counts."""
 _SIGNS = ("So", "Sm", "Sc", "No")
 
 
@@ -64,20 +66,22 @@ def _tokens_in(sentence: Sentence, start: int, end: int) -> Span:
     return Span(before, sum(first < end for first, _ in sentence.offsets))
 
 
-def stated_in(sentence: Sentence, lang: str) -> list[Stated]:
-    own, pieces, start = vocabulary(lang), pieces_of(sentence), 0
+def stated_in(sentence: Sentence, lang: str, starts: Span | None = None) -> list[Stated]:
+    """`starts` spares reading the whole sentence: only values that begin there are found."""
+    own, pieces = vocabulary(lang), pieces_of(sentence)
+    start, stop = (sum(p.token < k for p in pieces) for k in starts or (0, len(sentence)))
     quantities, layers, found = Quantities(pieces, own), layers_of(pieces), []
     references = {
         (span := _tokens_in(sentence, *match.span())).start: span
         for match in _REFERENCE.finditer(sentence.text)
     }
-    while start < len(pieces):
+    while start < stop:
         piece = pieces[start]
         end, names = own.wordings("date", "symbol", "bound").longest(start, *layers)
-        if piece.token in references:
+        is_money = piece.word in own.words("currencies")  # `USD500` is no code
+        if piece.token in references and not (is_money and quantities.at(start)):
             span = references.pop(piece.token)
-            code = _LETTERS_HYPHEN.sub("", "".join(sentence.words[slice(*span)]))
-            found.append(Stated("reference", span, (Value(code),)))
+            found.append(Stated("reference", span, (Value(_code(sentence, span)),)))
             end = sum(other.token < span.end for other in pieces)
         elif (reading := quantities.at(start)) and reading.end >= end:
             found += _quantity(reading, pieces, start, own)
@@ -90,6 +94,13 @@ def stated_in(sentence: Sentence, lang: str) -> list[Stated]:
         start = max(end, start + 1)
     silent = numbering(sentence)
     return [stated for stated in found if stated.span.start not in silent]
+
+
+def _code(sentence: Sentence, span: Span) -> str:
+    typed = "".join(sentence.tokens[slice(*span)])
+    if _FOR_PROGRAMS.search(typed):
+        return typed
+    return _LETTERS_HYPHEN.sub("", "".join(sentence.words[slice(*span)]))
 
 
 def _quantity(
@@ -171,9 +182,13 @@ def _may_be_equal(a: Stated, b: Stated) -> bool:
     return False
 
 
+def may_agree(a: Stated, b: Stated) -> bool:
+    return _are_equal(a, b) or _may_be_equal(a, b)
+
+
 def _clash(a: Stated, b: Stated) -> bool:
     are_rivals = _sort(a) == _sort(b) and not (a.vague or b.vague)
-    return are_rivals and not (_are_equal(a, b) or _may_be_equal(a, b))
+    return are_rivals and not may_agree(a, b)
 
 
 def _sort(stated: Stated) -> str:
