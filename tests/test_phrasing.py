@@ -87,6 +87,10 @@ def test_an_expression_keeps_its_own_small_words(lang, source, target, wanted):
         ("fr", "il|a|gagné", "il|a|perdu", "gagné ≠ perdu"),
         ("fr", "quatre-vingts|ans", "80|ans", "quatre-vingts = 80"),
         ("fr", "trois|ans", "cinq|ans", "trois ≠ cinq"),
+        ("fr", "(au) (moins) cinq|ans", "5|ans", "cinq = 5"),
+        ("fr", "au moins cinq|ans", "5 ou plus|ans", "au moins cinq = 5 ou plus"),
+        ("fr", "(au) (moins) cinq|ans", "6|ans", "cinq ≠ 6"),
+        ("fr", "au moins cinq|ans", "(au) (minimum) 5|ans", "au moins cinq = 5"),
         ("de", "3|Tage", "5|Tage", "3 ≠ 5"),
     ],
 )

@@ -4,9 +4,9 @@ This asks only the lexicon and the reader of values, so it is quick and misses s
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import product
 
 from aligncombo.core.memo import memo
 from aligncombo.core.results import Contrast, Phrase
@@ -17,8 +17,8 @@ from aligncombo.language.stems import stemmer
 from aligncombo.language.tokens import tokenize
 from aligncombo.lexicon.lexicons import lexicon
 from aligncombo.lexicon.phrase_index import related_pairs
-from aligncombo.meaning.quantities import Quantities, Reading
-from aligncombo.meaning.vocabulary import Piece, pieces_of, vocabulary
+from aligncombo.meaning.values import Stated, may_agree, stated_in
+from aligncombo.meaning.vocabulary import vocabulary
 
 Words = tuple[str, ...]
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)\D{1,4}(?=\d)")
@@ -32,7 +32,11 @@ class Contrasts:
         small = (both.split("/") for both in self._language.opposites.split())
         listed = [(self._stem(a), self._stem(b)) for a, b in small]
         listed += related_pairs(lexicon("antonyms", lang))
-        self._antonyms = {*listed, *((b, a) for a, b in listed)}
+        self._antonyms = defaultdict[str, set[str]](set)
+        for a, b in listed:
+            self._antonyms[a].add(b)
+            self._antonyms[b].add(a)
+        self._antonyms_of = memo(lambda word: self._antonyms.get(self._stem(word)))
         months = (name for names in vocabulary(lang).groups("months") for name in names)
         vague = vocabulary(lang).words("vague_numbers")
         self._value_words = self._language.number_words.union(months, vague)
@@ -45,13 +49,19 @@ class Contrasts:
         first, second = source[s0:s1], target[t0:t1]
         # The word before counts too, since `mg` differs from `g` after a number.
         ours = source[s0 - 1 : s1] if s0 and source[s0 - 1] not in self._small else first
-        theirs = target[t0 - 1 : t1] if t0 and target[t0 - 1] not in self._small else second
-        has_values = any(map(self.is_numeric, ours)) and any(map(self.is_numeric, theirs))
-        if has_values and _values_differ(pair, phrase, self._lang):
-            return "value"
-        if self._are_opposed((first, second)) and not _one_is_negated(pair, phrase, self._lang):
-            return "opposite"
-        return None
+        if any(map(self.is_numeric, ours)):
+            theirs = target[t0 - 1 : t1] if t0 and target[t0 - 1] not in self._small else second
+            if any(map(self.is_numeric, theirs)) and _values_differ(pair, phrase, self._lang):
+                return "value"
+        is_opposed = self._may_be_opposed(first, second) and self._are_opposed((first, second))
+        return "opposite" if is_opposed and not _one_is_negated(pair, phrase, self._lang) else None
+
+    def _may_be_opposed(self, ours: Words, theirs: Words) -> bool:
+        """A quick test, which nearly every phrase fails."""
+        for word in ours:
+            if (found := self._antonyms_of(word)) and not found.isdisjoint(map(self._stem, theirs)):
+                return True
+        return False
 
     def _numeric(self, word: str) -> bool:
         return word[:1].isdecimal() or not self._value_words.isdisjoint(word.split("-"))
@@ -64,8 +74,9 @@ class Contrasts:
             if len(ours) != 1 or len(theirs) != 1:
                 return False
         stems = self._stem(ours[0]), self._stem(theirs[0])
+        is_listed = stems[1] in self._antonyms.get(stems[0], ())
         # Some words are opposites in one sense and synonyms in another.
-        return stems in self._antonyms and not lexicon("synonyms", self._lang).scores([stems]).any()
+        return is_listed and not lexicon("synonyms", self._lang).scores([stems]).any()
 
     def _own_words(self, words: Words, others: Words) -> Words:
         """The content words that the others lack; failing those, the function words."""
@@ -106,48 +117,34 @@ def _clash_alone(first: str, second: str, lang: str) -> bool:
         return _clash(ours, theirs)
     # A unit or a month is read only beside a number.
     ours = _read(f"2 {first}", lang)
-    return ours[0].end > 1 and _clash(ours, _read(f"2 {second}", lang))
+    return any(own.span.end > 1 for own in ours[:1]) and _clash(ours, _read(f"2 {second}", lang))
 
 
-def _clash(ours: Sequence[Reading], theirs: Sequence[Reading]) -> bool:
+def _clash(ours: Sequence[Stated], theirs: Sequence[Stated]) -> bool:
     """Whether each side has a value that the other lacks."""
-    agreed = [[_agree(a, b) for b in theirs] for a in ours]
+    agreed = [[may_agree(a, b) or _lacks_century(a, b) for b in theirs] for a in ours]
     return not all(map(any, agreed)) and not all(map(any, zip(*agreed, strict=True)))
 
 
-def _agree(a: Reading, b: Reading) -> bool:
-    """A side may leave out the unit, or the century."""
-    if any(ours.agrees(theirs) for ours, theirs in product(a.values, b.values)):
-        return True
-    if a.number is None or b.number is None:
-        return False
-    low, high = sorted((a.number, b.number))
-    if low == high:
-        return not (a.values[0].dimension and b.values[0].dimension)
+def _lacks_century(a: Stated, b: Stated) -> bool:
+    low, high = sorted((a.number or 0, b.number or 0))
     return low >= 10 and low + 1900 == high < 2000
 
 
 @lru_cache(maxsize=1 << 14)
-def _read(text: str, lang: str) -> list[Reading]:
-    sentence = tokenize(text, language(lang))
-    return list(_readings(pieces_of(sentence), len(sentence), lang))
+def _read(text: str, lang: str) -> list[Stated]:
+    return _quantities(tokenize(text, language(lang)), lang)
 
 
-def _read_in_place(sentence: Sentence, span: Span, lang: str) -> list[Reading]:
+def _read_in_place(sentence: Sentence, span: Span, lang: str) -> list[Stated]:
     """The values that the span is a part of."""
-    # Reading is slow, so it begins one word before the nearest number: that may be a currency.
+    # Reading is slow, so it begins two words before the nearest number: a currency, or `au moins`.
     first, is_numeric = span.start, contrasts(lang).is_numeric
     while any(map(is_numeric, sentence.words[max(0, first - 2) : first])):
         first -= 1
-    pieces = [piece for piece in pieces_of(sentence) if piece.token >= first - 1]
-    found = _readings(pieces, span.end, lang)
-    return [reading for reading in found if pieces[reading.end - 1].token >= span.start]
+    found = _quantities(sentence, lang, Span(first - 2, span.end))
+    return [own for own in found if own.span.end > span.start]
 
 
-def _readings(pieces: Sequence[Piece], end: int, lang: str) -> Iterator[Reading]:
-    """Those that start before the token `end`."""
-    quantities, start = Quantities(pieces, vocabulary(lang)), 0
-    while start < len(pieces) and pieces[start].token < end:
-        if reading := quantities.at(start):
-            yield reading
-        start = max(reading.end if reading else 0, start + 1)
+def _quantities(sentence: Sentence, lang: str, starts: Span | None = None) -> list[Stated]:
+    return [own for own in stated_in(sentence, lang, starts) if own.kind in ("number", "date")]

@@ -1,6 +1,7 @@
 """Finds listed phrases in a sentence."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Generic, TypeVar
 
 from aligncombo.core.spans import Span
@@ -18,12 +19,14 @@ class Phrases(Generic[Value]):
     def __init__(self, entries: Iterable[tuple[Sequence[str], Value]] = ()) -> None:
         self._values: dict[tuple[str, ...], list[Value]] = {}
         self._openings: set[tuple[str, ...]] = set()
+        self._firsts: set[str] = set()
         for phrase, value in entries:
             self.add(phrase, value)
 
     def add(self, phrase: Sequence[str], value: Value) -> None:
         items = tuple(phrase)
         self._values.setdefault(items, []).append(value)
+        self._firsts.update(items[:1])
         self._openings.update(items[:size] for size in range(1, len(items)))
 
     def find(self, *layers: Sequence[str]) -> Iterator[tuple[Span, Value]]:
@@ -38,7 +41,10 @@ class Phrases(Generic[Value]):
 
         Of two that are as long, the one from the earlier layer wins.
         """
-        return max(self._from(start, layers), key=lambda found: found[0], default=(start, []))
+        for layer in layers:
+            if start < len(layer) and layer[start] in self._firsts:
+                return max(self._from(start, layers), key=itemgetter(0), default=(start, []))
+        return start, []
 
     def _from(
         self, start: int, layers: Sequence[Sequence[str]]
