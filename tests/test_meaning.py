@@ -7,6 +7,7 @@ import pytest
 
 import aligncombo
 from aligncombo.meaning.judge import Judge
+from aligncombo.report.lines import show_verdict
 from benchmarks.meaning import minimal_pairs
 
 aligner, recognizer = cache(aligncombo.load), cache(aligncombo.load_recognizer)
@@ -182,6 +183,7 @@ def test_the_blame_falls_on_the_edit_that_changes_the_meaning():
         "It is written in C++. // It is written in C.",
         "Take 5 mg at noon and 10 mg at night. // Take 10 mg at noon and 5 mg at night.",
         "Send it to <manager>. // Send it to <director>.",
+        "See https://example.org/aBc now. // See https://example.org/abc now.",
         "It holds 10⁵ cells. // It holds 10⁶ cells.",
         "It is due on 03/04/2025. // It is due on 04/03/2025.",
     ],
@@ -196,12 +198,15 @@ def test_values_that_differ_clash_with_no_network(pair):
         ("It burned twice.[2] // It burned twice.[3]", True),
         ("We don't like the “colour”. // We do not like the color", True),
         ("It is a five-year plan from March 1st. // It is a 5-year plan from 1 March.", True),
+        ("It costs USD500. // It costs $500.", True),
         ("They fix the roof. // They repair the roof.", False),
         ("It is paid to the Tenant. // It is paid by the Tenant.", False),
         ("No, refunds are given. // No refunds are given.", False),
         ("He will re-sign. // He will resign.", False),
         ("Take it every week. // Take it 7 days.", False),
         ("Take 50 mg. // Take 50.", False),
+        ("Use a 5' pipe. // Use a 5\" pipe.", False),
+        ("Go to 'Room 5' now. // Go to \"Room 5\" now.", True),
     ],
 )
 def test_offline_only_what_is_certain_is_harmless(pair, is_certain):
@@ -231,12 +236,21 @@ def test_a_summary_is_marked_where_its_source_does_not_support_it():
     assert recognizer("entailment").recognize(source, summary.split(" It")[0]).unsupported == ()
 
 
+def test_true_claims_do_not_outweigh_a_false_one():
+    true = "The pool was built in 1962. Residents can reply online or at the library."
+    source = f"{true} It closed two years ago, after inspectors found cracks in its roof."
+    verdict = recognizer("entailment").recognize(source, f"{true} It closed after a fire.")
+    assert verdict.label == "not_entailment" and "fire" in verdict.unsupported_text[0]
+    assert not any("inspectors" in line for line in show_verdict(verdict))
+
+
 @pytest.mark.parametrize(
     "sentences",
     [
         ["It is free.", "(Other software is not.)", "You can use it."],
         ["It is free (see below.)", "You can use it."],
         ["(See part (a) now.)", "(Really, do it.)", "Then go."],
+        ["Remove ./build and .env now.", "You can use it."],
         ["(d) It is free.", "You can use it."],
         ["The seller (Acme Inc.) Europe office pays."],
     ],

@@ -16,6 +16,7 @@ from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import served, tagged_languages
 from aligncombo.language.splitting import Chars
+from aligncombo.learning.linear import sigmoid
 from aligncombo.meaning.finding import find_edits
 from aligncombo.meaning.judge import Judge
 from aligncombo.recognition import thesis
@@ -145,13 +146,17 @@ class _Evidence:
             return Measured(pair.id, None, unaligned, Ruling(changes=()), False, unsupported)
         if self._symmetric:
             texts = visible(pair.source.text), visible(pair.target.text)
-            logits, unsupported = self._encode(*texts), None
+            logits, unsupported, is_summary = self._encode(*texts), None, False
         else:
-            logits, unsupported = support(pair, self._encode, self._judge, self._aligner.terms)
+            terms = self._aligner.terms
+            logits, unsupported, is_summary = support(pair, self._encode, self._judge, terms)
         entailed, neutral, opposed = logits.tolist()
         values["encoder.holds"] = entailed - float(np.logaddexp(neutral, opposed))
         if not self._symmetric:
             values["encoder.contradiction"] = opposed - float(np.logaddexp(neutral, entailed))
         edits = find_edits(pair, result, self._judge, self._aligner.terms(pair))
         ruled = ruling(edits, self._symmetric, max(len(pair.source), len(pair.target)))
+        if is_summary and logits.argmax() != 0:
+            # The classifier counts shared words, so true claims would outweigh a false one.
+            ruled = ruled._replace(probability=float(sigmoid(values["encoder.holds"])))
         return Measured(pair.id, values, unaligned, ruled, _are_identical(pair), unsupported)

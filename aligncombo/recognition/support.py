@@ -31,6 +31,7 @@ class Support(NamedTuple):
 
     logits: Floats32
     unsupported: dict[Chars, str]
+    has_several_claims: bool
 
 
 def support(pair: Pair, entails: Entails, judge: Judge, terms: Callable[[Pair], Terms]) -> Support:
@@ -54,7 +55,8 @@ def support(pair: Pair, entails: Entails, judge: Judge, terms: Callable[[Pair], 
         unsupported |= {(start + a, start + b): claim.text[a:b] for a, b in blamed}
     if not verdicts:
         verdicts = [entails(*[visible(claims[0].text if claims else summary)] * 2)]
-    return Support(min(verdicts, key=lambda own: own[0] - own[1:].max()), unsupported)
+    least = min(verdicts, key=lambda own: own[0] - own[1:].max())
+    return Support(least, unsupported, len(claims) > 1)
 
 
 def _evidence(claim: Sentence, known: list[Sentence], lang: str) -> str:

@@ -63,7 +63,9 @@ def show_verdict(verdict: "Verdict") -> list[str]:
     reasons = {f"only in the {side}": words for side, words in (verdict.unaligned or {}).items()}
     holds = verdict.label in ("paraphrase", "entailment")
     reasons["changed, but outweighed" if holds else "changed"] = verdict.changes or ()
-    reasons["unsupported"] = tuple(f"“{words}”" for words in verdict.unsupported_text or ())
+    if verdict.unsupported_text is not None:  # a summary may leave out and reorder what it likes
+        reasons = {"changed": () if holds else verdict.changes or ()}
+        reasons["unsupported"] = tuple(f"“{words}”" for words in verdict.unsupported_text)
     head = f"{verdict.id}  {verdict.label}  {verdict.probability:.2f}"
     return [head, *(f"    {title}: {' '.join(words)}" for title, words in reasons.items() if words)]
 
