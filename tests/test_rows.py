@@ -236,10 +236,12 @@ def test_a_pandas_frame(fast):
         index=["x", "x", "z"],
     )
     found = fast.align_frame(frame, "a", "b")
-    assert list(found) == ["a", "b", "input_score", "links", "score", "phrases"]
+    assert list(found)[:6] == ["a", "b", "input_score", "links", "score", "phrases"]
+    assert len(found["link_probabilities"].iloc[1]) == 3
+    assert found["target_offsets"].iloc[1] == [[0, 3], [4, 8]]
     assert list(found.index) == ["x", "x", "z"] and list(frame) == ["a", "b", "score"]
     assert found["links"].tolist() == [[], [[0, 0], [1, 1], [2, 1]], []]
-    assert fast.align_frame(frame[:0], "a", "b").shape == (0, 6)
+    assert fast.align_frame(frame[:0], "a", "b").shape == (0, 9)
     with fails("unknown column 'c'; choose from: a, b, score"):
         fast.align_frame(frame, "a", "c")
 
@@ -247,7 +249,7 @@ def test_a_pandas_frame(fast):
 def test_a_polars_frame(fast):
     frame = polars.DataFrame({"source": [None, "she gave up"], "target": ["hi", "she quit"]})
     assert fast.align_frame(frame)["phrases"].to_list()[1][0]["target_text"] == "quit"
-    assert fast.align_frame(frame[:0]).shape == (0, 5)
+    assert fast.align_frame(frame[:0]).shape == (0, 8)
     judged = aligncombo.load_recognizer(method="base1").recognize_frame(frame)
     assert judged["label"].to_list() == ["not_paraphrase", "paraphrase"]
 

@@ -12,7 +12,7 @@ from aligncombo.alignment.model import Model
 from aligncombo.alignment.plan import AlignerChoice, load_model
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record, Text
-from aligncombo.core.results import Result
+from aligncombo.core.results import RESULT_KEYS, Result
 from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.formats.frames import frame_texts, with_results
 from aligncombo.formats.objects import as_records
@@ -117,12 +117,12 @@ class Pipeline:
     def align_frame(
         self, frame: Any, source: Any = "source", target: Any = "target", **how: Any
     ) -> Any:
-        """A pandas or polars frame's rows and index, with `links`, `score` and `phrases` added.
+        """A pandas or polars frame's rows and index, with the keys of `align`'s records added.
 
         `source` and `target` name the sentences' columns. Other keywords are those of `align_all`.
         """
         pairs = zip(frame_texts(frame, source), frame_texts(frame, target), strict=True)
-        keys = ["links", "score", "phrases", *(["edits"] if how.get("edits") else [])]
+        keys = [*RESULT_KEYS, *(["edits"] if how.get("edits") else [])]
         return with_results(frame, self.align_all(pairs, **how), keys)
 
     def adapt(self, pairs: Pairs, *, tokenized: bool = False, on_error: OnError = "fail") -> None:
