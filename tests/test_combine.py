@@ -188,6 +188,7 @@ def test_files_of_any_kind_give_the_same(files, file):
     "content, message",
     [
         ("0-0\n", "c has 1 lines of links for 2 pairs"),
+        ("0--1\n0-0\n", "c, line 1: .*0--1"),
         ("0-0\n9-9\n", "c, line 2: link 9-9: index 9 is out of range"),
         ("1-1 4-3\n1-1\n", "c, line 1.*counts from 1, pass --one-based-file c"),
         ("0-0 2-3\n0-0\n", "c, line 1.*exchanged.*--swap-file c"),

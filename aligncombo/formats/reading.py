@@ -116,6 +116,9 @@ def _records(paths: Sequence[PathLike | Opened], how: Reading) -> Iterator[Recor
             f"the inputs read as different formats ({told}); "
             "if each has one sentence a line, pass --input-format lines"
         )
+    if kinds == {"lines"} and how.sentences and len(texts) == 1 and not how.format:
+        yield from _read_text(texts[0], "pharaoh", how)  # which says what is wrong with the links
+        return
     if "lines" in kinds:
         yield from parallel.read(texts)
         return
