@@ -45,13 +45,16 @@ def pair(
     """Find the sentence pairs in two versions of a document, or the paraphrases in one pile.
 
     A version is a file, a folder, a text or a list of sentences; its pairs come in order.
+    The second may be a translation of the first: `lang` is then told, or is like `"en,fr"`.
     A pile is a file, a list of texts, or a frame or dicts with the texts in `column`; its pairs
     come best first. `threshold` is the least `score` that is listed. The terms of a `glossary`,
     and the phrases that `plugins` find, count as shared words; a `model` brings its own.
     """
     how, workers = Reading(encoding=encoding, columns=column), Workers(jobs, scheduler)
     chosen = Chosen(model, plugins, glossary, trust)
-    settings = checked_settings(lang, preset, split, encoding, on_error, threshold, chosen)
+    settings = checked_settings(
+        lang, preset, split, encoding, on_error, threshold, chosen, translations=new is not None
+    )
     return list(find_pairs(old, new, how, settings, workers))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from aligncombo.formats.reading import Reading, read_records
 from aligncombo.language.annotator import Annotator
 from aligncombo.sdk import Aligner, Candidate
 from conftest import cli, fails, loaded, texts
+from serving import annotate_here, own_state  # noqa: F401
 
 ENGLISH, FRENCH = "She doesn't like the red car.", "Elle n'aime pas la voiture rouge."
 GOLD = """\
@@ -22,6 +24,14 @@ My son has a red bicycle .\tMon fils a un vélo rouge .\t0-0 1-1 2-2 3-3 4-5 5-4
 The price of bread rose .\tLe prix du pain a augmenté .\t0-0 1-1 2-2 3-3 4-4 4-5 5-6
 The library is closed .\tLa bibliothèque est fermée .\t0-0 1-1 2-2 3-3 4-4
 """
+ORIGINAL = (
+    "The museum opens at nine in the morning, and it closes at six in the evening. "
+    "Dogs must wait outside. Children pay half the price. The café is on the second floor."
+)
+TRANSLATED = {
+    "ru": "Музей открывается в девять утра. Он закрывается в шесть вечера. "
+    "Дети платят половину цены. Кафе находится на втором этаже.",
+}
 
 
 class Firsts(Aligner):
@@ -89,6 +99,66 @@ def test_the_commands_take_two_languages(file):
     assert json.loads(counted.out)["lemma_overlap"] == 50
 
 
+def test_a_moses_table_has_the_phrases_that_nltk_extracts(file):
+    from nltk.translate.phrase_based import phrase_extraction
+
+    rows = [line.lower().split("\t") for line in GOLD.splitlines()[1:]]  # every word has a link
+    cli("table", file("gold.tsv", GOLD.split("\n", 1)[1]), "--lang", "en,fr", "-o", "t.moses")
+    wanted = Counter(
+        (ours, theirs)
+        for source, target, links in rows
+        for _, _, ours, theirs in phrase_extraction(source, target, _links(links))
+        if max(len(ours.split()), len(theirs.split())) <= 4
+    )
+    found = {(entry.source, entry.target): entry for entry in aligncombo.load_table("t.moses")}
+    assert {key: entry.count for key, entry in found.items()} == wanted
+    # `the` is `le` once and `la` once, and nothing else is `le`.
+    assert found["the price", "le prix"][2:6] == (1, 1, 0.5, 1)
+    assert found["the", "le"][2:6] == (0.5, 1, 0.5, 1)
+    assert found["red bicycle", "vélo rouge"].links == "0-1 1-0"
+
+
+def _links(text):
+    return [tuple(map(int, link.split("-"))) for link in text.split()]
+
+
+def test_a_sheet_is_a_glossary_that_the_aligner_takes_back(file):
+    text = (
+        "The central bank raised its rates.\tLa banque centrale a relevé ses taux.\n"
+        "He works for the central bank.\tIl travaille pour la banque centrale.\n"
+    )
+    cli("table", file("pairs.tsv", text), "-o", "terms.csv", "--review", "marks.csv")
+    entries = list(aligncombo.load_table("terms.csv"))
+    terms = {(entry.source, entry.target) for entry in entries}
+    assert {("central bank", "banque centrale"), ("rates", "taux")} <= terms
+    assert not any(source.startswith(("the", "banque", "bank raised")) for source, _ in terms)
+    assert {(entry.kind, entry.score) for entry in entries} == {("translation", None)}
+    assert aligncombo.load(lang="en,fr", glossary="terms.csv")._model.glossary.has("rates", "taux")
+    table = aligncombo.build_table("pairs.tsv", loaded("best", "en,fr"))
+    assert [entry.target for entry in table.lookup("the central bank")] == ["la banque centrale"]
+
+
+@pytest.mark.parametrize("lang", TRANSLATED)
+def test_a_document_is_paired_with_its_translation(file, lang):
+    run = cli("pair", file("a.txt", ORIGINAL), file("b.txt", TRANSLATED[lang]))
+    places = [(row["source_places"], row["target_places"]) for row in run.rows]
+    assert places == [([0], [0, 1]), ([2], [2]), ([3], [3])]
+    assert f"--lang en,{lang} is taken" in run.warnings[0]
+
+
+def test_the_editor_starts_from_a_translations_links(annotate, file):
+    tab = annotate(file("pairs.tsv", f"{ENGLISH}\t{FRENCH}\n"), "--lang", "en,fr")
+    assert "n'" in tab.pairs[0]["target"] and tab.edit(0, {}, reviewed=True).status_code == 200
+    (saved,) = gold_records("gold.jsonl")
+    assert set(saved.links) == set(loaded("best", "en,fr").align(ENGLISH, FRENCH).links)
+
+
+def test_a_plugin_is_tried_on_translations(file):
+    arguments = "try", "edit", file("gold.tsv", GOLD), "--lang", "en,fr", "--folds", 2, "--json"
+    found = json.loads(cli("plugins", *arguments).out)
+    assert found["untrained"]["pairs"] == 4 and found["including"]["link"]["f1"] > 70
+
+
 def test_fast_says_that_it_must_adapt():
     with pytest.warns(aligncombo.AligncomboWarning, match="--adapt"):
         aligncombo.load("fast", "en,fr")
@@ -97,11 +167,13 @@ def test_fast_says_that_it_must_adapt():
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("table pairs.tsv -o t.parquet", "`table` takes one language"),
+        ("table pairs.tsv --slots -o t.parquet", "--slots takes one language"),
+        ("table pairs.tsv --min-score 0.5 -o t.parquet", "translations, which get no score"),
         ("recognize pairs.tsv", "`recognize` takes one language"),
         ("paraphrase pairs.tsv", "`paraphrase` takes one language"),
         ("diff pairs.tsv pairs.tsv", "`diff` takes one language"),
-        ("pair pairs.tsv", "`pair` takes one language"),
+        ("pair pairs.tsv", "`pair` on a pile, takes one language.*align, project, combine, pair"),
+        ("pair pairs.tsv pairs.tsv --preset fast", "leave out .*--preset fast"),
         ("train pairs.tsv --task paraphrase -o m", "--task paraphrase takes one language"),
         ("evaluate pairs.tsv --task generation", "--task generation takes one language"),
         ("align pairs.tsv --edits", "leave out --edits"),

@@ -106,13 +106,13 @@ def test_a_table_mixes_no_languages(name, file):
     assert json.loads(Path("b.jsonl").read_text().splitlines()[0])["languages"] == "en,es"
     for path in (name, "b.jsonl"):
         with fails(r"a translation \(en,es\).*pivot"):
-            cli("table", path, "-o", "t.tsv", "--preset", "fast")
+            cli("table", path, "-o", "t.tsv", "--preset", "fast", "--lang", "en")
 
 
 def test_nor_does_one_from_results():
     pipeline = aligncombo.load(lang="en,es", aligners=["edit"], validate=False)
     with fails(r"a translation \(en,es\)"):
-        aligncombo.build_table([pipeline.align("the hotel", "el hotel")])
+        aligncombo.build_table([pipeline.align("the hotel", "el hotel")], lang="en,fr")
 
 
 @pytest.mark.parametrize("header", ["", "source,target\n"])

@@ -45,7 +45,7 @@ class Chosen:
         if not isinstance(self.model, Pipeline):
             model = self.model or preset
             return load(model, lang, plugins=self.plugins, glossary=self.glossary, trust=self.trust)
-        if lang not in (None, self.model.lang):
+        if lang not in (None, self.model.lang, str(self.model._sides)):
             raise AligncomboError(
                 f"the pipeline is for {self.model.lang}, not {lang}; load it with lang={lang!r}"
             )

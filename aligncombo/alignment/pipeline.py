@@ -16,6 +16,7 @@ from aligncombo.core.results import RESULT_KEYS, Result
 from aligncombo.evaluation.gold import Gold, gold_records
 from aligncombo.formats.frames import frame_texts, with_results
 from aligncombo.formats.objects import as_records
+from aligncombo.language.sides import Sides
 from aligncombo.plugin.registry import Extra
 from aligncombo.runtime.batches import Notes, OnError, skips
 from aligncombo.runtime.workers import Workers
@@ -49,6 +50,10 @@ class Pipeline:
     def target_lang(self) -> str | None:
         """The target's language, where it is not `lang`."""
         return self._model.target_lang
+
+    @property
+    def _sides(self) -> Sides:
+        return Sides(self.lang, self.target_lang)
 
     @property
     def aligners(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typer import Argument, Context, Option
 
 from aligncombo.cli import paths
 from aligncombo.core.errors import AligncomboError
-from aligncombo.language.sides import refuse_translations
+from aligncombo.language.sides import COMMANDS, refuse_translations
 
 
 class Errors(StrEnum):
@@ -29,11 +29,8 @@ def text(metavar: str, help: str, *names: str) -> object:
     return Option(*names, metavar=metavar, help=help, show_default=False)
 
 
-_TAKE_TRANSLATIONS = ("align", "project", "combine", "evaluate", "train", "view", "stats")
-
-
 def _checked_lang(context: Context, lang: str | None) -> str | None:
-    if lang and context.info_name not in _TAKE_TRANSLATIONS:
+    if lang and context.info_name not in (command.split()[-1] for command in COMMANDS):
         refuse_translations(f"`{context.info_name}`", lang)
     return lang
 

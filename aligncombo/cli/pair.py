@@ -39,7 +39,7 @@ def pair(
     files: Files,
     running: Running,
     preset: Preset = None,
-    lang: o.Lang = None,
+    lang: o.Langs = None,
     split: Split = None,
     threshold: Annotated[
         float | None, o.text("T", "The least score that is listed, 0 to 1.")
@@ -53,6 +53,7 @@ def pair(
     """Find sentence pairs in two versions of a document, or paraphrases in a pile of texts.
 
     Documents are plain text, Markdown, HTML, .docx or PDF. The files of two folders match by name.
+    NEW may be a translation of OLD.
     For a pile, --columns names the one column of texts. Every command reads the output.
     """
     from aligncombo.documents.comparing import checked_settings
@@ -68,7 +69,14 @@ def pair(
         o.refuse("on two documents", **{name: getattr(files, name) for name in for_piles})
     how = files.reading()
     settings = checked_settings(
-        lang, preset, split, how.encoding, on_error.value, threshold, adding.chosen
+        lang,
+        preset,
+        split,
+        how.encoding,
+        on_error.value,
+        threshold,
+        adding.chosen,
+        translations=bool(new),
     )
     pairs = find_pairs(old, new, how, settings, running.workers, progress)
     write_pairs(pairs, output, output_format)

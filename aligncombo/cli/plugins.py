@@ -115,14 +115,22 @@ def try_aligner(
         records = gold_records(records)
     else:
         o.refuse("without gold", features=features)
-    start, lang = choice.start or DEFAULT_PRESET, choice.told(records, translations=False)[0].lang
+    start, lang = choice.start or DEFAULT_PRESET, choice.told(records)[0].lang
     extras = choice.extras([records], files.encoding)
     others = o.names(choice.aligners) or [
-        recipe.maker.name for recipe in plan(start, lang, plugins=extras).aligners
+        recipe.maker.name
+        for recipe in plan(start, lang, plugins=extras, translations=True).aligners
     ]
     aligners, settings = [name, *others], o.settings(choice.set)
     made = plan(
-        start, lang, aligners, o.names(features), extras, settings, glossary=glossary or None
+        start,
+        lang,
+        aligners,
+        o.names(features),
+        extras,
+        settings,
+        glossary=glossary or None,
+        translations=True,
     )
     check_unused(made)
     own = next(r.maker.name for r in made.aligners if r.maker.name.lower() == name.lower())

@@ -86,10 +86,12 @@ def table(
 
     For a pile of queries or titles, --columns names the one column of texts. Documents are plain
     text, Markdown, HTML, .docx or PDF.
+    Sentences with their translations give a bilingual glossary, or a Moses table.
     Pairs that have links are aligned afresh only if a preset, a model or any aligner is named.
     A run that was stopped goes on from its finished shards when it is started again.
     """
     from aligncombo.language.languages import language
+    from aligncombo.language.sides import refuse_translations, sides
     from aligncombo.report.progress import progress
     from aligncombo.tables.building import table_from_corpus
     from aligncombo.tables.raw import is_raw, read_raw
@@ -101,13 +103,14 @@ def table(
     how = Files.reading(files)
     if raw := is_raw(inputs, how, label):
         files.refuse_links("on raw text")
+        refuse_translations("`table` on raw text", aligning.lang or "")
         o.refuse("on raw text", external=aligning.external, tokenized=aligning.tokenized)
         records = read_raw(inputs, how, label, skip, progress)
     else:
         o.refuse("on sentence pairs", max_pairs=max_pairs)
         records = files.records(inputs, aligning.spaced)
     first = list(islice(records, 1))
-    aligning, pairs = aligning.told(chain(first, records), translations=False)
+    aligning, pairs = aligning.told(chain(first, records), translations=not raw)
     with ExitStack() as stack:
         default = Path("table.work" if str(output) == "-" else f"{output}.work")
         folder = stack.enter_context(WorkFolder(work or default))
@@ -120,8 +123,10 @@ def table(
         pipeline = None
         if aligning.is_needed(all(record.alignment for record in first), "lang"):
             pipeline, pairs = stack.enter_context(aligning.loaded(pairs, files.encoding, skip))
-        lang = pipeline.lang if pipeline else language(aligning.lang or "en").code
-        job = Job(lang, skip, min_pair_score, slots, pipeline)
+        lang, target_lang = pipeline._sides if pipeline else sides(aligning.lang or "en")
+        if target_lang:
+            o.refuse("on translations, which get no score", min_score=filtering.min_score)
+        job = Job(lang, skip, min_pair_score, slots, pipeline, target_lang)
         store = table_from_corpus(pairs, job, folder, running.workers, progress)
         summary = export.run(store)  # the shards stay until the table is written
     print(summary.describe(output), file=sys.stderr)

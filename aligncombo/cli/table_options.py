@@ -43,6 +43,7 @@ class Filtering(Group):
             "KINDS",
             "Keep these, not the format's default: all, or any of synonym, inflection, derivation, "
             "spelling, number, name, function-word, added-word, pronoun, contextual, slotted, "
+            "translation, translated-phrase, "
             "abbreviation, model-number, narrower, broader, fragment, opposite and sibling.",
         ),
     ] = None

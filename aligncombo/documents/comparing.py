@@ -17,13 +17,17 @@ from aligncombo.documents.reading import Reader, Version, Versions
 from aligncombo.documents.respelling import LOOSELY, respeller
 from aligncombo.documents.rewrites import are_strangers
 from aligncombo.documents.splitting import SPLITS, Document, among
-from aligncombo.language.languages import language
-from aligncombo.language.sides import refuse_translations
+from aligncombo.language.languages import NEUTRAL
+from aligncombo.language.sides import refuse_translations, sides
 from aligncombo.runtime.batches import Progress, silently, skips
 from aligncombo.runtime.workers import Workers
 
 _PRESETS = ("best", "fast")
 _HERE = Workers()
+_UNUSED = (
+    "translations are matched only by `pair` and its multilingual encoder; "
+    "leave out --model, --plugin, --glossary and --preset fast"
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,10 @@ class Settings:
     threshold: float | None = None
     chosen: Chosen = field(default_factory=Chosen)
 
+    @property
+    def least_score(self) -> float:
+        return THRESHOLD if self.threshold is None else self.threshold
+
     def pipeline(self, lang: str) -> Pipeline:
         return self.chosen.load(lang, self.preset)
 
@@ -51,19 +59,23 @@ def checked_settings(
     on_error: str,
     threshold: float | None = None,
     chosen: Chosen | None = None,
+    translations: bool = False,
 ) -> Settings:
     """From the options of `pair` or `diff`. A model brings its language and any encoder."""
     chosen = chosen or Chosen()
+    if not translations:
+        refuse_translations("`diff`, or `pair` on a pile,", lang or "")
+    lang = lang and str(sides(lang))
     if chosen.model is not None:
         if preset:
             raise AligncomboError("give --preset or --model, not both")
-        pipeline = chosen.load(lang and language(lang).code)
+        pipeline = chosen.load(lang)
         if pipeline.target_lang:
-            refuse_translations("pairing", f"{pipeline.lang},{pipeline.target_lang}")
+            raise AligncomboError(_UNUSED)
         is_encoded = any("vectors" in aligner.offers for aligner in pipeline._model.aligners)
         lang = lang if chosen.model in PRESETS else pipeline.lang
         preset = "best" if is_encoded else "fast"
-    lang, preset = lang and language(lang).code, (preset or "best").lower()
+    preset = (preset or "best").lower()
     if preset not in _PRESETS:
         raise unknown("preset for pairing", preset, _PRESETS)
     if split not in (None, *SPLITS):
@@ -127,7 +139,9 @@ def compare_versions(
     progress: Progress = silently,
 ) -> Iterator[tuple[str, Comparison]]:
     """Each document's name and comparison, by its wording alone."""
-    reader = Reader(settings.lang, settings.split, settings.encoding, wording_only=True)
+    reader = Reader(
+        settings.lang, settings.split, settings.encoding, wording_only=True, translations=True
+    )
     if folders := reader.folders(old, new):
         documents = reader.shared_files(*folders, settings.skip, progress)
         yield from workers.map(partial(_compare, settings), documents)
@@ -142,10 +156,16 @@ def _compare(
     rows, columns = old.filled(), new.filled()
     ours = [old.sentences[place].text for place in rows]
     theirs = [new.sentences[place].text for place in columns]
-    encode = encoder_for(settings, old.lang, workers, progress)
+    if old.lang == new.lang:
+        encode = encoder_for(settings, old.lang, workers, progress)
+        found = match_texts(settings, old.lang, encode, ours, theirs)
+    elif settings.chosen or not (encode := encoder_for(settings, NEUTRAL, workers, progress)):
+        raise AligncomboError(_UNUSED)
+    else:
+        found = match_sentences(ours, theirs, encode, settings.least_score, translations=True)
     matches = [
         match._replace(source=among(rows, match.source), target=among(columns, match.target))
-        for match in match_texts(settings, old.lang, encode, ours, theirs)
+        for match in found
     ]
     return both.name, Comparison(old, new, matches)
 
@@ -175,8 +195,7 @@ def match_texts(
     if settings.chosen:
         respell = respeller(settings.pipeline(lang), loose_pairs)
         ours, theirs = respell(ours), respell(theirs)
-    threshold = THRESHOLD if settings.threshold is None else settings.threshold
-    found = match_sentences(ours, theirs, encode, threshold)
+    found = match_sentences(ours, theirs, encode, settings.least_score)
     if not is_strict:
         return found
     texts = [

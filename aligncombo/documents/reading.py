@@ -16,7 +16,8 @@ from aligncombo.documents.splitting import Document, split_document
 from aligncombo.formats.documents import from_plain, read_prose
 from aligncombo.formats.files import name_of
 from aligncombo.language.languages import DEFAULT
-from aligncombo.language.telling import announced, one_language_of
+from aligncombo.language.sides import sides
+from aligncombo.language.telling import announced, language_of, one_language_of
 from aligncombo.runtime.batches import Progress
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.outputs import same_file
@@ -46,8 +47,14 @@ class _Unsplit(NamedTuple):
 
 class Reader:
     def __init__(
-        self, lang: str | None, split: str | None, encoding: str | None, wording_only: bool = False
+        self,
+        lang: str | None,
+        split: str | None,
+        encoding: str | None,
+        wording_only: bool = False,
+        translations: bool = False,
     ) -> None:
+        self._tell = language_of if translations else one_language_of
         self._lang, self._split, self._encoding = lang, split or "sentences", encoding
         self._wording_only = wording_only
         self._announce = cache(announced)
@@ -130,8 +137,11 @@ class Reader:
     def _both(self, old: Version | None, new: Version | None) -> tuple[Document, Document]:
         unsplit = [None if own is None else self._read(own) for own in (old, new)]
         texts = ([own.prose.text] for own in unsplit if own)
-        lang = self._lang or self._announce(one_language_of(*texts))
-        first, second = (_split(own, lang) if own else Document(lang=lang) for own in unsplit)
+        lang, target_lang = sides(self._lang or self._announce(str(self._tell(*texts))))
+        first, second = (
+            _split(own, code) if own else Document(lang=code)
+            for own, code in zip(unsplit, (lang, target_lang or lang), strict=True)
+        )
         return first, second
 
     def _read(self, version: Version) -> _Unsplit:

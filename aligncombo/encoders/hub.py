@@ -24,6 +24,7 @@ class Remote:
 
         self.name, self.revision = name, revision
         self._urls = {file: hub.hf_hub_url(name, file, revision=revision) for file in FILES}
+        self.token: str | bool
         try:
             self.token = hub.get_token() or False
         except OSError:  # it is kept in the home, which may be unreadable
@@ -37,16 +38,21 @@ class Remote:
         return _patiently(partial(hub.get_hf_file_metadata, url, token=self.token, timeout=timeout))
 
     def read(self, file: str, part: range | None = None) -> bytes:
-        from huggingface_hub import constants, utils
+        from huggingface_hub import constants
+        from huggingface_hub.utils import (  # type: ignore[attr-defined]
+            build_hf_headers,
+            get_session,
+            hf_raise_for_status,
+        )
 
-        headers = utils.build_hf_headers(token=self.token)
+        headers = build_hf_headers(token=self.token)
         if part:
             headers["Range"] = f"bytes={part.start}-{part.stop - 1}"
 
         def request() -> bytes:
             timeout = constants.HF_HUB_DOWNLOAD_TIMEOUT
-            response = utils.get_session().get(self._urls[file], headers=headers, timeout=timeout)
-            utils.hf_raise_for_status(response)
+            response = get_session().get(self._urls[file], headers=headers, timeout=timeout)
+            hf_raise_for_status(response)
             if part and len(response.content) != len(part):
                 raise ConnectionError("the hub sent other bytes than were asked for")
             return bytes(response.content)

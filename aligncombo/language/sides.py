@@ -5,6 +5,22 @@ from typing import NamedTuple
 from aligncombo.core.errors import AligncomboError
 from aligncombo.language.languages import NEUTRAL, language
 
+COMMANDS = (
+    "align",
+    "project",
+    "combine",
+    "pair",
+    "table",
+    "evaluate",
+    "train",
+    "view",
+    "annotate",
+    "stats",
+    "plugins try",
+)
+"""Those that take two languages."""
+ADVICE = f"for translations, use {', '.join(COMMANDS[:-1])} or {COMMANDS[-1]}"
+
 
 class Sides(NamedTuple):
     """`target_lang` is None where the target is in the source's language."""
@@ -34,7 +50,4 @@ def sides(given: str) -> Sides:
 
 def refuse_translations(job: str, given: str) -> None:
     if "," in given:
-        raise AligncomboError(
-            f"{job} takes one language, not {given}; "
-            "for translations, use align, evaluate, train, view or stats"
-        )
+        raise AligncomboError(f"{job} takes one language, not {given}; {ADVICE}")

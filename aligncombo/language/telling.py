@@ -9,7 +9,7 @@ from typing import Any
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.records import Record, as_line
 from aligncombo.language.languages import DEFAULT, function_words, known_languages
-from aligncombo.language.sides import Sides
+from aligncombo.language.sides import ADVICE, Sides
 from aligncombo.language.unmarking import Unmarked
 
 _SAMPLED_ROWS = 200
@@ -43,7 +43,7 @@ def one_language_of(sources: Iterable[str], targets: Iterable[str] = ()) -> str:
         raise AligncomboError(
             f"one side is in '{found.lang}' and the other in '{found.target_lang}', and this job "
             f"works within one language; if both are in one, name it, as in --lang {found.lang}; "
-            "for translations, use align, evaluate, train, view, stats or pivot"
+            f"{ADVICE}"
         )
     return found.lang
 

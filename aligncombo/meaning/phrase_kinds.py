@@ -22,6 +22,8 @@ PARENTS = {
     "model number": ("spelling", "number"),
 }
 """Filtering by a kind also covers those that are split off from it."""
+TRANSLATION, TRANSLATED_PHRASE = "translation", "translated phrase"
+"""The kinds in a table of two languages: a term, and any other run of words."""
 KINDS = (
     "synonym",
     "inflection",
@@ -34,6 +36,8 @@ KINDS = (
     "pronoun",
     "contextual",
     "slotted",
+    TRANSLATION,
+    TRANSLATED_PHRASE,
     *PARENTS,
 )
 _SEPARATORS = re.compile(r"[- ]|/(?!\d)|(?<!\d)/")

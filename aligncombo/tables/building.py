@@ -10,12 +10,14 @@ from aligncombo.alignment.pipeline import Pipeline
 from aligncombo.alignment.plan import offering
 from aligncombo.core.errors import AligncomboError
 from aligncombo.core.records import Record
+from aligncombo.language.sides import Sides
 from aligncombo.runtime.batches import Progress, reporting, silently
 from aligncombo.runtime.workers import Workers
 from aligncombo.tables.counting import count_shards
 from aligncombo.tables.scoring import score_corpus
 from aligncombo.tables.shards import Job, run_shard
 from aligncombo.tables.store import Store
+from aligncombo.tables.translations import mark_terms
 from aligncombo.tables.work import WorkFolder
 
 _TWO_LANGUAGES = re.compile("([a-z]{2,3}),([a-z]{2,3})")
@@ -29,7 +31,7 @@ def table_from_corpus(
     progress: Progress = silently,
 ) -> Store:
     """With no pipeline, the records' own links are counted."""
-    records = map(_in_one_language, records)
+    records = map(partial(_in_its_languages, job), records)
     shards = work.cut(records if job.pipeline else _linked(records), job)
     waiting = [shard for shard in shards if not shard.out.exists()]
     if len(waiting) < len(shards):
@@ -49,7 +51,10 @@ def table_from_corpus(
     store.pairs = store.left_out.pop("pairs", 0)
     proposers = {names for summary in summaries for names in summary["aligners"]}
     with store.opened() as db:
-        count_shards(db, folders)
+        count_shards(db, folders, one_way=bool(job.target_lang))
+        if job.target_lang:
+            mark_terms(db, job.lang, job.target_lang)
+            return store
         score_corpus(db, job.lang, _were_encoded(job, proposers))
     return store
 
@@ -66,13 +71,15 @@ def _were_encoded(job: Job, proposers: Iterable[str]) -> bool:
     return not used.isdisjoint(offering("vectors"))
 
 
-def _in_one_language(record: Record) -> Record:
+def _in_its_languages(job: Job, record: Record) -> Record:
     """`align` writes the `languages` of a translation."""
     languages = record.languages or str(record.row.columns.get("languages"))
-    if (both := _TWO_LANGUAGES.fullmatch(languages)) and both[1] != both[2]:
+    both, own = _TWO_LANGUAGES.fullmatch(languages), Sides(job.lang, job.target_lang)
+    if both and both[1] != both[2] and both.groups() != own:
         raise AligncomboError(
-            f"{record.place}: this pair is a translation ({languages}), and a table holds "
-            "paraphrases in one language; to find them through translations, run "
+            f"{record.place}: this pair is a translation ({languages}), and the table is in {own}; "
+            f"for a glossary, give such pairs alone, with --lang {languages}; "
+            "to find paraphrases through translations, run "
             f"`aligncombo pivot` with --lang {both[1]} --pivot-lang {both[2]}"
         )
     return record

@@ -49,10 +49,12 @@ UNION ALL SELECT -id, target, source, turned_links, count, groups FROM chosen
 """
 
 # Koehn, Och & Marcu 2003: for each target word, the mean of w(target word | linked source word).
+# Within one language, a link counts both ways. Translations are `turned` for the way back.
 _LEXICAL = """
 CREATE TABLE chances AS
-SELECT word, other, sum(n) / sum(sum(n)) OVER (PARTITION BY word) AS p
-FROM (FROM words UNION ALL SELECT other, word, n FROM words) GROUP BY word, other;
+SELECT word, other, turned, sum(n) / sum(sum(n)) OVER (PARTITION BY word, turned) AS p
+FROM (SELECT *, false AS turned FROM words UNION ALL SELECT other, word, n, {one_way} FROM words)
+GROUP BY word, other, turned;
 
 CREATE TABLE lexical AS
 WITH targets AS (
@@ -66,9 +68,10 @@ WITH targets AS (
 ), means AS (
     SELECT id, j, avg((coalesce(p, 1e-7) * 1e12)::BIGINT) / 1e12 AS p
     FROM (
-        SELECT id, j, other, coalesce(word, '') AS word FROM targets LEFT JOIN linked USING (id, j)
+        SELECT id, j, other, coalesce(word, '') AS word, id < 0 AND {one_way} AS turned
+        FROM targets LEFT JOIN linked USING (id, j)
     )
-    LEFT JOIN chances USING (word, other) GROUP BY ALL
+    LEFT JOIN chances USING (word, other, turned) GROUP BY ALL
 )
 SELECT id, exp(sum((ln(greatest(p, 1e-12)) * 1e9)::BIGINT) / 1e9) AS weight FROM means GROUP BY ALL
 """
@@ -84,11 +87,12 @@ SELECT source, target, count, groups, links, there.weight, back.weight,
 FROM directed d JOIN lexical there ON there.id = d.id JOIN lexical back ON back.id = -d.id
 JOIN (FROM examples WHERE nth = 1) one ON one.id = abs(d.id)
 LEFT JOIN (FROM examples WHERE nth = 2) two ON two.id = abs(d.id)
+WHERE d.id > 0 OR NOT {one_way}
 """
 
 
-def count_shards(db: Connection, folders: Sequence[Path]) -> None:
-    """Make the table `entries`, with a row for each direction."""
+def count_shards(db: Connection, folders: Sequence[Path], one_way: bool = False) -> None:
+    """Make the table `entries`, with a row for each direction or, for translations, `one_way`."""
     for name, row_type in ROW_TYPES.items():
         kinds = {
             column: _SQL_TYPES.get(kind, "VARCHAR[][]")
@@ -102,9 +106,10 @@ def count_shards(db: Connection, folders: Sequence[Path]) -> None:
                     {path}, format = 'nd', columns = {kinds}, hive_partitioning = false)"""
             )
     db.execute(f"CREATE TABLE entries ({schema(COLUMNS)})")
-    grow_terms(db)
+    if not one_way:
+        grow_terms(db)
     for statements in (_DIRECTED, _LEXICAL, _ENTRIES):
-        db.execute(statements)
+        db.execute(statements.format(one_way=one_way))
     recompute(db)
 
 

@@ -11,7 +11,7 @@ from aligncombo.formats.files import read_lines
 from aligncombo.formats.tables.engine_reading import ENGINES
 from aligncombo.formats.tables.writing import WITH_REPLACEMENTS
 from aligncombo.language.tokens import normal_form
-from aligncombo.meaning.phrase_kinds import KINDS, PARENTS
+from aligncombo.meaning.phrase_kinds import KINDS, PARENTS, TRANSLATED_PHRASE
 from aligncombo.storage.files import PathLike
 
 Names = str | Sequence[str]
@@ -24,6 +24,7 @@ _FOR_SEARCH = frozenset({"synonym", "spelling", "abbreviation", "narrower"})
 # METEOR ignores probabilities, and a search engine applies each synonym everywhere.
 _DEFAULTS = {
     **dict.fromkeys(("solr", *ENGINES), (_FOR_SEARCH, SEARCH_SCORE)),
+    **dict.fromkeys(("tsv", "csv", "xlsx"), (_ALL - {TRANSLATED_PHRASE}, 0.0)),
     "meteor": (_FOR_METRICS, 0.02),
     "terp": (_FOR_METRICS, 0.0),
     "ppdb": (_FOR_METRICS, 0.0),

@@ -27,6 +27,7 @@ from aligncombo.storage.files import replacing
 from aligncombo.storage.spool import read_spooled
 from aligncombo.tables.slots import slotted_rules
 from aligncombo.tables.tally import ROW_TYPES, Aligned, Tally
+from aligncombo.tables.translations import TranslationTally
 
 SHARD_FILES = (*(f"{name}.jsonl" for name in ROW_TYPES), "summary.json")
 
@@ -49,17 +50,18 @@ class Job:
     least_score: float | None
     slots: bool
     pipeline: Pipeline | None = None
+    target_lang: str | None = None
 
     def __post_init__(self) -> None:
-        if self.pipeline and self.pipeline.target_lang:
-            refuse_translations("`table`", f"{self.lang},{self.pipeline.target_lang}")
+        if self.slots and self.target_lang:
+            refuse_translations("--slots", f"{self.lang},{self.target_lang}")
 
 
 def run_shard(job: Job, shard: Shard) -> None:
     if shard.out.exists():
         return
     notes: Notes = []
-    counts = Tally(job.lang, job.least_score)
+    counts = (TranslationTally if job.target_lang else Tally)(job.lang, job.least_score)
     records = read_spooled(shard.pairs)
     aligned = (pair for batch in batches(records) for pair in _aligned(job, batch, notes))
     for number, pair in enumerate(aligned, shard.first):
@@ -75,13 +77,14 @@ def run_shard(job: Job, shard: Shard) -> None:
 
 def _aligned(job: Job, records: list[Record], notes: Notes) -> Iterator[Aligned]:
     model = job.pipeline._model if job.pipeline else None
-    annotator = model.annotator if model else Annotator(job.lang)
+    annotator = model.annotator if model else Annotator(job.lang, target_lang=job.target_lang)
     with no_collection():
-        pairs, new_notes = annotator.annotate(records, job.skip)
-        results = model.decide(pairs).results if model else _given(records, pairs, job.lang)
+        pairs, new_notes = annotator.annotate(records, job.skip, hide_markup=bool(job.target_lang))
+        results = model.decide(pairs).results if model else _given(records, pairs, job)
         if model:
             rephrase(pairs, results, job.lang, model.glossary)
-        proposed = [propose(aligner, pairs) for aligner in _abbreviation_aligners(job.lang)]
+        beside = () if job.target_lang else _abbreviation_aligners(job.lang)
+        proposed = [propose(aligner, pairs) for aligner in beside]
     notes += new_notes
     for record, pair, result, *found in zip(records, pairs, results, *proposed, strict=True):
         alignment, stored = as_record(result).alignment or NO_LINKS, record.alignment or NO_LINKS
@@ -97,10 +100,10 @@ def _aligned(job: Job, records: list[Record], notes: Notes) -> Iterator[Aligned]
         yield Aligned(pair, record.group, alignment, abbreviations, rules)
 
 
-def _given(records: list[Record], pairs: list[Pair], lang: str) -> list[Result]:
+def _given(records: list[Record], pairs: list[Pair], job: Job) -> list[Result]:
     own = [r.links if len(p.source) else () for r, p in zip(records, pairs, strict=True)]
     given = [as_arrays(candidates_from_links(links)) for links in own]
-    return results_of(unite(pairs, {"given": given}), lang)
+    return results_of(unite(pairs, {"given": given}), job.lang, target_lang=job.target_lang)
 
 
 @cache

@@ -15,6 +15,7 @@ from aligncombo.formats.reading import Reading
 from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.parquet import FIELDS, entry_of
 from aligncombo.language.languages import language
+from aligncombo.language.sides import refuse_translations, sides
 from aligncombo.runtime.batches import OnError, skips
 from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
@@ -154,6 +155,7 @@ def build_table(
     dicts. Only rows with the same `label` are paired, and at most `max_pairs` pairs are aligned.
     `model` is a preset, a folder or a pipeline. `plugins`, `glossary` and `trust` are those of
     `load`. With none of these, pairs that have links are counted as they are.
+    Translations give entries in one direction, with no `score`.
     A run that was stopped goes on from the finished shards in its `work` folder.
     Pairs that score under 0.3 give their surest phrases; those under `min_pair_score`, nothing.
     """
@@ -176,17 +178,19 @@ def build_table(
     pairs = chain(first, records)
     pipeline = model if isinstance(model, Pipeline) else None
     if not isinstance(model, Pipeline):
-        lang, pairs = language_for(model, lang, pairs)
+        lang, pairs = language_for(model, lang, pairs, translations=not raw)
     chosen = Chosen(model, plugins, glossary, trust)
     if not pipeline and (chosen or not all(r.alignment for r in first)):
         pipeline = chosen.load(lang)
-    code = language(lang or (pipeline.lang if pipeline else "en")).code
-    if pipeline and pipeline.lang != code:
-        raise AligncomboError(f"the pipeline is for {pipeline.lang}, not {code}; leave out lang")
+    code, target_lang = asked = sides(lang or (str(pipeline._sides) if pipeline else "en"))
+    if pipeline and pipeline._sides != asked:
+        raise AligncomboError(f"the pipeline is for {pipeline._sides}, not {asked}; leave out lang")
+    if raw:
+        refuse_translations("a table from raw text", str(asked))
     if raw and pipeline:
         teacher = Teacher(code, has_encoder(pipeline), workers, max_pairs or MAX_PAIRS, skip)
         pairs = teacher.choose(pairs).pairs
-    job = Job(code, skip, min_pair_score, slots, pipeline)
+    job = Job(code, skip, min_pair_score, slots, pipeline, target_lang)
     # A cluster's workers must see the folder, as they may the current one.
     with (
         tempfile.TemporaryDirectory(

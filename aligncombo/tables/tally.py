@@ -146,13 +146,7 @@ class Tally:
                 return
         if differing := sum(bool(phrase.differs) for phrase in alignment.phrases or ()):
             self.summary["phrase pairs that are opposites or different values"] += differing
-        source, target, links = _side(pair.source), _side(pair.target), sorted(alignment.links)
-        group = min(source.key, target.key) if aligned.group is None else _digest(aligned.group)
-        texts = source.tokens, target.tokens, source.words, target.words
-        self.pairs.append(Example(number, group, *map(" ".join, texts)))
-        self._add_words(source.words, target.words, links)
-
-        blank = Occurrence("", "", source.key, target.key, group, 2 * number)
+        source, target, links, blank = self._noted(number, aligned)
         kept = [blank._replace(source=first, target=second) for first, second in rules]
         around = Surroundings(pair, links, self._lang)
         for own in found:
@@ -169,6 +163,16 @@ class Tally:
                 kept += [own for own in made if frozenset(own[:2]) not in known]
         self.phrases += [own if own.source <= own.target else own.turned() for own in kept]
 
+    def _noted(self, number: int, aligned: Aligned) -> tuple[_Side, _Side, list[Link], Occurrence]:
+        """Keep a pair and its word links. The occurrence has all but its phrases."""
+        source, target = _side(aligned.pair.source), _side(aligned.pair.target)
+        links = sorted(aligned.alignment.links)
+        group = min(source.key, target.key) if aligned.group is None else _digest(aligned.group)
+        texts = source.tokens, target.tokens, source.words, target.words
+        self.pairs.append(Example(number, group, *map(" ".join, texts)))
+        self._add_words(source.words, target.words, links)
+        return source, target, links, Occurrence("", "", source.key, target.key, group, 2 * number)
+
     def _fits(self, rewording: Rewording, source: _Side, target: _Side) -> bool:
         s0, s1, t0, t1 = rewording.box
         first, second = source.words[s0:s1], target.words[t0:t1]
@@ -183,8 +187,9 @@ class Tally:
     def _add_words(self, a: list[str], b: list[str], links: list[Link]) -> None:
         """Word links for the lexical weights. The empty string is the null word."""
         self.words.update([(a[i], b[j]) for i, j in links])
-        for words, linked in ((a, {i for i, _ in links}), (b, {j for _, j in links})):
-            self.words.update([(word, "") for k, word in enumerate(words) if k not in linked])
+        sources, targets = {i for i, _ in links}, {j for _, j in links}
+        self.words.update([(word, "") for i, word in enumerate(a) if i not in sources])
+        self.words.update([("", word) for j, word in enumerate(b) if j not in targets])
 
 
 def _is_sure(rewording: Rewording, pair_score: float) -> bool:

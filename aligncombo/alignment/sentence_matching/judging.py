@@ -12,6 +12,7 @@ from aligncombo.learning.network import Network
 from aligncombo.storage.models import SHIPPED
 
 WEIGHTS = SHIPPED / "documents.npz"
+TRANSLATION_WEIGHTS = SHIPPED / "translated-documents.npz"
 _HOPELESS = 0.01
 
 
@@ -27,10 +28,11 @@ class Judge:
 
 
 @cache
-def shipped_judge(preset: str) -> Judge:
-    with np.load(WEIGHTS) as arrays:
-        alone = Network.from_arrays(arrays, f"{preset}.alone.")
-        return Judge(alone, Network.from_arrays(arrays, f"{preset}.together."))
+def shipped_judge(name: str) -> Judge:
+    """`best`, `fast` or `translations`."""
+    with np.load(TRANSLATION_WEIGHTS if name == "translations" else WEIGHTS) as arrays:
+        alone = Network.from_arrays(arrays, f"{name}.alone.")
+        return Judge(alone, Network.from_arrays(arrays, f"{name}.together."))
 
 
 def in_context(

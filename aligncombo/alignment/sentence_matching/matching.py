@@ -30,22 +30,32 @@ def match_sentences(
     target: Sequence[str],
     encode: Encode | None = None,
     threshold: float = THRESHOLD,
+    translations: bool = False,
 ) -> list[Match]:
     """In the source's order. No sentence is in two matches. Without `encode`, by spelling."""
     copies = find_copies(source, target)
+    if translations:
+        return select(
+            copies, _candidates(source, target, copies, encode, "translations"), threshold
+        )
     sure: list[Match] = []
     if encode and len(target) > LONG:
-        by_spelling = select(copies, _candidates(source, target, copies, None), _SURE)
+        by_spelling = select(copies, _candidates(source, target, copies, None, "fast"), _SURE)
         sure = [match for match in by_spelling if len(match.source) == len(match.target) == 1]
     settled = copies | {match.source.start: match.target.start for match in sure}
     reworded = [match for match in sure if match.source.start not in copies]
-    return select(copies, [*reworded, *_candidates(source, target, settled, encode)], threshold)
+    others = _candidates(source, target, settled, encode, "best" if encode else "fast")
+    return select(copies, [*reworded, *others], threshold)
 
 
 def _candidates(
-    source: Sequence[str], target: Sequence[str], settled: dict[int, int], encode: Encode | None
+    source: Sequence[str],
+    target: Sequence[str],
+    settled: dict[int, int],
+    encode: Encode | None,
+    judge_name: str,
 ) -> Iterator[Match]:
-    judge = shipped_judge("best" if encode else "fast")
+    judge = shipped_judge(judge_name)
     for window in windows(source, target, settled, encode):
         grid = Grid(window)
         if len(boxes := grid.boxes()):
