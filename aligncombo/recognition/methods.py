@@ -156,6 +156,8 @@ class _Evidence:
             values["encoder.contradiction"] = opposed - float(np.logaddexp(neutral, entailed))
         edits = find_edits(pair, result, self._judge, self._aligner.terms(pair))
         ruled = ruling(edits, self._symmetric, max(len(pair.source), len(pair.target)))
+        if is_summary:  # which may tell things in any order
+            ruled = ruled._replace(changes=tuple(own for own in ruled.changes if own != "order"))
         if is_summary and logits.argmax() != 0:
             # The classifier counts shared words, so true claims would outweigh a false one.
             ruled = ruled._replace(probability=float(sigmoid(values["encoder.holds"])))
