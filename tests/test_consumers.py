@@ -72,5 +72,5 @@ def test_lucene_loads_any_character_that_we_write(file):
     rows = [{"source": term, "target": "cpp", "count": 1} for term in ["c++", *symbols]]
     cli("convert", file("t.jsonl", "\n".join(map(json.dumps, rows))), "synonyms.txt")
     written = Path("synonyms.txt").read_text("utf-8")
-    assert "c++ => c++, cpp" in written and not set("⅑⁶⑮") & set(written)
+    assert "é => é, cpp" in written and not set("+⅑⁶⑮") & set(written)
     assert int(lucene("standard", "synonyms.txt").stdout) > 10_000

@@ -1,23 +1,12 @@
-"""The review sheet asks about what matters most, says why, and learns from the marks."""
+"""The review sheet asks about what matters most, and says why."""
 
 import csv
-import itertools
 import shutil
 from pathlib import Path
 
-import numpy as np
-import pytest
-
 import aligncombo
-from aligncombo.tables.features import Evidence
-from aligncombo.tables.refitting import refit
 from conftest import ROOT, cli
 from test_terms import linked
-
-WORDS = ["".join(own) for own in itertools.product("bdgkmptz", "aiou", "lnrv", ["bek", "dum"])]
-PAIRS = list(zip(WORDS[:128:2], WORDS[:127:-2], strict=True))
-SHARED = [(f"{a} unit", f"{b} unit") for a, b in PAIRS[:30]]
-SINGLE = PAIRS[30:60]
 
 
 def sheet():
@@ -32,76 +21,26 @@ def save(rows):
         writer.writerows(rows)
 
 
-def mark(accepted, rejected):
-    marks = dict.fromkeys(accepted, "accept") | dict.fromkeys(rejected, "reject")
-    save([row | {"mark": marks.get((row["source"], row["target"]), "")} for row in sheet()])
-
-
-def scores(table):
-    return {entry[:2]: entry.score for entry in table}
-
-
-@pytest.fixture(scope="module")
-def table():
-    """Terms that share a word, and single words, which score much alike."""
-    rows = [
-        ([f"n{k}", *a.split()], [f"n{k}", *b.split()], [(0, 0), *inner(a)])
-        for k, (a, b) in enumerate([*SHARED, *SINGLE])
-    ]
-    return aligncombo.build_table(rows)
-
-
-def inner(phrase):
-    return itertools.product(range(1, len(phrase.split()) + 1), repeat=2)
-
-
-def test_what_is_frequent_new_and_uncertain_comes_first_and_says_why(file):
-    rare, frequent = ("tolvering", "maskerade"), ("quorblex", "dravmoney")
-    others = [("colour", "color"), ("buy", "purchase")]
-    stays = [(word, word) for word in frequent] * 30
-    aligncombo.build_table(linked([rare, *[frequent, *others] * 6, *stays])).save(
-        "t.tsv", review="r.csv"
-    )
+def test_what_touches_most_texts_comes_first_and_says_why(file):
+    rare, hopeless = ("flangewort", "zimmerplate"), ("quorblex", "dravmoney")
+    stays = [(word, word) for word in (*hopeless * 3, "buy")] * 30
+    rows = [*[rare, hopeless, ("colour", "color"), ("buy", "purchase")] * 6, ("colour", "color")]
+    aligncombo.build_table(linked(rows + stays)).save("t.tsv", review="r.csv")
+    touched = [(row["source"], row["groups touched"]) for row in sheet()]
+    assert touched == [("buy", "36"), ("color", "7"), ("flangewort", "6"), ("dravmoney", "186")]
     why = {row["source"]: row["why this score"] for row in sheet()}
-    assert list(why)[:2] == ["dravmoney", "maskerade"]
     assert "seen in 6 independent groups" in why["dravmoney"].partition("Against")[0]
-    assert "seen in few groups" in why["maskerade"].partition("Against")[2]
-    assert "For: close in meaning" in why["buy"] and "fixed score" in why["color"]
+    assert "close in meaning" in why["buy"].partition("Against")[0]
+    assert "fixed score" in why["color"]
 
 
-def test_marks_move_the_entries_like_them(table, file, capsys):
-    before = scores(table)
-    table.save("t.parquet", review="r.csv")
-    mark(SHARED[:20], SINGLE[:20])
-    table.save("t.parquet", review="r.csv")
-    assert "Refitted the score to 40 marks" in capsys.readouterr().err
-    after = scores(aligncombo.load_table("t.parquet"))
-    assert min(after[pair] for pair in SHARED[20:]) > 0.8 > max(after[p] for p in SINGLE[20:])
-    assert max(before[pair] for pair in SHARED[20:]) < 0.8 and scores(table) == before
-    shown = {(row["source"], row["target"]): row for row in sheet()}[SHARED[-1]]
-    assert float(shown["score"]) == after[SHARED[-1]]
-    assert "they share a word" in shown["why this score"].partition("Against")[0]
-    first = Path("t.parquet").read_bytes()
-    table.save("t.parquet", review="r.csv")
-    assert Path("t.parquet").read_bytes() == first
-
-
-@pytest.mark.parametrize(("accepted", "rejected"), [(8, 8), (25, 2)])
-def test_too_few_marks_leave_the_score(accepted, rejected, table, file, capsys):
-    table.save("t.parquet", review="r.csv")
-    mark(SHARED[:accepted], SINGLE[:rejected])
-    table.save("t.parquet", review="r.csv")
-    assert f"{accepted} accepted, {rejected} rejected" in capsys.readouterr().err
-    assert scores(aligncombo.load_table("t.parquet")).items() <= scores(table).items()
-
-
-def test_marks_that_teach_nothing_leave_the_score():
-    """Twins with opposite marks: whatever one teaches is wrong for the other."""
-    facts = {"corpus": 100, "confidence": 1, "likeness": 0.8}
-    hints = "listed names capitals framed context together known grown sibling fragment".split()
-    entries = [Evidence("quorblex", "dravmoney", 1, facts | {hint: 1}) for hint in hints]
-    found = refit(entries + entries[1:] + entries[:1], np.arange(20) < 10, "en")
-    assert not found.changes and "does worse" in found.message
+def test_a_one_way_rule_stays_one_way_when_the_sheet_is_the_table(file):
+    rows = [("fee", "charge", "one way", 0.9), ("charge", "fee", "ambiguous", 0.4)]
+    lines = ["source,target,kind,score", *(",".join(map(str, row)) for row in rows)]
+    cli("convert", file("t.csv", "\n".join(lines)), "a.solr", "--review", "r.csv")
+    cli("convert", "r.csv", "b.solr")
+    assert Path("a.solr").read_text() == Path("b.solr").read_text() == "fee => fee, charge\n"
+    assert sheet()[0]["status"].startswith("kept one way")
 
 
 def test_a_released_sheet_keeps_its_own_column_named_why(file):

@@ -66,7 +66,7 @@ def test_abbreviations_reach_the_default_file_from_titles(file):
         ("vela ssd 1tb internal", "vela internal solid state drive 1tb"),
     ]
     entries, lines = synonyms(titles, "fast")
-    assert {"black, blk", "in, inch", "solid state drive, ssd"} <= set(lines)
+    assert {"black, blk", "inch => inch, in", "solid state drive, ssd"} <= set(lines)
     assert entries["blk", "black"].kind == "abbreviation"
     assert entries["kx-200", "kx200"].kind == "model number" and "kx" not in "".join(lines)
     kept = aligncombo.build_table(titles, "fast").filter(keep="spelling")
@@ -97,7 +97,7 @@ def test_a_fragment_grows_to_its_term(file):
     entries, lines = synonyms(linked([("credit card", "bank card")] * 6 + others))
     assert entries["credit", "bank"].kind == "fragment"
     assert entries["credit card", "bank card"].groups == 6
-    assert lines == ["bank card, credit card"]
+    assert lines == ["credit card => credit card, bank card"]  # the lists call it a class
 
 
 def test_opposites_stay_out_and_a_class_goes_one_way(file):

@@ -1,5 +1,7 @@
 """The corpora that a table's score is fitted on: several domains, in three languages."""
 
+import csv
+import gzip
 import json
 import random
 from collections.abc import Callable, Iterable
@@ -7,6 +9,8 @@ from typing import NamedTuple
 
 from aligncombo.core.records import Record
 from aligncombo.formats.reading import Reading, read_records
+from aligncombo.runtime.workers import Workers
+from aligncombo.tables.teaching import Teacher
 from training import corpora
 
 
@@ -38,6 +42,17 @@ def _everyday(lang: str) -> list[Record]:
     return corpora.sample(corpora.tatoeba_paraphrases(lang), 5000, random.Random(0))
 
 
+def _support_queries() -> list[Record]:
+    """The pairs that `table` chooses among 3,000 raw queries."""
+    with gzip.open(corpora.data("piles/banking.train.csv.gz"), "rt", encoding="utf-8") as lines:
+        texts = random.Random(0).sample([row["text"] for row in csv.DictReader(lines)], 3000)
+    return Teacher("en", True, Workers(1, None)).choose(Record("", t, t) for t in texts).pairs
+
+
+def _short_news() -> list[Record]:
+    return [r for r in corpora.wmt_references() if len(str(r.source).split()) <= 16][:1500]
+
+
 DOMAINS = {
     "electronics": Domain("en", lambda: _titles("abt-buy")),
     "software": Domain("en", lambda: _titles("amazon-google")),
@@ -49,3 +64,10 @@ DOMAINS = {
     "bible-fr": Domain("fr", lambda: _verses("FreCrampon", "FreStapfer1889")),
     "bible": Domain("en", lambda: _verses("BBE", "NHEB")),
 }
+TRIED_DOMAINS = {
+    "banking": Domain("en", _support_queries),
+    "electronics": DOMAINS["electronics"],
+    "software": DOMAINS["software"],
+    "short-news": Domain("en", _short_news),
+}
+"""Those whose labelled entries are also tried out, for the score's second stage."""

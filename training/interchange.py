@@ -1,4 +1,4 @@
-"""The weights of a table's score, from model-labelled entries of several domains.
+"""The first stage of a table's score, from model-labelled entries of several domains.
 
 An entry is `same` where a search engineer could deploy it both ways in its domain, and `narrower`
 or `broader` where the first phrase is a kind of the second, or the reverse. They were drawn from
@@ -25,11 +25,13 @@ from aligncombo.learning.folds import out_of_fold
 from aligncombo.learning.linear import Linear, fit_linear, sigmoid
 from aligncombo.lexicon.likeness import Likenesses
 from aligncombo.tables.features import Evidence, features
-from aligncombo.tables.interchange import SHIFT, WEIGHTS, variants
+from aligncombo.tables.interchange import WEIGHTS, first_variants, shipped
 from aligncombo.tables.scoring import add_word_facts
-from training.domains import DOMAINS
+from training.domains import DOMAINS, TRIED_DOMAINS
 
 LABELS = Path(__file__).with_name("interchange.model-labelled.tsv")
+SHIFT = 1.0
+"""Added to each fitted logit, so that a score of 0.8 stands for a probability of 0.6."""
 _PENALTY = 0.5
 _TERM_WORTH = 3.0
 _EITHER = {"bias", "clipping", "shared_word", "grown", "names"}
@@ -38,8 +40,7 @@ _AGAINST = {
     *("together", "common", "short_common", "ordinary_words", "unaligned", "short_is_a_word"),
     *("fragment", "opposite", "sibling", "class"),
 }
-_ALONE = {"wording": ["bias", "likeness"], "abbreviation": ["bias", "likeness", "letters"]}
-"""The features that are weighed where there is no corpus."""
+_SECOND_STAGE = "often", "frequent_term", "two_letters"
 
 
 class Example(NamedTuple):
@@ -49,7 +50,7 @@ class Example(NamedTuple):
 
 
 def table_of(domain: str, folder: Path) -> aligncombo.Table:
-    lang, pairs = DOMAINS[domain]
+    lang, pairs = (DOMAINS | TRIED_DOMAINS)[domain]
     aligned, table = folder / f"{domain}.jsonl", folder / f"{domain}.parquet"
     if not aligned.exists():
         results = aligncombo.load("best", lang).align_all(pairs(), on_error="skip")
@@ -73,23 +74,28 @@ def labelled(folder: Path) -> list[Example]:
     ]
 
 
+def knowing(entries: list[Evidence], lang: str, use_encoder: bool, lists: bool) -> list[Evidence]:
+    """The entries with only so much known of their words."""
+
+    def of_corpus(facts: dict[str, float]) -> dict[str, float]:
+        of_words = *Likenesses._fields, "first_rarity", "second_rarity"
+        return {name: fact for name, fact in facts.items() if name not in of_words}
+
+    bare = [entry._replace(facts=of_corpus(entry.facts)) for entry in entries]
+    add_word_facts(bare, lang, use_encoder, lists)
+    return bare
+
+
+def store(weights: dict[str, dict[str, float]]) -> None:
+    WEIGHTS.write_text(json.dumps(shipped() | weights, indent=2) + "\n")
+    shipped.cache_clear()
+
+
 def columns(examples: list[Example], use_encoder: bool, use_lists: bool) -> dict[str, Floats]:
-    """The examples' features, with only so much known of their words."""
     parts = []
     for domain, (lang, _) in DOMAINS.items():
         own = [example.evidence for example in examples if example.domain == domain]
-        bare = [
-            e._replace(
-                facts={
-                    k: v
-                    for k, v in e.facts.items()
-                    if k not in Likenesses._fields and not k.endswith("_rarity")
-                }
-            )
-            for e in own
-        ]
-        add_word_facts(bare, lang, use_encoder, use_lists)
-        parts += [features(bare, lang)] if bare else []
+        parts += [features(knowing(own, lang, use_encoder, use_lists), lang)] if own else []
     return concatenate(parts)
 
 
@@ -106,11 +112,11 @@ class Sample:
 
     def __init__(self, examples: list[Example]) -> None:
         views = [columns(examples, *known) for known in product((True, False), repeat=2)]
-        self.x = concatenate(views)
+        self.x = {name: x for name, x in concatenate(views).items() if name not in _SECOND_STAGE}
         rows = examples * len(views)
         self.y = np.array([row.relation == "same" for row in rows], float)
         self.domains = np.array([row.domain for row in rows])
-        self.variants = np.array(variants([row.evidence for row in rows], self.x))
+        self.variants = np.array(first_variants(self.x))
         self.is_whole = np.arange(len(rows)) < len(examples)
         self.is_new = np.tile(views[0]["listed"] < 0.3, len(views))
         groups = np.array([row.evidence.groups for row in rows])
@@ -126,15 +132,14 @@ class Sample:
         for variant in ("wording", "abbreviation"):
             own = rows & (self.variants == variant)
             x, y, importance = take(self.x, own), self.y[own], self.weights[own]
-            words_alone = {name: x[name] for name in _ALONE[variant]}
             found[variant] = fit(x, y, importance)
-            found[f"{variant}, no corpus"] = fit(words_alone, y, importance)
+        found["letters alone"] = fit({name: x[name] for name in ("bias", "letters")}, y, importance)
         return found
 
     def scores(self, weights: dict[str, dict[str, float]]) -> Floats:
         logits = np.zeros(len(self.y))
-        for variant, own in weights.items():
-            logits += (self.variants == variant) * Linear(own).logits(self.x)
+        for variant in ("wording", "abbreviation"):
+            logits += (self.variants == variant) * Linear(weights[variant]).logits(self.x)
         return sigmoid(logits)
 
 
@@ -159,7 +164,7 @@ def report(sample: Sample) -> None:
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     sample = Sample(labelled(folder))
-    WEIGHTS.write_text(json.dumps(sample.fitted(np.ones(len(sample.y), bool)), indent=2) + "\n")
+    store(sample.fitted(np.ones(len(sample.y), bool)))
     report(sample)
 
 

@@ -44,7 +44,8 @@ class Filtering(Group):
             "Keep these, not the format's default: all, or any of synonym, inflection, derivation, "
             "spelling, number, name, function-word, added-word, pronoun, contextual, slotted, "
             "translation, translated-phrase, "
-            "abbreviation, model-number, narrower, broader, fragment, opposite and sibling.",
+            "abbreviation, model-number, narrower, one-way, ambiguous, broader, fragment, opposite "
+            "and sibling.",
         ),
     ] = None
     drop: Annotated[str | None, o.text("KINDS", "Leave out these kinds too.")] = None

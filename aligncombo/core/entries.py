@@ -1,5 +1,6 @@
 """An entry of a paraphrase table."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 ADDS, REPLACES, ACCEPTED = "adds", "replaces", "accepted"
@@ -32,3 +33,13 @@ class Entry(NamedTuple):
     examples: list[list[str]] | None = None
     evidence: dict[str, float] | None = None
     rule: str | None = None
+
+
+def such_as(pairs: Iterable[tuple[str, str]], most: int = 3) -> str:
+    """The end of a line that counts these pairs of phrases, with the first few of them."""
+    shown: dict[frozenset[str], str] = {}
+    for source, target in pairs:
+        shown.setdefault(frozenset((source, target)), f"{source!r} = {target!r}")
+        if len(shown) == most:
+            break
+    return f", such as {', '.join(shown.values())}"

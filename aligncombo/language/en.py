@@ -29,6 +29,7 @@ ENGLISH = Language(
     openers="in on at for by with under",
     opposites="""before/after with/without on/off up/down over/under above/below for/against
         more/less more/fewer""",
+    negating_prefixes="un in im il ir dis de non mis anti ab",
     spacy_model="en_core_web_sm",
     negations=frozenset("not n't no never none nobody nothing nowhere neither nor cannot".split()),
     suffix_words=frozenset({"n't"}),

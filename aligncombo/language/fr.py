@@ -36,6 +36,7 @@ FRENCH = Language(
     closers="de/d'/du/des à/au/aux que/qu' en sur par pour avec dans contre",
     openers="à au en par sous",
     opposites="avant/après avec/sans sur/sous pour/contre plus/moins",
+    negating_prefixes="in im il ir dé dés dis non mal mé anti",
     spacy_model="fr_core_news_md",
     negations=frozenset("ne n' pas jamais aucun aucune rien ni nul nulle".split()),
     letter_words=frozenset("AI"),  # À as it is often typed, and the Roman numeral

@@ -38,6 +38,8 @@ class Language:
     openers: str = ""
     # Opposed function words, like `before/after`. The lexicon of antonyms has only content words.
     opposites: str = ""
+    # What turns a word into its opposite. These serve many European languages.
+    negating_prefixes: str = "un in im il ir dis des non on"
     spacy_model: str | None = None
     negations: frozenset[str] = frozenset()
     # Tokens that are typed onto the word before, though they begin with no apostrophe.

@@ -15,6 +15,8 @@ from aligncombo.lexicon.ngrams import rarities
 PARENTS = {
     "abbreviation": ("synonym",),
     "narrower": ("synonym",),
+    "one way": ("synonym",),
+    "ambiguous": ("contextual",),
     "broader": ("contextual",),
     "fragment": ("contextual",),
     "opposite": ("contextual",),

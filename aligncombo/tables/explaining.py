@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aligncombo.tables.features import Evidence
-from aligncombo.tables.interchange import SAME_LETTERS, WEIGHED_KINDS, Interchange
+from aligncombo.tables.interchange import Interchange, is_certain
 
 _MOST_REASONS = 3
 _LEAST_EFFECT = 0.15
@@ -25,7 +25,13 @@ class _Reason(NamedTuple):
 
 _REASONS = (
     _Reason(
-        "repeated aligned_share rare_and_repeated terms_repeated proposed_again frequent_term",
+        "holds holds_one_way holds_rare",
+        "your sentences keep their meaning when it is tried",
+        "your sentences change their meaning when it is tried",
+    ),
+    _Reason(
+        "repeated often aligned_share rare_and_repeated terms_repeated proposed_again "
+        "frequent_term",
         "seen in {groups} independent groups",
         "seen in few groups",
         0.1,
@@ -52,7 +58,7 @@ _REASONS = (
     _Reason("listed", "a shipped list has the pair"),
     _Reason("opposite", "they look like opposites"),
     _Reason("sibling", "they look like two members of one class"),
-    _Reason("class", "one is a class of the other"),
+    _Reason("class upward downward", "one is a class of the other"),
     _Reason("fragment", "part of a longer term"),
     _Reason("grown", "grown from a fragment"),
     _Reason("letters initials proposed", "the letters fit an abbreviation"),
@@ -70,6 +76,7 @@ _REASONS = (
     _Reason("misspelt", "one may be a misspelling"),
     _Reason("shared_word", "they share a word"),
     _Reason("loose_edge", "a small word hangs on one of them"),
+    _Reason("other_kind", "this kind is seldom a synonym"),
     _Reason("long", "long phrases"),
     _Reason("short", "one is very short"),
     _Reason("digits", "they hold digits"),
@@ -81,23 +88,28 @@ Row = tuple[str, str, str, int | None, str | None]
 
 def explain(rows: Sequence[Row], model: Interchange) -> Iterator[str]:
     entries = [
-        Evidence(min(a, b), max(a, b), groups or 1, json.loads(facts))
+        Evidence(min(a, b), max(a, b), groups or 1, json.loads(facts or "{}"))
         for a, b, _, groups, facts in rows
-        if facts
     ]
-    weighed = _reasons(entries, model)
-    for _, _, kind, _, facts in rows:
-        reasons = next(weighed) if facts else "The table holds no evidence for this score."
-        if not facts or kind in (*WEIGHED_KINDS, "slotted"):
-            yield reasons
-        elif kind in SAME_LETTERS:
-            yield "Two ways to write the same thing, which have a fixed score."
+    reasons = _reasons(entries, [source > target for source, target, *_ in rows], model)
+    for (_, _, kind, *_), entry, why in zip(rows, entries, reasons, strict=True):
+        if not entry.facts:
+            yield "The table holds no evidence for this score."
+        elif not is_certain(entry, kind):
+            yield why
+        elif kind == "abbreviation":
+            yield "Your text defines it, so it has a fixed score."
         else:
-            yield f"The kind {kind} is seldom a synonym, and gets a quarter of its score."
+            yield "Two ways to write the same thing, which have a fixed score."
 
 
-def _reasons(entries: Sequence[Evidence], model: Interchange) -> Iterator[str]:
-    weighed, effects, levels = model.weighed(entries), [], []
+def _reasons(entries: Sequence[Evidence], turned: list[bool], model: Interchange) -> Iterator[str]:
+    there, back = model.weighed(entries)
+    weighed = {
+        name: (np.where(turned, back[name].values, values), weights)
+        for name, (values, weights) in there.items()
+    }
+    effects, levels = [], []
     for reason in _REASONS:
         own = [weighed[name] for name in reason.features.split()]
         effects.append(sum(weights * (values - reason.middle) for values, weights in own))

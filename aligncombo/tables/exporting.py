@@ -1,6 +1,5 @@
 """Filters the table `entries` and writes it, with a summary of what was left out."""
 
-import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,10 +17,9 @@ from aligncombo.storage.outputs import check_outputs, holds_something
 from aligncombo.tables.extending import Extended
 from aligncombo.tables.filters import Filters
 from aligncombo.tables.handwork import refuse_handwork
-from aligncombo.tables.interchange import Interchange
-from aligncombo.tables.refitting import refit_to_marks
 from aligncombo.tables.replacing import Replaced
 from aligncombo.tables.review import Review
+from aligncombo.tables.safety import made_safe, with_examples
 from aligncombo.tables.store import Store
 
 
@@ -76,15 +74,12 @@ class Export:
         """Other tools' entries get a kind and a score only if a filter needs them."""
         self._refuse_empty(store)
         store = store.completed(self.filters.need_scores)
-        changes = _changes(store, self.review) if self.review else {}
-        model = Interchange(store.lang, changes)
-        store = store.rescored("evidence IS NOT NULL", model) if changes else store
         with store.opened() as db:
-            self._judge(db)
+            self._judge(db, store.lang)
             if self.extended:
                 self.extended.leave_out_known(db)
             if self.review:
-                _write_review(store, self.review, model)
+                _write_review(store, self.review)
             kept = f"SELECT {FIELDS} FROM judged WHERE reason IS NULL"
             rules = store.beside.rules
             if self.extended:
@@ -93,9 +88,10 @@ class Export:
                 unfit = self.replaced.write(db, kept, self.name, store.lang, rules)
             else:
                 unfit = write_table(db, kept, self.path, self.name, store.lang, as_typed, rules)
-            query = "SELECT 'entries ' || reason, count(*) FROM judged GROUP BY 1 ORDER BY 1"
-            dropped = Counter(dict(db.sql(query).fetchall()))
-        written = dropped.pop(None, 0) - unfit.total()
+            query = "SELECT reason, count(*) FROM judged GROUP BY 1 ORDER BY 1"
+            sizes = dict(db.sql(query).fetchall())
+            written = sizes.pop(None, 0) - unfit.total()
+            dropped = Counter({f"entries {with_examples(db, why)}": n for why, n in sizes.items()})
         return Summary(store.pairs, written, store.left_out + dropped + unfit)
 
     def _refuse_empty(self, store: Store) -> None:
@@ -107,7 +103,7 @@ class Export:
                 "check the input, or give the output another name"
             )
 
-    def _judge(self, db: Connection) -> None:
+    def _judge(self, db: Connection, lang: str) -> None:
         """Make the view `judged`, which gives each entry its reason to go."""
         db.execute("DROP TABLE IF EXISTS lines")  # of an earlier export
         source = "entries"
@@ -115,25 +111,18 @@ class Export:
             self.review.load_marks(db)
             source = f"entries LEFT JOIN marks ON key = {KEY_SQL}"
         reason = self.filters.reason(self.name, reviewed=bool(self.review))
-        db.execute(
-            f"CREATE OR REPLACE VIEW judged AS SELECT {FIELDS}, {reason} AS reason FROM {source}"
-        )
+        accepted = "mark IS NOT DISTINCT FROM 'accept'" if self.review else "false"
+        judged = f"""SELECT {FIELDS}, {reason} AS reason,
+            rule IS NOT NULL OR {accepted} AS is_vouched_for FROM {source}"""
+        if self.filters.wants_safety(self.name):
+            judged = made_safe(db, judged, lang)
+        db.execute(f"CREATE OR REPLACE VIEW judged AS SELECT {FIELDS}, reason FROM ({judged})")
 
 
-def _write_review(store: Store, review: Review, model: Interchange) -> None:
+def _write_review(store: Store, review: Review) -> None:
     """Entries with no score get one for the sheet alone, so that it decides nothing."""
     if store.db.sql("FROM entries WHERE kind IS NULL LIMIT 1").fetchall():
-        store = store.rescored("kind IS NULL", model, "judged")
+        store = store.scored("judged")
         store.db.execute("CREATE VIEW judged AS FROM entries")
     with store.opened() as db:
-        review.write(db, model)
-
-
-def _changes(store: Store, review: Review) -> dict[str, float]:
-    """What the review's marks change in the score's weights."""
-    with store.opened() as db:
-        review.load_marks(db)
-        changes, message = refit_to_marks(db, store.lang)
-    if message:
-        print(message, file=sys.stderr)
-    return changes
+        review.write(db, store.lang)

@@ -1,15 +1,18 @@
 """An entry's evidence as the numbers that its score weighs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel
 
 from aligncombo.core.arrays import Floats
 from aligncombo.language.abbreviations import either_way
 from aligncombo.language.languages import is_punctuation, language
+
+_RATED_KINDS = "inflection", "derivation", "added word", "function word", "pronoun", "number"
 
 
 class Evidence(NamedTuple):
@@ -21,11 +24,18 @@ class Evidence(NamedTuple):
     facts: dict[str, float]
 
 
+def _fact(entries: Sequence[Evidence], name: str) -> Floats:
+    return np.array([entry.facts.get(name, 0.0) for entry in entries])
+
+
+def _log_odds(chances: Floats) -> Floats:
+    chances = chances.clip(0.005, 0.995)
+    return np.log(chances / (1 - chances)) / 3
+
+
 def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
     """Each is about 0 to 1, or -1 to 1."""
-
-    def fact(name: str) -> Floats:
-        return np.array([entry.facts.get(name, 0.0) for entry in entries])
+    fact = partial(_fact, entries)
 
     def both(name: str) -> Floats:
         return np.array([fact(f"first_{name}"), fact(f"second_{name}")])
@@ -39,7 +49,7 @@ def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
     swaps = np.sort(exchanged / (exchanged + stays + 1), axis=0)
     focus = np.sort(exchanged / (np.maximum(seen - stays, exchanged) + 1), axis=0)
     loyalty = np.sort(groups / (both("reworded").clip(groups) + 1), axis=0)
-    likeness, rarity = fact("likeness").clip(0.005, 0.995), both("rarity")
+    rarity = both("rarity")
     is_first_shorter = [len(entry.first) <= len(entry.second) for entry in entries]
     # After a number, `in` is a unit, however common a word it is elsewhere.
     word = 1 - fact("unit") * (found["letters"] > 0)
@@ -75,7 +85,7 @@ def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
         "framed": fact("framed"),
         "context": fact("context"),
         "names": fact("names"),
-        "likeness": np.log(likeness / (1 - likeness)) / 3,
+        "likeness": _log_odds(fact("likeness")),
         "cosine": np.where(fact("cosine") == 0, 0, fact("cosine") - 0.7),
         "listed": fact("listed"),
         "opposite": fact("opposite"),
@@ -85,7 +95,81 @@ def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
         "capitals": fact("capitals").clip(0, 1),
         "defined": (fact("abbreviation") >= 0.98).astype(float),
     }
+    is_whole_term = (found["fragment"] < 0.5) * (found["rarity"] > 0.5)
+    shortest = np.array([min(len(entry.first), len(entry.second)) for entry in entries])
+    found |= {
+        "often": np.log(groups.clip(1, 60)) / np.log(20),
+        "frequent_term": (groups >= 3) * is_whole_term,
+        "two_letters": (groups == 1) * (shortest <= 2) * word,
+    }
     return {name: np.asarray(values, float) for name, values in found.items()}
+
+
+def directed(entries: Sequence[Evidence], turned: bool) -> dict[str, Floats]:
+    """Those that tell the source from the target. The source is the first phrase, unless turned."""
+    fact = partial(_fact, entries)
+    source, target = ("second", "first") if turned else ("first", "second")
+    compounds = [_is_compound(e.first, e.second) - _is_compound(e.second, e.first) for e in entries]
+    upward = (fact("broader") + compounds).clip(-1, 1) * (-1 if turned else 1)
+    is_tried = fact("trials") > 0
+    own, other = (_log_odds(fact(f"{side}_holds")) * is_tried for side in (source, target))
+    # The judge may not know a domain's rare terms, so its doubt about them has its own weight.
+    is_rare = np.maximum(fact("first_rarity"), fact("second_rarity")) ** 4
+    return {
+        "upward": upward.clip(0),
+        "downward": (-upward).clip(0),
+        "holds": own,
+        "holds_one_way": np.maximum(own, other),
+        "holds_rare": (own + other) / 2 * is_rare,
+    }
+
+
+def _is_compound(long: str, short: str) -> bool:
+    """A compound is a kind of its last part, as a `thunderstorm` is of `storm`."""
+    return long.endswith(short) and len(long) >= len(short) + 2 and len(short) > 2
+
+
+def of_words(
+    entries: Sequence[Evidence],
+    kinds: Sequence[str | None],
+    columns: Mapping[str, Floats],
+    lang: str,
+) -> dict[str, Floats]:
+    """What else people's ratings of two phrases go by. The likeness was fitted on content words."""
+    rows = [_wording(entry.first, entry.second, lang) for entry in entries]
+    found = dict(zip(_Wording._fields, np.array(rows, float).T, strict=True))
+    for kind in _RATED_KINDS:
+        found[kind.replace(" ", "_")] = np.array([own == kind for own in kinds], float)
+    for name in ("likeness", "cosine", "listed"):
+        found[f"phrase_{name}"] = found["phrase"] * columns[name]
+    return found
+
+
+class _Wording(NamedTuple):
+    phrase: bool
+    shared_letters: float
+    uneven: float
+    """The share of the content words that one has over the other."""
+    own_content: float
+    """How many content words stand on one side only."""
+    one_negated: bool
+    other_digits: bool
+
+
+def _wording(first: str, second: str, lang: str) -> _Wording:
+    own = language(lang)
+    words = {*first.split(" ")}, {*second.split(" ")}
+    a, b = ({w[:5] for w in side - own.function_words if not is_punctuation(w)} for side in words)
+    digits = [[*filter(str.isdigit, phrase)] for phrase in (first, second)]
+    is_phrase = " " in first + second
+    return _Wording(
+        phrase=is_phrase,
+        shared_letters=Indel.normalized_similarity(first, second) * is_phrase,
+        uneven=abs(len(a) - len(b)) / max(len(a), len(b), 1),
+        own_content=min(len(a ^ b), 4) / 4 * is_phrase,
+        one_negated=own.negations.isdisjoint(words[0]) != own.negations.isdisjoint(words[1]),
+        other_digits=all(digits) and digits[0] != digits[1],
+    )
 
 
 def _shapes(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:

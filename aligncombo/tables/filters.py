@@ -20,10 +20,10 @@ Names = str | Sequence[str]
 _ALL = frozenset(KINDS)
 _FOR_METRICS = _ALL - {"function word", "added word", "pronoun", "slotted"}
 SEARCH_SCORE = 0.8
-_FOR_SEARCH = frozenset({"synonym", "spelling", "abbreviation", "narrower"})
+FOR_SEARCH = frozenset({"synonym", "spelling", "abbreviation", "narrower", "one way"})
 # METEOR ignores probabilities, and a search engine applies each synonym everywhere.
 _DEFAULTS = {
-    **dict.fromkeys(("solr", *ENGINES), (_FOR_SEARCH, SEARCH_SCORE)),
+    **dict.fromkeys(("solr", *ENGINES), (FOR_SEARCH, SEARCH_SCORE)),
     **dict.fromkeys(("tsv", "csv", "xlsx"), (_ALL - {TRANSLATED_PHRASE}, 0.0)),
     "meteor": (_FOR_METRICS, 0.02),
     "terp": (_FOR_METRICS, 0.0),
@@ -79,6 +79,10 @@ class Filters:
     @property
     def need_scores(self) -> bool:
         return bool(self.keep or self.drop or self.min_score)
+
+    def wants_safety(self, format_name: str) -> bool:
+        """A search engine's file is made safe, unless every kind was asked for."""
+        return format_name in ("solr", *ENGINES) and self.keep != _ALL
 
     def reason(self, format_name: str = "", reviewed: bool = False) -> str:
         """SQL for why an entry goes, or NULL. A review's `mark` overrules all but stop words.

@@ -5,7 +5,7 @@ is known by its key, and the phrases are written afresh each time.
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -18,8 +18,9 @@ from aligncombo.formats.review_sheet import Cell, read_sheet, write_sheet
 from aligncombo.formats.tables import marked
 from aligncombo.formats.tables.marked import KEY, KEY_SQL
 from aligncombo.tables.explaining import explain
-from aligncombo.tables.filters import SEARCH_SCORE
-from aligncombo.tables.interchange import WEIGHED_KINDS, Interchange
+from aligncombo.tables.filters import FOR_SEARCH
+from aligncombo.tables.interchange import Interchange
+from aligncombo.tables.safety import REPEAT
 
 HEADER = (
     "mark",
@@ -29,6 +30,7 @@ HEADER = (
     "score",
     "count",
     "groups",
+    "groups touched",
     "status",
     "example",
     "reworded",
@@ -36,30 +38,36 @@ HEADER = (
     KEY,
 )
 MAX_ROWS = 50_000
-# Doubt is greatest at the score from which a synonyms file keeps an entry. A sure entry still
-# comes before a hopeless one, since it will be deployed.
+# A row shows the better direction. Those that are kept, or nearly, go before the hopeless ones,
+# which are mostly common words and would otherwise lead.
 _ROWS = f"""
 WITH once AS (
-    SELECT *, {KEY_SQL} AS key, count(*) FILTER (rule = '{ADDS}') OVER (PARTITION BY key) AS ways
+    SELECT *, {KEY_SQL} AS key, count(*) FILTER (rule = '{ADDS}') OVER (PARTITION BY key) AS ways,
+        max(reason) OVER (PARTITION BY key) AS any_reason
     FROM judged
     QUALIFY row_number() OVER (
-        PARTITION BY key ORDER BY rule IN {OWN_RULES} DESC NULLS LAST, kind = 'broader', source
+        PARTITION BY key ORDER BY rule IN {OWN_RULES} DESC NULLS LAST, reason IS NOT NULL,
+            kind IN ('broader', 'ambiguous'), source
     ) = 1
 ), ranked AS (
-    SELECT *, ln(1 + greatest(groups, 1)) AS frequency,
-        CASE WHEN kind NOT IN {WEIGHED_KINDS} THEN 0.02
-            WHEN (evidence ->> 'listed')::DOUBLE >= 0.3 THEN 0.1 ELSE 1 END AS novelty,
-        score / (score + (1 - score) * {SEARCH_SCORE / (1 - SEARCH_SCORE):g}) AS kept,
-        kept * (1 - kept) + 0.02 * score AS doubt
+    SELECT *, coalesce(
+            (evidence ->> 'first_seen')::DOUBLE + (evidence ->> 'second_seen')::DOUBLE
+                - coalesce((evidence ->> 'exchanged')::DOUBLE, 0),
+            groups
+        )::BIGINT AS touches,
+        kind IN {tuple(FOR_SEARCH)} AND reason IS DISTINCT FROM '{REPEAT}' AS is_likely
     FROM once
 )
-SELECT source, target, kind, score, count, groups,
+SELECT source, target, kind, score, count, groups, touches,
     CASE WHEN reason IS NOT NULL THEN 'left out: ' || reason
         WHEN rule = '{REPLACES}' THEN 'kept: {marked.OWN_REPLACEMENT}'
         WHEN ways = 1 THEN 'kept: {marked.OWN_ONE_WAY}'
-        WHEN ways = 2 THEN 'kept: {marked.OWN_GROUP}' ELSE 'kept' END,
+        WHEN ways = 2 THEN 'kept: {marked.OWN_GROUP}'
+        WHEN any_reason IS NOT NULL THEN 'kept one way; the reverse is left out: ' || any_reason
+        ELSE 'kept' END,
     examples[1][1], examples[1][2], evidence, key
-FROM ranked ORDER BY frequency * novelty * doubt DESC, count DESC, source, target
+FROM ranked
+ORDER BY is_likely DESC, touches * if(is_likely, 1, score * score) DESC, score DESC, source, target
 """
 
 
@@ -150,9 +158,10 @@ class Review:
         db.execute("DROP TABLE IF EXISTS marks")
         load(db, "marks", {"key": "VARCHAR", "mark": "VARCHAR"}, self._marks.items())
 
-    def write(self, db: Connection, model: Interchange) -> None:
+    def write(self, db: Connection, lang: str, first: Sequence[dict[str, Any]] = ()) -> None:
+        """`first` are rows for the top, by the names of `HEADER`."""
         head = [*self._above, list(self._header.values())]
-        body = list(self._fresh_rows(db, model))
+        body = list(self._fresh_rows(db, Interchange(lang), first))
         write_sheet(self._path, head, body, ("accept", "reject"), self._check_unchanged)
         if self._as_read is None:
             _announce(self._path)
@@ -174,10 +183,13 @@ class Review:
             )
         return row
 
-    def _fresh_rows(self, db: Connection, model: Interchange) -> Iterator[list[Any]]:
-        """Each entry once, the frequent, new and uncertain first. Marked rows always stay."""
-        waiting = dict(self._rows)
-        shown = self._shown(db)
+    def _fresh_rows(
+        self, db: Connection, model: Interchange, first: Sequence[dict[str, Any]]
+    ) -> Iterator[list[Any]]:
+        """Each entry once. Marked rows always stay."""
+        waiting, taken = dict(self._rows), {row[KEY] for row in first}
+        yield from (self._row(waiting.pop(row[KEY], {}), row) for row in first)
+        shown = (row for row in self._shown(db) if row[-1] not in taken)
         while chunk := list(islice(shown, 5000)):
             reasons = explain([(*row[:3], row[5], row[-2]) for row in chunk], model)
             for (*fields, _, key), why in zip(chunk, reasons, strict=True):

@@ -9,6 +9,8 @@ from aligncombo.core.spans import Box, Candidate, Link
 from aligncombo.language.abbreviations import definitions, units
 from aligncombo.language.languages import function_words, is_punctuation
 
+DEFINED = 1.0
+"""The score of an abbreviation that the text itself defines. No aligner's is so high."""
 _SURE_ABBREVIATION = 0.75
 """From this score, an abbreviation overrules the links that cross it."""
 _MOST_ADDED = 2
@@ -46,7 +48,7 @@ def rewordings(alignment: Alignment, abbreviations: Sequence[Candidate]) -> list
 def defined(sentence: Sentence, lang: str) -> list[Rewording]:
     """The abbreviations that a sentence defines, with both spans in that sentence."""
     found = definitions(sentence, lang) if "(" in sentence.words else ()
-    return [Rewording((*short, *long), 1.0, 1.0) for short, long in found]
+    return [Rewording((*short, *long), 1.0, DEFINED) for short, long in found]
 
 
 def without_number(first: str, second: str) -> tuple[str, str]:

@@ -4,8 +4,9 @@ A right alignment is seldom a synonym, so the score is a model of its own, in `i
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,11 @@ from aligncombo.formats.database import Connection, load, stream
 from aligncombo.lexicon.likeness import Likeness
 from aligncombo.lexicon.ngrams import rarities
 from aligncombo.lexicon.vectors import NO_VECTORS, WordVectors
+from aligncombo.runtime.batches import Progress, silently
 from aligncombo.tables.evidence import gather_evidence, own_contexts
 from aligncombo.tables.features import Evidence
 from aligncombo.tables.interchange import Interchange
+from aligncombo.tables.trials import MOST_TRIALS, try_out
 
 MOST_ENCODED = 300_000
 """The encoder would need over ten minutes for more phrase pairs than these."""
@@ -36,6 +39,17 @@ SELECT source, target, groups, to_json(struct_pack(*COLUMNS(* EXCLUDE (source, t
     AS facts
 FROM evidence ORDER BY source, target
 """
+# A trial can raise a frequent entry from far down, but one that was seen once needs a good start.
+# The judge knows too few abbreviations to be asked about them.
+_WORTH_A_TRIAL = f"""
+SELECT least(source, target), greatest(source, target), max(groups), max(evidence) FROM entries
+WHERE kind IN (
+    'synonym', 'narrower', 'broader', 'one way', 'ambiguous', 'contextual', 'sibling', 'name'
+)
+GROUP BY ALL HAVING max(score * groups) >= 0.5
+ORDER BY max(score * sqrt(groups)) DESC, 1, 2 LIMIT {MOST_TRIALS}
+"""
+_SENTENCES = "SELECT unnest([source_words, target_words]) FROM pairs WHERE number < 200000"
 _APPLY = """
 CREATE OR REPLACE TABLE entries AS
 SELECT entries.* REPLACE (
@@ -49,26 +63,50 @@ DROP TABLE scored
 """
 
 
-def score_corpus(db: Connection, lang: str, use_encoder: bool) -> None:
-    """Score the entries that were just counted."""
+def score_corpus(
+    db: Connection, lang: str, use_encoder: bool, progress: Progress = silently
+) -> None:
+    """Score the entries that were just counted. With an encoder, the likeliest are tried out."""
     gather_evidence(db, lang)
-    scorer = _Scorer(lang, Interchange(lang), use_encoder, own_contexts(db, lang))
+    scorer = _Scorer(lang, use_encoder, own_contexts(db, lang))
     scorer.run(db, _FROM_CORPUS)
+    if use_encoder:
+        rows = stream(db, _WORTH_A_TRIAL)
+        entries = [Evidence(a, b, groups, json.loads(facts)) for a, b, groups, facts in rows]
+        try:
+            add_trials(entries, (text for (text,) in stream(db, _SENTENCES)), lang, progress)
+        except AligncomboError as error:
+            warn(f"no entry is tried out, so the scores are less exact: {error}")
+        scorer.store(db, iter(entries))
 
 
-def score_entries(db: Connection, lang: str, where: str, model: Interchange | None = None) -> None:
+def score_entries(db: Connection, lang: str, where: str) -> None:
     """Score the entries that `where` picks: by their evidence, or else by their words."""
     query = f"""SELECT least(source, target), greatest(source, target),
             coalesce(max(groups), 1) AS groups, max(evidence) AS facts
         FROM entries WHERE {where} GROUP BY ALL ORDER BY 1, 2"""
-    _Scorer(lang, model or Interchange(lang), use_encoder=True).run(db, query)
+    _Scorer(lang, use_encoder=True).run(db, query)
+
+
+def add_trials(
+    entries: Sequence[Evidence],
+    sentences: Iterable[str],
+    lang: str,
+    progress: Progress = silently,
+    most: int = MOST_TRIALS,
+) -> None:
+    """Where only one phrase has sentences to try, they speak for both."""
+    trials = try_out([entry[:2] for entry in entries], sentences, lang, progress, most)
+    for entry, (forward, backward, _) in zip(entries, trials, strict=True):
+        if forward or backward:
+            entry.facts["trials"] = len(forward) + len(backward)
+            entry.facts["first_holds"] = round(fmean(forward or backward), 4)
+            entry.facts["second_holds"] = round(fmean(backward or forward), 4)
 
 
 class _Scorer:
-    def __init__(
-        self, lang: str, model: Interchange, use_encoder: bool, contexts: WordVectors = NO_VECTORS
-    ) -> None:
-        self._lang, self._model, self._contexts = lang, model, contexts
+    def __init__(self, lang: str, use_encoder: bool, contexts: WordVectors = NO_VECTORS) -> None:
+        self._lang, self._model, self._contexts = lang, Interchange(lang), contexts
         self._use_encoder = use_encoder
 
     def run(self, db: Connection, query: str) -> None:
@@ -76,12 +114,15 @@ class _Scorer:
             f"SELECT count(*) FROM ({query}) WHERE groups > 1 OR facts IS NULL"
         ).fetchall()
         self._use_encoder &= size <= MOST_ENCODED
-        load(db, "scored", _SCORED, self._rows(stream(db, query)))
+        rows = stream(db, query)
+        self.store(db, (Evidence(a, b, n, json.loads(facts or "{}")) for a, b, n, facts in rows))
+
+    def store(self, db: Connection, entries: Iterator[Evidence]) -> None:
+        load(db, "scored", _SCORED, self._rows(entries))
         db.execute(_APPLY)
 
-    def _rows(self, rows: Iterator[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
-        while chunk := list(islice(rows, 5000)):
-            entries = [Evidence(a, b, n, json.loads(facts or "{}")) for a, b, n, facts in chunk]
+    def _rows(self, waiting: Iterator[Evidence]) -> Iterator[tuple[Any, ...]]:
+        while entries := list(islice(waiting, 5000)):
             self._add_words([entry for entry in entries if "likeness" not in entry.facts])
             for entry, judged in zip(entries, self._model.judge(entries), strict=True):
                 yield entry.first, entry.second, *judged, json.dumps(entry.facts)

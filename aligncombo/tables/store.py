@@ -15,7 +15,6 @@ from aligncombo.core.entries import Entry
 from aligncombo.formats.database import Connection, database, literal, load
 from aligncombo.formats.tables.beside import Beside
 from aligncombo.formats.tables.parquet import COLUMNS, entries_in
-from aligncombo.tables.interchange import Interchange
 from aligncombo.tables.merging import delete_rejected, has_repeats, merge_repeats
 from aligncombo.tables.scoring import score_entries
 
@@ -75,11 +74,11 @@ class Store:
                 score_entries(db, self.lang, "kind IS NULL")
         return copy
 
-    def rescored(self, where: str, model: Interchange, view: str = "entries") -> "Store":
-        """The rows of a view, with the model's kinds and scores for those that `where` picks."""
+    def scored(self, view: str) -> "Store":
+        """The rows of a view, all with a kind and a score."""
         copy = self._copy(view)
         with copy.opened() as db:
-            score_entries(db, self.lang, where, model)
+            score_entries(db, self.lang, "kind IS NULL")
         return copy
 
     def _copy(self, view: str = "entries") -> "Store":

@@ -14,6 +14,7 @@ from aligncombo.formats.common import format_links
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import is_punctuation
 from aligncombo.tables.rewordings import (
+    DEFINED,
     Added,
     Rewording,
     Surroundings,
@@ -156,11 +157,12 @@ class Tally:
                     occurrence._replace(before=around.before(own.box), after=around.after(own.box))
                 )
         if aligned.abbreviations is not None:
-            known = {frozenset(own[:2]) for own in kept}
-            for sentence, side in ((pair.source, source), (pair.target, target)):
-                own_definitions = defined(sentence, self._lang)
-                made = [_occurrence(blank, own, side, side, []) for own in own_definitions]
-                kept += [own for own in made if frozenset(own[:2]) not in known]
+            made = [
+                _occurrence(blank, own, side, side, [])
+                for sentence, side in ((pair.source, source), (pair.target, target))
+                for own in defined(sentence, self._lang)
+            ]
+            kept = _with_definitions(kept, made)
         self.phrases += [own if own.source <= own.target else own.turned() for own in kept]
 
     def _noted(self, number: int, aligned: Aligned) -> tuple[_Side, _Side, list[Link], Occurrence]:
@@ -190,6 +192,16 @@ class Tally:
         sources, targets = {i for i, _ in links}, {j for _, j in links}
         self.words.update([(word, "") for i, word in enumerate(a) if i not in sources])
         self.words.update([("", word) for j, word in enumerate(b) if j not in targets])
+
+
+def _with_definitions(aligned: list[Occurrence], made: list[Occurrence]) -> list[Occurrence]:
+    """A pair that is both aligned and defined counts once."""
+    known, definitions = ({frozenset(own[:2]) for own in each} for each in (aligned, made))
+    marked = [
+        own._replace(abbreviation=DEFINED) if frozenset(own[:2]) in definitions else own
+        for own in aligned
+    ]
+    return marked + [own for own in made if frozenset(own[:2]) not in known]
 
 
 def _is_sure(rewording: Rewording, pair_score: float) -> bool:

@@ -8,7 +8,7 @@ from aligncombo.core.records import Record
 from aligncombo.formats.reading import Reading, read_records
 from aligncombo.formats.tables.reading import read_table
 from aligncombo.formats.writing import write_records
-from benchmarks.synonyms import baselines, measures, similarity
+from benchmarks.synonyms import baselines, measures
 from benchmarks.synonyms.measures import Rule
 from benchmarks.timing import ALIGNCOMBO, timed
 from training.corpora import data
@@ -23,8 +23,8 @@ COLUMNS = (
     "2 pairs",
     "Harmful not two-way, 3+ pairs",
     "2 pairs",
-    "New entries",
     "Deployable",
+    "Of the new entries",
     "Not judged",
 )
 
@@ -34,26 +34,27 @@ def paraphrases(corpus: str) -> list[Record]:
     return [record for record in records if record.row.columns.get("duplicate") != "0"]
 
 
-def aligned(records: list[Record], corpus: str, cache: Path, scratch: Path) -> Path:
-    links = cache / f"{corpus}.{len(records)}.jsonl"
-    if not links.exists():
+def built(records: list[Record], corpus: str, cache: Path, scratch: Path) -> Path:
+    table = cache / f"{corpus}.{len(records)}.parquet"
+    if not table.exists():
         write_records(records, scratch / "pairs.jsonl", "jsonl")
-        timed(*ALIGNCOMBO, "align", scratch / "pairs.jsonl", "-o", links)
-    return links
+        timed(*ALIGNCOMBO, "table", scratch / "pairs.jsonl", "-o", table)
+    return table
 
 
-def table(links: Path, output: Path, name: str, *options: object) -> set[Rule]:
-    timed(*ALIGNCOMBO, "table", links, "-o", output, "--format", name, *options)
-    return {(entry.source, entry.target) for entry in read_table(output, name)}
+def rules_of(path: Path) -> set[Rule]:
+    return {(entry.source, entry.target) for entry in read_table(path)}
 
 
-def methods(records: list[Record], links: Path, scratch: Path) -> dict[str, set[Rule]]:
-    ours = table(links, scratch / f"{links.stem}.txt", "solr")
-    everything = "--keep", "all", "--min-score", 0
-    candidates = table(links, scratch / f"{links.stem}.parquet", "parquet", *everything)
+def default_file(table: Path) -> set[Rule]:
+    timed(*ALIGNCOMBO, "convert", table, table.with_suffix(".solr"))
+    return rules_of(table.with_suffix(".solr"))
+
+
+def with_baselines(ours: set[Rule], records: list[Record], table: Path) -> dict[str, set[Rule]]:
     rankings = {
         "word2vec": baselines.word2vec(records),
-        "bare cosine": baselines.bare_cosine(candidates),
+        "bare cosine": baselines.bare_cosine(rules_of(table)),
     }
     size = len(measures.entries(ours))
     found = {"aligncombo": ours}
@@ -81,21 +82,22 @@ def report(corpus: str, found: dict[str, set[Rule]]) -> set[str]:
     print(*COLUMNS, sep=" | ")
     unjudged = set()
     for method, rules in found.items():
-        new = measures.new_entries(rules)
-        sample = measures.judged_sample(corpus, new)
-        judgements = [judged for judged in sample.values() if judged is not None]
-        unjudged |= {name for name, judged in sample.items() if judged is None}
-        quality = len(new), share(judgements), len(sample) - len(judgements)
-        size = len(measures.entries(rules))
-        print(method, size, *listed_shares(corpus, rules), *quality, sep=" | ", flush=True)
+        every, new = list(measures.entries(rules)), measures.new_entries(rules)
+        samples = [measures.judged_sample(corpus, names) for names in (every, new)]
+        missing = {name for own in samples for name, judged in own.items() if judged is None}
+        unjudged |= missing
+        quality = [share([own for own in each.values() if own is not None]) for each in samples]
+        cells = len(every), *listed_shares(corpus, rules), *quality, len(missing)
+        print(method, *cells, sep=" | ", flush=True)
     return unjudged
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cache", type=Path, help="keeps align's output; empty it to align afresh")
+    parser.add_argument("cache", type=Path, help="keeps the tables; empty it to build afresh")
     parser.add_argument("--pairs", type=int, help="try it on each corpus's first pairs only")
     parser.add_argument("--unjudged", action="store_true", help="print the entries to judge")
+    parser.add_argument("--baselines", action="store_true", help="also word2vec and bare cosine")
     given = parser.parse_args()
     given.cache.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
@@ -103,15 +105,16 @@ def main() -> None:
         for corpus in CORPORA:
             records = paraphrases(corpus)[: given.pairs]
             print(f"{corpus}, {len(records):,} pairs (model-labelled)", flush=True)
-            links = aligned(records, corpus, given.cache, scratch)
-            unjudged = report(corpus, methods(records, links, scratch))
+            table = built(records, corpus, given.cache, scratch)
+            ours = default_file(table)
+            found = (
+                with_baselines(ours, records, table) if given.baselines else {"aligncombo": ours}
+            )
+            unjudged = report(corpus, found)
             if given.unjudged:
                 # In one order for all methods, so that the judge cannot tell whose an entry is.
                 print(*(f"{corpus}\t{name}\t" for name in sorted(unjudged)), sep="\n")
             print()
-        print("Multi-SimLex, SEEN IN FITTING (training.likeness gives the cross-validated figure)")
-        for lang in ("en", "fr"):
-            print(similarity.report(lang, scratch), flush=True)
 
 
 if __name__ == "__main__":

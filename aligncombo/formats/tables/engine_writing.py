@@ -15,7 +15,7 @@ from typing import Any
 
 import regex
 
-from aligncombo.core.entries import OWN_RULES, REPLACES
+from aligncombo.core.entries import OWN_RULES, REPLACES, such_as
 from aligncombo.formats.database import Connection, load, stream
 from aligncombo.formats.tables import solr
 from aligncombo.formats.tables.beside import Rule
@@ -47,6 +47,7 @@ _RULES = """SELECT min(source) AS source, arg_min(target, source) AS target,
         max(score) AS score, max(count) AS count
     FROM synonyms GROUP BY least(synonyms.source, synonyms.target),
         greatest(synonyms.source, synonyms.target), if(synonyms.replaces, synonyms.source, NULL)"""
+_WITHOUT_LOCALE = "en", "xx"
 _BREAK = re.compile("[\r\n]")
 
 
@@ -55,6 +56,7 @@ def write(
     query: str,
     path: PathLike,
     name: str,
+    lang: str,
     typed: Callable[[str], str],
     own: Sequence[Rule],
 ) -> Counter[str]:
@@ -67,7 +69,7 @@ def write(
     if name == "meilisearch":
         start, lines, end = "{", _meilisearch(db, dropped), "}"
     elif name == "typesense":
-        start, lines, end = '{"items": [', _typesense(db, own), "]}"
+        start, lines, end = '{"items": [', _typesense(db, own, lang), "]}"
     else:
         start, lines, end = '{"synonyms_set": [', _elasticsearch(db, own, dropped), "]}"
     with open_output(path) as out:
@@ -81,6 +83,7 @@ def _load_synonyms(
     db: Connection, query: str, name: str, typed: Callable[[str], str], dropped: Counter[str]
 ) -> None:
     """Make the table `synonyms`, of the entries that the engine can hold, as people type them."""
+    unfit: list[tuple[str, str]] = []
 
     def rows() -> Iterator[tuple[object, ...]]:
         for source, target, score, count, rule in stream(
@@ -92,10 +95,11 @@ def _load_synonyms(
                 term, other = (_words(name, phrase) for phrase in both)
                 yield *both, score, count, " ".join(term), len(term), len(other), own, replaces
             else:
-                dropped[f"{name} cannot hold the phrase"] += 1
+                unfit.append(both)
 
     db.execute("DROP TABLE IF EXISTS typed; DROP TABLE IF EXISTS synonyms")  # of an earlier export
     load(db, "typed", _COLUMNS, rows())
+    dropped[f"{name} cannot hold the phrase{such_as(unfit)}"] = len(unfit)
     db.execute(
         """CREATE TABLE synonyms AS
         SELECT source, target, term, source_words, target_words,
@@ -110,7 +114,7 @@ def _holds(name: str, source: str, target: str) -> bool:
     both = f"{source} {target}"
     if name == "elasticsearch-api":
         return solr.holds(source, target)
-    searchable = all(map(solr.is_searchable, both.split(" ")))
+    searchable = all(map(solr.is_searchable, both.split(" "))) and not solr.loses_symbols(both)
     return searchable and _words(name, source) != _words(name, target)
 
 
@@ -130,8 +134,11 @@ def _elasticsearch(db: Connection, own: Sequence[Rule], dropped: Counter[str]) -
     dropped[f"entries past the {ELASTICSEARCH_RULES:,} rules of an Elasticsearch set"] = left
 
 
-def _typesense(db: Connection, own: Sequence[Rule]) -> Iterator[str]:
-    rules = chain(chain.from_iterable(map(_with_one_root, own)), _rules(db, _RULES))
+def _typesense(db: Connection, own: Sequence[Rule], lang: str) -> Iterator[str]:
+    # A rule is tokenised by its own locale. Without one, it loses accents that the field keeps.
+    locale = {} if lang in _WITHOUT_LOCALE else {"locale": lang}
+    built = (rule._replace(engine="typesense", settings=locale) for rule in _rules(db, _RULES))
+    rules = chain(chain.from_iterable(map(_with_one_root, own)), built)
     for rule, fields in _with_ids(rules, "typesense"):
         if rule.is_group:
             yield _json(fields | {"synonyms": rule.targets})

@@ -19,7 +19,7 @@ OWN_GROUP, OWN_ONE_WAY, OWN_REPLACEMENT = "your rule", "your one-way rule", "you
 _ACCEPT = "accept accepted a yes y ok keep true 1 oui vrai ja wahr sí si verdadero"
 _REJECT = "reject rejected r no n drop false 0 non faux nein falsch falso"
 _MARKS = dict.fromkeys(_ACCEPT.split(), "accept") | dict.fromkeys(_REJECT.split(), "reject")
-_TURNED = {"narrower": "broader", "broader": "narrower"}
+_TURNED = {"narrower": "broader", "broader": "narrower", "one way": "ambiguous"}
 
 
 def meaning(mark: str) -> str:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 
+import regex
+
 from aligncombo.core.entries import OWN_RULES, REPLACES, Entry
 from aligncombo.formats.tables.beside import Beside, Rule, is_remark
 from aligncombo.formats.tables.numbers import phrases, respaced
@@ -12,6 +14,8 @@ EXAMPLE = "gave up, quit"
 _PART = re.compile(r"\\(.)|(=>|,)|(.)", re.S)
 # What a spreadsheet puts around a cell. To Lucene, the commas inside still divide terms.
 _QUOTED = re.compile(r'(^|(?<!\\),) *"([^"]+)" *(?=,|$)')
+# A stop, comma or apostrophe after a letter is punctuation, and so are brackets.
+_EDGE_SYMBOL = regex.compile(r"(?<!\S)[^\w\s(]|[^\w\s)](?<![\pL\pM][.,'])(?!\S)")
 
 
 def detect(line: str) -> bool:
@@ -52,12 +56,17 @@ def is_searchable(word: str) -> bool:
     return any(c.isalpha() or c.isdecimal() for c in known)
 
 
+def loses_symbols(phrase: str) -> bool:
+    """An analyser drops those at a word's edge, so a rule for `c#` would rewrite `vitamin c`."""
+    return bool(_EDGE_SYMBOL.search(phrase))
+
+
 def holds(source: str, target: str) -> bool:
     # The analyser removes a token with no letter or digit, and one gap fails the whole file.
-    words = f"{source} {target}".split(" ")
+    both = f"{source} {target}"
     # It also splits at hyphens, so `high-risk, high risk` would say nothing.
     same = source.replace("-", " ").rstrip(".") == target.replace("-", " ").rstrip(".")
-    return not same and all(map(is_searchable, words))
+    return not (same or loses_symbols(both)) and all(map(is_searchable, both.split(" ")))
 
 
 def line_of(rule: Rule) -> str:

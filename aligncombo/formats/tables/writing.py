@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from aligncombo.core.entries import OWN_RULES, REPLACES, Entry
+from aligncombo.core.entries import OWN_RULES, REPLACES, Entry, such_as
 from aligncombo.core.errors import AligncomboError, excerpt, unknown, warn
 from aligncombo.formats.database import Connection, load, stream
 from aligncombo.formats.sheet_writing import SheetRow, write_sheet
@@ -58,10 +58,14 @@ def write_table(
     dropped: Counter[str] = Counter()
     _warn_of_changed_meaning(db, query, name, files)
     own: list[Rule] = []
+
+    def typed(phrase: str) -> str:
+        return as_typed(phrase, lang)
+
     if name in (*WITH_COMMENTS, "elasticsearch-api", "typesense"):
         own, query = own_rules.split_off(db, query, files, partial(_fits, name=name))
     if name in ENGINES:
-        return engine_writing.write(db, query, path, name, lambda text: as_typed(text, lang), own)
+        return engine_writing.write(db, query, path, name, lang, typed, own)
     if name == "parquet":
         parquet.write(db, query, path, lang)
         return dropped
@@ -72,7 +76,7 @@ def write_table(
         return dropped
     write = LINE_FORMATS[name].text
     if name == "solr":
-        write = partial(solr.text, typed=lambda phrase: as_typed(phrase, lang))
+        write = partial(solr.text, typed=typed)
     texts = _texts(db, query, name, write, dropped)
     if name == "moses":  # its tools need the finished lines in the order of their bytes
         load(db, "lines", {"line": "VARCHAR"}, ((text,) for text in texts))
@@ -134,11 +138,14 @@ def _texts(
     if name != "jsonl":  # these two take most of the time
         read = read.replace("examples, evidence", "NULL, NULL")
     rows = stream(db, f"SELECT {read}, {mutual} FROM ({query}) ORDER BY source, target")
+    unfit = []
     for *fields, is_mutual in rows:
         entry = parquet.entry_of(fields)
         broken = name != "jsonl" and _BREAK.search(entry.source + entry.target)
         text = None if broken else write(entry, is_mutual)
         if text is None:
-            dropped[f"{name} cannot hold the phrase"] += 1
+            unfit.append((entry.source, entry.target))
         elif text:
             yield text
+    if unfit:
+        dropped[f"{name} cannot hold the phrase{such_as(unfit)}"] = len(unfit)
