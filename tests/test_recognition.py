@@ -87,7 +87,7 @@ def test_the_encoder_gives_what_transformers_gives(adapted, which):
 
     ours = EntailmentEncoder(None, adapted, which)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(ours._encoder.folder)
-    arrays = np.load(ADAPTERS[which]) if adapted else {}
+    arrays = np.load(ADAPTERS[which.revision]) if adapted else {}
     for name, module in model.named_modules():
         if (key := name.removeprefix("deberta.")) + ".up" in arrays:
             up, down = (torch.tensor(arrays[f"{key}.{part}"]).float() for part in ("up", "down"))

@@ -71,9 +71,9 @@ def main(out: Path | None = None, which: Download = SMALL) -> None:
     optimise({adapters: 1.5e-3}, losses(), EPOCHS * len(batches))
     arrays = named_arrays(names, adapters)
     seen = np.array(sorted({fingerprint(record.source, record.target) for record in records}))
-    folder = out or ADAPTERS[which].parent
+    folder = out or ADAPTERS[which.revision].parent
     folder.mkdir(parents=True, exist_ok=True)
-    np.savez_compressed(folder / ADAPTERS[which].name, seen=seen, **arrays)
+    np.savez_compressed(folder / ADAPTERS[which.revision].name, seen=seen, **arrays)
 
 
 if __name__ == "__main__":

@@ -33,10 +33,13 @@ def judged(
     """`keys` has each text's words, joined by spaces."""
     annotator, scores = Annotator(judge.lang), found.scores.copy()
     likely = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= LIKELY)]
-    near = [k for k in likely if _are_near(*(keys[text] for text in found.pairs[k]))]
+    unshared = {k: _unshared(*(keys[text] for text in found.pairs[k])) for k in likely}
+    near = [k for k in likely if max(unshared[k]) <= _MOST_UNSHARED]
     for rank, k in enumerate(progress(near, "Judging", len(near), "pairs")):
         pair = annotator.pair(*(texts[text] for text in found.pairs[k]))
-        if judge.reads and rank < MOST_READ:
+        # To the judge an added detail is a change, but a longer title still names the same thing.
+        only_adds = min(unshared[k]) == 0 < max(unshared[k])
+        if judge.reads and rank < MOST_READ and not only_adds:
             is_changed = judge(pair).same_meaning < _SURELY_CHANGED
         else:
             is_changed = plainly_differ(pair, judge.lang)
@@ -44,6 +47,6 @@ def judged(
     return found._replace(scores=scores)
 
 
-def _are_near(first: str, second: str) -> bool:
+def _unshared(first: str, second: str) -> tuple[int, int]:
     ours, theirs = Counter(first.split()), Counter(second.split())
-    return max((ours - theirs).total(), (theirs - ours).total()) <= _MOST_UNSHARED
+    return (ours - theirs).total(), (theirs - ours).total()

@@ -22,6 +22,8 @@ class Side(NamedTuple):
     words_left: float
     small_words_left: float
     numbers_left: float
+    rival_number: float
+    """Whether one of those stands where the other text has another, as in a part number."""
     unknown_words_left: float
     denies: float
     length: float
@@ -42,13 +44,23 @@ def overlaps(words: Words, pairs: Ints) -> Floats32:
         stems_a, stems_b = words.stem[a], words.stem[b]
         in_b, in_a = _matches(stems_a, stems_b), _matches(stems_b, stems_a)
         like_a, like_b = (in_b > 0) * 1.0, (in_a > 0) * 1.0
+        has_rival = False
         for i in np.flatnonzero(in_b == 0):
             for j in np.flatnonzero(in_a == 0):
                 like = _likeness(words, a[i], b[j])
                 like_a[i], like_b[j] = max(like_a[i], like), max(like_b[j], like)
-        sides[k, 0] = _side(words, a, in_b, like_a)
-        sides[k, 1] = _side(words, b, in_a, like_b)
+                if words.is_number[a[i]] and words.is_number[b[j]]:
+                    has_rival |= _same_frame(stems_a, i, stems_b, j)
+        sides[k, 0] = _side(words, a, in_b, like_a, has_rival)
+        sides[k, 1] = _side(words, b, in_a, like_b, has_rival)
     return sides
+
+
+@kernel
+def _same_frame(a: Ints, i: int, b: Ints, j: int) -> bool:
+    """Whether two words come after the same word, or before the same one."""
+    after = i > 0 and j > 0 and a[i - 1] == b[j - 1]
+    return bool(after or (i + 1 < len(a) and j + 1 < len(b) and a[i + 1] == b[j + 1]))
 
 
 @kernel(fastmath=True)
@@ -63,7 +75,7 @@ def _likeness(words: Words, a: int, b: int) -> float:
 
 
 @kernel
-def _side(words: Words, own: Ints, matches: Ints, likeness: Floats) -> Side:
+def _side(words: Words, own: Ints, matches: Ints, likeness: Floats, has_rival: bool) -> Side:
     total = shared = alike = rare_shared = rarest_shared = lost = rarest_lost = 0.0
     left = small = numbers = unknown = negations = 0
     for i, word in enumerate(own):
@@ -94,6 +106,7 @@ def _side(words: Words, own: Ints, matches: Ints, likeness: Floats) -> Side:
         words_left=np.log1p(left),
         small_words_left=np.log1p(small),
         numbers_left=min(numbers, 2.0),
+        rival_number=1.0 * has_rival,
         unknown_words_left=min(unknown, 2.0),
         denies=min(negations, 1.0),
         length=np.log(min(len(own), 60)),

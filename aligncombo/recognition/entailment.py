@@ -11,8 +11,8 @@ from aligncombo.encoders.entailment import LARGE, SMALL, Download, fetched
 from aligncombo.storage.models import SHIPPED
 
 ADAPTERS = {
-    SMALL: SHIPPED / "paraphrase" / "corrections.npz",
-    LARGE: SHIPPED / "paraphrase-large" / "adapters.npz",
+    SMALL.revision: SHIPPED / "paraphrase" / "corrections.npz",
+    LARGE.revision: SHIPPED / "paraphrase-large" / "adapters.npz",
 }
 _WINDOW = 250
 
@@ -25,7 +25,7 @@ class EntailmentEncoder:
 
     def __init__(self, folder: str | None, adapted: bool = False, which: Download = SMALL) -> None:
         files = fetched(which, folder)
-        adapters = dict(np.load(ADAPTERS[which])) if adapted else {}
+        adapters = dict(np.load(ADAPTERS[which.revision])) if adapted else {}
         self.seen = frozenset(adapters.pop("seen", np.zeros(0)).tolist())
         self._encoder = files.using(classify=True, adapters=adapters)
         self._order = [files.config["label2id"][label] for label in labels_of("entailment", 3)]
