@@ -37,9 +37,11 @@ class Namer:
     def _listed_in(self, sentence: Sentence) -> list[tuple[str, range]]:
         pieces, start, found = pieces_of(sentence), 0, []
         wordings, layers = self._own.wordings(*_LISTED), layers_of(pieces)
+        months = {name.title() for name in self._own.words("capital_months")}
         while start < len(pieces):
             end, names = wordings.longest(start, *layers)
-            if names:
+            is_month = pieces[start].typed in months and start > 0
+            if names and not is_month:
                 found.append((names[0], range(pieces[start].token, pieces[end - 1].token + 1)))
             start = max(end, start + 1)
         return found
