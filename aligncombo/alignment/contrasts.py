@@ -36,7 +36,7 @@ class Contrasts:
         for a, b in listed:
             self._antonyms[a].add(b)
             self._antonyms[b].add(a)
-        self._antonyms_of = memo(lambda word: self._antonyms.get(self._stem(word)))
+        self._antonyms_of = memo(self._listed_antonyms)
         months = (name for names in vocabulary(lang).groups("months") for name in names)
         vague = vocabulary(lang).words("vague_numbers")
         self._value_words = self._language.number_words.union(months, vague)
@@ -62,6 +62,9 @@ class Contrasts:
             if (found := self._antonyms_of(word)) and not found.isdisjoint(map(self._stem, theirs)):
                 return True
         return False
+
+    def _listed_antonyms(self, word: str) -> set[str] | None:
+        return self._antonyms.get(self._stem(word))
 
     def _numeric(self, word: str) -> bool:
         return word[:1].isdecimal() or not self._value_words.isdisjoint(word.split("-"))

@@ -6,6 +6,7 @@ from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
+from scipy.special import softmax
 
 from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
@@ -16,7 +17,6 @@ from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import served, tagged_languages
 from aligncombo.language.splitting import Chars
-from aligncombo.learning.linear import sigmoid
 from aligncombo.meaning.finding import find_edits
 from aligncombo.meaning.judge import Judge
 from aligncombo.recognition import thesis
@@ -160,5 +160,5 @@ class _Evidence:
             ruled = ruled._replace(changes=tuple(own for own in ruled.changes if own != "order"))
         if is_summary and logits.argmax() != 0:
             # The classifier counts shared words, so true claims would outweigh a false one.
-            ruled = ruled._replace(probability=float(sigmoid(values["encoder.holds"])))
+            ruled = ruled._replace(probability=float(softmax(logits)[0]))
         return Measured(pair.id, values, unaligned, ruled, _are_identical(pair), unsupported)
