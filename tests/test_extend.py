@@ -1,5 +1,6 @@
 """`--extend` keeps the user's file, and adds what it lacks."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -83,3 +84,20 @@ def test_what_cannot_be_extended_is_refused(learned, file):
         cli("convert", learned, "out.txt", "--extend", "mien.txt")
     with fails("would replace the input"):
         cli("convert", learned, "out.txt", "--extend", "mine.txt", "--review", "mine.txt")
+
+
+def test_the_sheet_flags_the_rules_that_the_text_speaks_against(file):
+    frames = "my card was {} yesterday", "why was my transfer {}", "the payment was {} at the shop"
+    words = "declined", "accepted", "rejected"
+    file("log.txt", "\n".join(frame.format(word) for frame in frames for word in words))
+    mine = "declined, rejected\nDeclined => declined, accepted\nsofa, couch\n"
+    extend = "--extend", file("mine.txt", mine), "--review", "r.csv"
+    cli("table", "log.txt", "--preset", "fast", "-o", "out.txt", *extend)
+    assert Path("out.txt").read_text().startswith(mine)
+    with open("r.csv", encoding="utf-8-sig") as sheet:
+        first, *others = csv.DictReader(sheet)
+    assert (first["source"], first["target"]) == ("declined", "accepted")
+    assert first["status"].endswith("the text speaks against it")
+    assert "declined" in first["example"] + first["reworded"]
+    assert not any("speaks against" in row["status"] for row in others)
+    assert aligncombo.load_table("r.csv").lookup("declined")

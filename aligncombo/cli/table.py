@@ -94,6 +94,7 @@ def table(
     from aligncombo.language.sides import refuse_translations, sides
     from aligncombo.report.progress import progress
     from aligncombo.tables.building import table_from_corpus
+    from aligncombo.tables.doubting import keep_texts
     from aligncombo.tables.raw import is_raw, read_raw
     from aligncombo.tables.shards import Job
     from aligncombo.tables.teaching import MAX_PAIRS, Teacher
@@ -128,5 +129,7 @@ def table(
             o.refuse("on translations, which get no score", min_score=filtering.min_score)
         job = Job(lang, skip, min_pair_score, slots, pipeline, target_lang)
         store = table_from_corpus(pairs, job, folder, running.workers, progress)
+        if raw:
+            keep_texts(store, taught.compared)
         summary = export.run(store)  # the shards stay until the table is written
     print(summary.describe(output), file=sys.stderr)

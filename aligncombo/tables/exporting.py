@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from aligncombo.core.errors import AligncomboError
 from aligncombo.formats.database import Connection
@@ -14,6 +15,7 @@ from aligncombo.formats.tables.writing import table_format, write_table
 from aligncombo.language.tokens import as_typed
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.outputs import check_outputs, holds_something
+from aligncombo.tables.doubting import doubts
 from aligncombo.tables.extending import Extended
 from aligncombo.tables.filters import Filters
 from aligncombo.tables.handwork import refuse_handwork
@@ -79,7 +81,8 @@ class Export:
             if self.extended:
                 self.extended.leave_out_known(db)
             if self.review:
-                _write_review(store, self.review)
+                own = self.extended.entries if self.extended else []
+                _write_review(store, self.review, doubts(db, own, store.lang) if own else [])
             kept = f"SELECT {FIELDS} FROM judged WHERE reason IS NULL"
             rules = store.beside.rules
             if self.extended:
@@ -119,10 +122,10 @@ class Export:
         db.execute(f"CREATE OR REPLACE VIEW judged AS SELECT {FIELDS}, reason FROM ({judged})")
 
 
-def _write_review(store: Store, review: Review) -> None:
+def _write_review(store: Store, review: Review, first: list[dict[str, Any]]) -> None:
     """Entries with no score get one for the sheet alone, so that it decides nothing."""
     if store.db.sql("FROM entries WHERE kind IS NULL LIMIT 1").fetchall():
         store = store.scored("judged")
         store.db.execute("CREATE VIEW judged AS FROM entries")
     with store.opened() as db:
-        review.write(db, store.lang)
+        review.write(db, store.lang, first)

@@ -19,6 +19,7 @@ from aligncombo.language.sides import refuse_translations, sides
 from aligncombo.runtime.batches import OnError, skips
 from aligncombo.runtime.workers import Workers
 from aligncombo.storage.files import PathLike
+from aligncombo.tables.doubting import keep_texts
 from aligncombo.tables.exporting import Export
 from aligncombo.tables.filters import Filters, Names
 from aligncombo.tables.inputs import open_inputs
@@ -189,7 +190,8 @@ def build_table(
         refuse_translations("a table from raw text", str(asked))
     if raw and pipeline:
         teacher = Teacher(code, has_encoder(pipeline), workers, max_pairs or MAX_PAIRS, skip)
-        pairs = teacher.choose(pairs).pairs
+        taught = teacher.choose(pairs)
+        pairs = taught.pairs
     job = Job(code, skip, min_pair_score, slots, pipeline, target_lang)
     # A cluster's workers must see the folder, as they may the current one.
     with (
@@ -198,7 +200,10 @@ def build_table(
         ) as scratch,
         WorkFolder(Path(work or scratch)) as folder,
     ):
-        return Table(table_from_corpus(pairs, job, folder, workers))
+        store = table_from_corpus(pairs, job, folder, workers)
+    if raw:
+        keep_texts(store, taught.compared)
+    return Table(store)
 
 
 def pivot_table(

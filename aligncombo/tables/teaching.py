@@ -61,6 +61,7 @@ class Taught:
     """`texts` counts the distinct texts and sentences, and `left_out` those that had no chance."""
 
     pairs: list[Record] = field(default_factory=list)
+    compared: list[str] = field(default_factory=list)
     texts: int = 0
     left_out: Counter[str] = field(default_factory=Counter)
 
@@ -86,7 +87,7 @@ class Teacher:
         taught = Taught()
         texts = self._distinct(records, taught.left_out)
         sample = _sample(texts, self.max_pairs)
-        taught.texts = len(texts)
+        taught.texts, taught.compared = len(texts), [own.text for own in sample]
         beyond = f"texts were not compared, past --max-pairs {self.max_pairs}"
         taught.left_out[beyond] = len(texts) - len(sample)
         pairs = [(own, own) for own in self._defining(texts)]

@@ -16,6 +16,8 @@ KEY_SQL = "'k' || md5(least(source, target) || chr(9) || greatest(source, target
 GONE = "no longer in the corpus"
 OWN_GROUP, OWN_ONE_WAY, OWN_REPLACEMENT = "your rule", "your one-way rule", "your replacement"
 """What the column `status` says of a user's own rule, after `kept: `."""
+DOUBTED = "the text speaks against it"
+"""May follow that, after `; `."""
 _ACCEPT = "accept accepted a yes y ok keep true 1 oui vrai ja wahr sí si verdadero"
 _REJECT = "reject rejected r no n drop false 0 non faux nein falsch falso"
 _MARKS = dict.fromkeys(_ACCEPT.split(), "accept") | dict.fromkeys(_REJECT.split(), "reject")
@@ -78,7 +80,7 @@ def _entries(row: dict[str, str], key: str, accepted: bool) -> Iterator[Entry]:
             "as when a spreadsheet makes a date of one; convert the table, with this sheet as "
             "--review, or clear the row's key to take them as they stand"
         )
-    own = row.get("status", "").removeprefix("kept: ")
+    own = row.get("status", "").removeprefix("kept: ").removesuffix(f"; {DOUBTED}")
     rules = {OWN_GROUP: ADDS, OWN_ONE_WAY: ADDS, OWN_REPLACEMENT: REPLACES}
     entry = Entry(
         source,
