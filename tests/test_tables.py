@@ -199,7 +199,7 @@ def test_synonyms_are_strict_and_moses_is_broad(file, capsys):
         (["--keep", "Inflections,function-word"], "a cat"),
         (
             ["--keep", "all", "--drop", "name,contextual,number", "--stopwords", "stop.txt"],
-            "buy cat",
+            "=1+1 buy cat",
         ),
         (["--min-count", 5], ""),
     ],
