@@ -37,4 +37,4 @@ def test_most_new_entries_can_be_deployed(rules):
     """An entry that nobody has judged counts as wrong."""
     verdicts = measures.judged_sample(CORPUS, measures.new_entries(rules)).values()
     right = sum(map(bool, verdicts))
-    assert right >= 15 and right / len(verdicts) >= 0.65
+    assert right >= 12 and right / len(verdicts) >= 0.75

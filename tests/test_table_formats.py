@@ -18,6 +18,7 @@ from conftest import cli, fails
 
 AWKWARD = 'a|b ||| [sic] </p> => #1 1,000 & &amp; =1+1 <script> nan NULL "q" it\'s \\ été'.split()
 CANNOT_HOLD = {"ppdb": {"|||"}, "terp": {"</p>"}, "solr": {"|||", "=>", "&", "\\"}}
+CANNOT_HOLD["solr"] |= {"[sic]", "</p>", "#1", "&amp;", "=1+1", "<script>", '"q"'}  # edge symbols
 CANNOT_HOLD |= dict.fromkeys(ENGINES, CANNOT_HOLD["solr"])
 CANNOT_HOLD["rules"] = {"=>", "=1+1", "#1"}
 

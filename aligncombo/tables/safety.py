@@ -22,7 +22,7 @@ from aligncombo.tables.rewordings import DEFINED
 
 COMMON_WORD = "that would rewrite a common word"
 OPPOSITES = "that are opposites"
-FRAGMENT = "with only a part of what an abbreviation stands for"
+FRAGMENT = "with only a part of a term"
 SEVERAL = "from an abbreviation that stands for several things"
 REPEAT = "that repeat another"
 SEEN_ONCE = "seen once, with nothing else in their favour"
@@ -79,9 +79,12 @@ class Safety:
             if rule.kind == "abbreviation" and not self.is_chance(rule):
                 short, long = sorted(rule[:2], key=len)
                 long_forms[self._singular(short)].append(long)
+        grown = (rule for rule in rules if rule.facts.get("grown"))
+        parts = {frozenset(_without_shared_words(*rule[:2])) - {*rule[:2]} for rule in grown}
         sound = []
         for rule in rules:
-            if fault := not rule.is_vouched_for and self._fault(rule, long_forms):
+            fault = FRAGMENT if frozenset(rule[:2]) in parts else self._fault(rule, long_forms)
+            if fault and not rule.is_vouched_for:
                 yield rule.source, rule.target, fault
             else:
                 sound.append(rule)

@@ -46,7 +46,7 @@ SELECT least(source, target), greatest(source, target), max(groups), max(evidenc
 WHERE kind IN (
     'synonym', 'narrower', 'broader', 'one way', 'ambiguous', 'contextual', 'sibling', 'name'
 )
-GROUP BY ALL HAVING max(score * groups) >= 0.5
+GROUP BY ALL HAVING max(score * groups) >= 0.5 OR max(groups) >= 3
 ORDER BY max(score * sqrt(groups)) DESC, 1, 2 LIMIT {MOST_TRIALS}
 """
 _SENTENCES = "SELECT unnest([source_words, target_words]) FROM pairs WHERE number < 200000"
