@@ -38,7 +38,7 @@ def test_commands_run_offline_with_an_empty_cache(file, tmp_path):
         "table en.tsv": "purchased",
         "pair old.txt new.txt": "shops",
         "pair pile.txt": "repair",
-        "diff old.txt new.txt": "reworded",
+        "diff old.txt new.txt --preset fast": "changed",
         "paraphrase old.txt": "purchased",
     }
     commands = [f"{command} -o {k}.jsonl" for k, command in enumerate(wanted)]

@@ -60,8 +60,8 @@ def test_the_grids_atoms_agree_with_the_plain_ones():
 def test_the_stored_tables_give_scikit_learns_probabilities(discretise, monkeypatch):
     rng, theirs, fit = np.random.default_rng(0), [], LogisticRegression.fit
 
-    def spy(self, x, y):
-        theirs.append(fit(self, x, y).predict_proba(x)[:-2, 1])
+    def spy(self, x, y, weights=None):
+        theirs.append(fit(self, x, y, weights).predict_proba(x)[:-2, 1])
 
     monkeypatch.setattr(LogisticRegression, "fit", spy)
     x, colour = rng.normal(size=900), rng.choice(["red", "blue", "grey"], 900).astype(object)

@@ -8,6 +8,8 @@ from aligncombo.runtime.batches import Progress, silently
 
 def nearest(vectors: Floats32, count: int, progress: Progress = silently) -> Ints:
     """Texts × at most `count` others, the nearest by cosine first. The index may miss a few."""
+    # onnxruntime crashes the process if it is loaded after usearch.
+    import onnxruntime  # noqa: F401
     from usearch.index import Index
 
     index = Index(

@@ -34,13 +34,10 @@ def slot_of(table: Table, key: int) -> int:
     return at
 
 
-@kernel
 def sieve_of(table: Table) -> Sieve:
-    sieve = np.zeros(len(table) // 2, np.uint8)
-    for at in range(len(table)):
-        code = _hash(table[at]["key"])
-        sieve[code >> 3 & len(sieve) - 1] |= (table[at]["key"] != 0) << (code & 7)
-    return sieve
+    bits, keys = np.zeros(len(table) * 4, bool), table["key"]
+    bits[_hash.plain(keys[keys != 0]) & len(bits) - 1] = True
+    return np.packbits(bits, bitorder="little")
 
 
 @kernel
@@ -60,16 +57,20 @@ def add(table: Table, key: int, count: float) -> bool:
     return new
 
 
-@kernel
-def _fill(table: Table, keys: NDArray[np.int64], counts: NDArray[np.float32]) -> None:
-    for k in range(len(keys)):
-        add(table, keys[k], counts[k])
-
-
 def table_of(keys: NDArray[np.int64], counts: NDArray[np.float32], room: int = 0) -> Table:
-    """A table of these entries, at most half full even after `room` more."""
+    """A table of these entries, at most half full even after `room` more.
+
+    It is filled by numpy, so that aligning one pair need not wait for numba.
+    """
     table = np.zeros(1 << (2 * (len(keys) + room) + 1).bit_length(), SLOT)
-    _fill(table, keys, counts)
+    slots, at = table["key"], _hash.plain(keys)
+    while len(keys):
+        at &= len(table) - 1
+        is_free = slots[at] == 0
+        slots[at[is_free]] = keys[is_free]
+        is_placed = slots[at] == keys
+        np.add.at(table["count"], at[is_placed], counts[is_placed])
+        keys, counts, at = keys[~is_placed], counts[~is_placed], at[~is_placed] + 1
     return table
 
 
