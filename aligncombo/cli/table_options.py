@@ -60,6 +60,7 @@ class Filtering(Group):
     extend: Annotated[
         Path | None,
         o.text("MINE", "Write this synonyms file of yours as it is, and then the rules it lacks."),
+        paths.Mark(),  # it may be the output too, so `Export` checks it
     ] = None
 
     def export(
