@@ -17,12 +17,12 @@ from benchmarks.timing import ALIGNCOMBO, timed
 from training.documents import ROMANS, Counts, Example, counted, disturbed, verses
 
 
-def measured(examples: list[Example], preset: str) -> Counts:
-    return counted((example, _matches(example, preset)) for example in examples)
+def measured(examples: list[Example], preset: str, lang: str | None = None) -> Counts:
+    return counted((example, _matches(example, preset, lang)) for example in examples)
 
 
-def _matches(example: Example, preset: str) -> list[Match]:
-    found = aligncombo.pair(example.source, example.target, preset=preset)
+def _matches(example: Example, preset: str, lang: str | None) -> list[Match]:
+    found = aligncombo.pair(example.source, example.target, preset=preset, lang=lang)
     places = [(own.source_places, own.target_places, own.score) for own in found]
     return [Match(range(a[0], a[-1] + 1), range(b[0], b[-1] + 1), score) for a, b, score in places]
 

@@ -1,8 +1,10 @@
-"""`best` beside SimAlign (mBERT, argmax) on the Hansards gold, one thread each.
+"""`best` and `large` beside SimAlign (mBERT, argmax) on the Hansards gold, one thread each.
 
-Name systems to run only those. SimAlign needs `pip install --no-deps simalign`.
+Name systems to run only those; `documents` measures `pair`.
+SimAlign needs `pip install --no-deps simalign`.
 """
 
+import random
 import sys
 import tempfile
 from pathlib import Path
@@ -10,8 +12,11 @@ from pathlib import Path
 from aligncombo.alignment.evaluating import evaluate
 from aligncombo.evaluation.gold import gold_records
 from aligncombo.formats.reading import Reading
+from benchmarks.documents import measured
 from benchmarks.timing import ALIGNCOMBO, timed
-from training.corpora import data, hansards
+from training.corpora import data, hansards, ntrex
+from training.documents import disturbed
+from training.translation_gold import gold_of
 
 SIMALIGN = """
 import sys, torch
@@ -26,6 +31,18 @@ with open(sys.argv[1], encoding="utf-8") as lines, open(sys.argv[2], "w") as out
 """
 
 
+def documents() -> None:
+    """Six documents of 20 sentences in each language, some dropped, merged, split or moved."""
+    texts = {"en,fr": [(str(r.source), str(r.target)) for r in ntrex()]}
+    texts["en,bg"] = [(" ".join(r.source), " ".join(r.target)) for r in gold_of("bg")]
+    for lang in ("ja", "zh"):
+        texts[f"{lang},en"] = [("".join(r.source), " ".join(r.target)) for r in gold_of(lang)]
+    rng = random.Random(1)
+    for lang, pairs in texts.items():
+        examples = [disturbed(pairs[k : k + 20], 0, rng) for k in range(0, 120, 20)]
+        print(f"{lang}: {measured(examples, 'best', lang)}")
+
+
 def main() -> None:
     gold = gold_records(
         data("alignment/hansards/enfr.gold"), Reading(one_based=True, sentences=hansards())
@@ -34,9 +51,10 @@ def main() -> None:
         corpus, links = Path(folder, "corpus"), Path(folder, "links")
         lines = (f"{' '.join(r.source)} ||| {' '.join(r.target)}\n" for r in gold)
         corpus.write_text("".join(lines), "utf-8")
-        flags = "--preset best --lang en,fr --tokenized --format pharaoh -o".split()
+        flags = "--lang en,fr --tokenized --format pharaoh -o".split()
         commands = {
             "best": (*ALIGNCOMBO, "align", corpus, *flags, links),
+            "large": (*ALIGNCOMBO, "align", corpus, *flags, links, "--preset", "large"),
             "simalign": (sys.executable, "-c", SIMALIGN, corpus, links),
         }
         for name in sys.argv[1:] or commands:
@@ -46,4 +64,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    documents() if sys.argv[1:] == ["documents"] else main()

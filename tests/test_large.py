@@ -47,10 +47,9 @@ def test_training_starts_from_it(file, monkeypatch):
     assert "cross" in row["phrases"][0]["aligners"]
 
 
-@pytest.mark.parametrize("lang", ["de", "en,fr"])
-def test_what_it_does_not_serve_goes_to_best(lang):
+def test_what_it_does_not_serve_goes_to_best():
     with pytest.warns(aligncombo.AligncomboWarning) as caught:
-        assert aligncombo.load("large", lang).aligners == ("neural",)
+        assert aligncombo.load("large", "de").aligners == ("neural",)
     assert "so best is used" in str(caught[0].message)
 
 

@@ -217,7 +217,8 @@ def test_presets(name, tiny, tmp_path, request):
         request.getfixturevalue("few_lessons")
     getattr(recipe("presets"), name)(tmp_path)
     shipped = ROOT / "aligncombo/models" / name
-    assert {p.name for p in (tmp_path / name).iterdir()} == {p.name for p in shipped.iterdir()}
+    built = {p.name for p in (tmp_path / name).iterdir()}
+    assert built == {p.name for p in shipped.iterdir()} - {"translations"}
     french = json.loads((tmp_path / name / "fr/manifest.json").read_text("utf-8"))
     assert french["training"]["adapted"] and french["training"]["scores"]["pairs"] == 8
     result = aligncombo.load(tmp_path / name / "en").align("we bought a car", "we purchased a car")

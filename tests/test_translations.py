@@ -65,6 +65,44 @@ def test_a_translation_is_aligned_both_ways_and_a_false_friend_is_not():
     assert ("car", "voiture") in texts(found)
 
 
+def test_a_verb_is_found_at_the_end_of_its_clause():
+    found = loaded("best", "en,de").align(
+        "She said that she had sold the old house to her brother last year.",
+        "Sie sagte, dass sie letztes Jahr das alte Haus an ihren Bruder verkauft hatte.",
+    )
+    assert {("sold", "verkauft"), ("year", "Jahr"), ("house", "Haus")} <= texts(found)
+
+
+def test_links_in_a_language_that_it_never_saw(data):
+    gold = gold_records(data / "translations/xl-wa/bg.dev.tsv")[:40]
+    assert aligncombo.evaluate(gold, loaded("best", "en,bg")).link.f1 > 85
+
+
+@pytest.mark.parametrize("pair", [(".", "。"), ("a " * 300, "b " * 300), ("\x07", "猫")])
+def test_an_odd_pair_gets_a_result(pair):
+    result = loaded("best", "en,fr").align(*pair)
+    assert all(0 <= chance <= 1 for chance in result.link_probabilities) and result.score <= 1
+
+
+def test_large_combines_three_aligners_and_adapts(tmp_path):
+    """The shipped encoder stands in for LaBSE."""
+    pipeline = aligncombo.load("large", "en,fr", options={"similarity.encoder": "shipped"})
+    assert pipeline.aligners == ("neural", "similarity", "em", "blend")
+    before = pipeline.align(ENGLISH, FRENCH)
+    assert texts(before) >= {("red", "rouge"), ("car", "voiture")}
+    pipeline.adapt([("red car", "voiture rouge"), ("a car", "une voiture"), ("red", "rouge")] * 9)
+    after = pipeline.align(ENGLISH, FRENCH)
+    (car,) = (phrase for phrase in after.phrases if phrase.source_text == "car")
+    assert "em" in car.aligners and after.link_probabilities != before.link_probabilities
+    pipeline.save(tmp_path)
+    assert aligncombo.load(tmp_path).align(ENGLISH, FRENCH) == after
+
+
+def test_the_blend_names_the_aligners_that_it_lacks():
+    with fails("needs neural before it"):
+        aligncombo.load("best", "en,fr", aligners=["blend"], validate=False).align("a", "un")
+
+
 def test_one_language_twice_is_that_language(fast, tmp_path):
     twice = aligncombo.load("fast", "en,English")
     assert (twice.target_lang, twice.signature) == (None, fast.signature)

@@ -39,11 +39,10 @@ def documents(rng: random.Random) -> list[Example]:
 def disguised(
     example: Example, vectors: dict[str, Floats32], rng: random.Random
 ) -> tuple[Example, dict[str, Floats32]]:
-    """The target in another script, perhaps as short as Chinese, and with blurred vectors."""
-    share, noise = rng.choice([1, 1, 0.55, 0.3]), rng.choice([0, 0.3, 0.6, 0.9])
+    """The target in another script, perhaps with far fewer letters, and with blurred vectors."""
+    share, noise = rng.choice([1, 1, 0.6, 0.3]), rng.choice([0, 0.3, 0.5, 0.7])
     letters = sorted({c for text in example.target for c in text.lower() if c.isalpha()})
     script = {ord(c): chr(_UNUSED_LETTERS + ord(c)) * (rng.random() < share) for c in letters}
-    script[ord(" ")] = " " * (share == 1)
     target = [text.lower().translate(script) for text in example.target]
     own = {text: vectors[text] for text in example.source}
     draw = np.random.default_rng(rng.randrange(1000))

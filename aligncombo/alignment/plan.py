@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from aligncombo.alignment import store
+from aligncombo.alignment.blending import Blend
 from aligncombo.alignment.external import External
 from aligncombo.alignment.glossary import Glossary, GlossarySource, read_glossary
 from aligncombo.alignment.learned_terms import LearnedTerms
@@ -28,6 +29,8 @@ from aligncombo.validation import features
 
 PRESETS = ("best", "large", "fast", "paper")
 DEFAULT_PRESET = "best"
+TRANSLATIONS = "translations"
+"""A preset's folder for two languages. The others are named by their language."""
 AlignerChoice = str | Aligner | type[Aligner]
 GroupChoice = str | FeatureGroup | type[FeatureGroup]
 
@@ -86,7 +89,7 @@ def plan(
         aligners = [*_joined(registry, registry.aligners, base.aligners), *named]
     if join and base and groups is None:
         groups = _joined(registry, registry.groups, base.groups)
-    for helper in (LearnedTerms, Vote):  # only training adds them
+    for helper in (Blend, LearnedTerms, Vote):  # only training adds them
         if base and helper.name in base.aligners:
             registry.aligners.add(helper, "aligncombo")
     if glossary is not None or (base and any(part.glossary for part in base.aligners.values())):
@@ -163,9 +166,11 @@ def _find(model: PathLike, asked: Sides | None) -> store.Stored:
 
 
 def _shipped_folder(preset: str, languages: Sides) -> Path:
-    """Translations get the language-neutral model, whose validator counts on no lexicon."""
+    """A preset with no model for translations gives them its language-neutral one."""
+    if languages.target_lang and (bilingual := SHIPPED / preset / TRANSLATIONS).exists():
+        return bilingual
     own, neutral = SHIPPED / preset / languages.lang, SHIPPED / preset / NEUTRAL
-    if preset == "large" and (languages.target_lang or not own.exists()):
+    if preset == "large" and not own.exists():
         warn(f"the preset large does not serve '{languages}', so best is used")
         return _shipped_folder(DEFAULT_PRESET, languages)
     if languages.target_lang:

@@ -32,6 +32,7 @@ class Neural(Aligner):
         "int8": True,
         "threshold": 0.45,
         "rivals": False,
+        "cosines": False,
         "refit": "",
         "epochs": 4,
     }
@@ -104,7 +105,8 @@ class Neural(Aligner):
 
         # A refit may learn a habit for identical sides too.
         skip_copies = self.options["student"] and not self.supervised
-        found = read(pairs, self._encode, self._heads, self.lang, skip_copies)
+        cosines_as = self.name if self.options["cosines"] else ""
+        found = read(pairs, self._encode, self._heads, self.lang, skip_copies, cosines_as)
         thresholds = (
             self.options["threshold"],
             *(RIVAL_THRESHOLDS if self.options["rivals"] else ()),

@@ -15,9 +15,17 @@ _SURE = 8.0
 
 
 def read(
-    pairs: Sequence[Pair], encode: WordVectors, heads: Heads, lang: str, skip_copies: bool
+    pairs: Sequence[Pair],
+    encode: WordVectors,
+    heads: Heads,
+    lang: str,
+    skip_copies: bool,
+    cosines_as: str = "",
 ) -> Iterator[Floats32]:
-    """For each pair, source × target × the logits of a link, an atom's start and an atom's end."""
+    """For each pair, source × target × the logits of a link, an atom's start and an atom's end.
+
+    With `cosines_as`, the words' cosines are left in the pair under that name.
+    """
     skipped = [skip_copies and pair.source.words == pair.target.words for pair in pairs]
     others = [pair for pair, skip in zip(pairs, skipped, strict=True) if not skip]
     lexicon_matches(others, lang)  # found for all at once, and remembered
@@ -31,7 +39,15 @@ def read(
             logits = heads(vectors[sides[0]], vectors[sides[1]], partial(surface, pair, lang))
             settle_repeats(logits, *(np.fromiter(map(hash, words), np.int64) for words in sides))
             _keep_apart(logits, pair, encode.encoder)
+            if cosines_as:
+                ours, theirs = (_unit(vectors[words]) for words in sides)
+                pair.cosines[cosines_as] = ours @ theirs.swapaxes(1, 2)
         yield logits
+
+
+def _unit(vectors: Floats32) -> Floats32:
+    """Layers × words × width, each of length 1."""
+    return np.swapaxes(vectors / np.linalg.norm(vectors, axis=2, keepdims=True), 0, 1)
 
 
 def _keep_apart(logits: Floats32, pair: Pair, encoder: Encoder) -> None:
