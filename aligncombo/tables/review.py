@@ -19,7 +19,7 @@ from aligncombo.formats.tables import marked
 from aligncombo.formats.tables.marked import KEY, KEY_SQL
 from aligncombo.tables.explaining import explain
 from aligncombo.tables.filters import FOR_SEARCH
-from aligncombo.tables.interchange import Interchange
+from aligncombo.tables.interchange import SYNONYM, Interchange
 from aligncombo.tables.safety import REPEAT
 
 HEADER = (
@@ -55,7 +55,8 @@ WITH once AS (
                 - coalesce((evidence ->> 'exchanged')::DOUBLE, 0),
             groups
         )::BIGINT AS touches,
-        kind IN {tuple(FOR_SEARCH)} AND reason IS DISTINCT FROM '{REPEAT}' AS is_likely
+        kind IN {tuple(FOR_SEARCH)} AND score >= {SYNONYM} AND reason IS DISTINCT FROM '{REPEAT}'
+            AS is_likely
     FROM once
 )
 SELECT source, target, kind, score, count, groups, touches,

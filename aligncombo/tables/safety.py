@@ -25,9 +25,10 @@ OPPOSITES = "that are opposites"
 FRAGMENT = "with only a part of a term"
 SEVERAL = "from an abbreviation that stands for several things"
 REPEAT = "that repeat another"
-SEEN_ONCE = "seen once, with nothing else in their favour"
-FAULTS = COMMON_WORD, OPPOSITES, FRAGMENT, SEVERAL, REPEAT, SEEN_ONCE
+CHANCE = "seen too seldom to rule out chance"
+FAULTS = COMMON_WORD, OPPOSITES, FRAGMENT, SEVERAL, REPEAT, CHANCE
 _EVERYDAY, _ALIKE, _LISTED, _PLAIN_LETTERS = 0.8, 0.5, 0.3, 0.75
+_CHANCE_RATE = 10
 _BETWEEN_WORDS = re.compile("[- ]+")
 
 
@@ -97,7 +98,7 @@ class Safety:
         if self._is_common(rule):
             return COMMON_WORD
         if self.is_chance(rule):
-            return SEEN_ONCE
+            return CHANCE
         others = long_forms.get(self._singular(short), ())
         if self._is_fragment(short, long, others):
             return FRAGMENT
@@ -148,12 +149,19 @@ class Safety:
 
     def is_chance(self, rule: Rule) -> bool:
         """Some letters always fit: `visa` is not `vacation in Spain`."""
-        facts = rule.facts
-        if rule.groups != 1 or "corpus" not in facts or rule.kind == "spelling":
-            return False
+        facts, groups = rule.facts, rule.groups or 1
         is_defined = facts.get("abbreviation") == DEFINED or facts.get("unit")
         is_listed = facts.get("listed", 0) >= _LISTED
-        return not (is_defined or is_listed or self._fit(*rule[:2]) >= _PLAIN_LETTERS)
+        if "corpus" not in facts or rule.kind == "spelling" or is_defined or is_listed:
+            return False
+        # A frequent word meets more words that fit it: `atm` and `account this morning`.
+        short, long = sorted(rule[:2], key=len)
+        seen = facts.get("first_seen" if short < long else "second_seen", 0)
+        is_frequent = " " in long and seen > _CHANCE_RATE * groups
+        if groups == 1:
+            fit = min(self._fit(short, long), facts.get("abbreviation", 1))
+            return is_frequent or fit < _PLAIN_LETTERS
+        return groups == 2 and is_frequent and not facts.get("confidence")
 
     def _repeats(self, rules: Sequence[Rule]) -> Iterator[Rule]:
         """Of rules that differ only in plurals, hyphens or a shared word, the plainest stays."""
@@ -168,7 +176,7 @@ class Safety:
 
     def _singular(self, phrase: str) -> str:
         """A key that a phrase shares with its plural, and with any hyphens."""
-        return " ".join(re.sub("(?<=..)(ies|y|e?s|e)$", "", word) for word in _words(phrase))
+        return " ".join(re.sub("(?<=..)(ies?|y|e?s|e)$", "", word) for word in _words(phrase))
 
 
 def _words(phrase: str) -> list[str]:
