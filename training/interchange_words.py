@@ -11,6 +11,7 @@ import numpy as np
 from aligncombo.core.arrays import Floats
 from aligncombo.learning.features import concatenate
 from aligncombo.learning.linear import Linear, fit_linear
+from aligncombo.lexicon.relations import Pairs
 from aligncombo.tables.features import Evidence
 from aligncombo.tables.interchange import Interchange
 from training import ratings
@@ -25,7 +26,7 @@ _WORDS_WORTH = 3.0
 """Multi-SimLex has more raters for a pair, and single words are most of a table."""
 
 
-def columns(pairs: list[tuple[str, str]], lang: str, use_encoder: bool) -> dict[str, Floats]:
+def columns(pairs: Pairs, lang: str, use_encoder: bool) -> dict[str, Floats]:
     entries = [Evidence(min(pair), max(pair), 1, {}) for pair in pairs]
     found, _ = Interchange(lang).columns(knowing(entries, lang, use_encoder, True))
     return {name: found[name] for name in _FEATURES}

@@ -99,7 +99,7 @@ def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
     shortest = np.array([min(len(entry.first), len(entry.second)) for entry in entries])
     found |= {
         "often": np.log(groups.clip(1, 60)) / np.log(20),
-        "frequent_term": (groups >= 3) * is_whole_term,
+        "frequent_term": np.where(groups >= 3, is_whole_term, 0.0),
         "two_letters": (groups == 1) * (shortest <= 2) * word,
     }
     return {name: np.asarray(values, float) for name, values in found.items()}

@@ -160,7 +160,9 @@ class Safety:
         is_frequent = " " in long and seen > _CHANCE_RATE * groups
         if groups == 1:
             fit = min(self._fit(short, long), facts.get("abbreviation", 1))
-            return is_frequent or fit < _PLAIN_LETTERS
+            # A long word holds many short ones, as `investment` holds `isnt`.
+            is_sparse = len(_words(long)) == 1 and 2 * len(short) < len(long)
+            return is_frequent or is_sparse or fit < _PLAIN_LETTERS
         return groups == 2 and is_frequent and not facts.get("confidence")
 
     def _repeats(self, rules: Sequence[Rule]) -> Iterator[Rule]:
