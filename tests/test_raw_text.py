@@ -136,3 +136,9 @@ def test_mistakes_are_named(pile, file):
     file("docs/scan.pdf", "not one")
     with fails("scan.pdf.*--on-error skip"):
         table("docs")
+
+
+def test_initials_that_match_by_chance_are_no_abbreviation(fast):
+    texts = "the ATM kept my new card", "my new card left the account this morning"
+    table = aligncombo.build_table([*texts, *QUERIES], fast)
+    assert "account this morning" not in [entry.target for entry in table.lookup("atm")]

@@ -127,7 +127,7 @@ def table(
         lang, target_lang = pipeline._sides if pipeline else sides(aligning.lang or "en")
         if target_lang:
             o.refuse("on translations, which get no score", min_score=filtering.min_score)
-        job = Job(lang, skip, min_pair_score, slots, pipeline, target_lang)
+        job = Job(lang, skip, min_pair_score, slots, pipeline, target_lang, loose=raw)
         store = table_from_corpus(pairs, job, folder, running.workers, progress)
         if raw:
             keep_texts(store, taught.compared)

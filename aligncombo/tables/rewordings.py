@@ -1,6 +1,6 @@
 """The rewordings in one aligned pair: its phrases, its abbreviations, and what is around them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from aligncombo.core.alignments import Alignment
@@ -43,6 +43,16 @@ def rewordings(alignment: Alignment, abbreviations: Sequence[Candidate]) -> list
             confidence = max((found.pop(own).confidence for own in inside), default=0.0)
             found[box] = Rewording(box, confidence, score)
     return list(found.values())
+
+
+def is_borne_out(abbreviation: Candidate, links: Iterable[Link]) -> bool:
+    """Between texts that differ, initials match by chance: `atm`, `account this morning`.
+
+    So the two spans must be linked, and only to each other.
+    """
+    (s0, s1), (t0, t1), *_ = abbreviation
+    ends = {(s0 <= i < s1, t0 <= j < t1) for i, j in links} - {(False, False)}
+    return ends == {(True, True)}
 
 
 def defined(sentence: Sentence, lang: str) -> list[Rewording]:

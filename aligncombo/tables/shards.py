@@ -25,6 +25,7 @@ from aligncombo.plugin.base import Aligner
 from aligncombo.runtime.batches import Notes, batches
 from aligncombo.storage.files import replacing
 from aligncombo.storage.spool import read_spooled
+from aligncombo.tables.rewordings import is_borne_out
 from aligncombo.tables.slots import slotted_rules
 from aligncombo.tables.tally import ROW_TYPES, Aligned, Tally
 from aligncombo.tables.translations import TranslationTally
@@ -51,6 +52,8 @@ class Job:
     slots: bool
     pipeline: Pipeline | None = None
     target_lang: str | None = None
+    loose: bool = False
+    """Whether the pairs are only neighbours in raw text, and may well say different things."""
 
     def __post_init__(self) -> None:
         if self.slots and self.target_lang:
@@ -97,6 +100,8 @@ def _aligned(job: Job, records: list[Record], notes: Notes) -> Iterator[Aligned]
             sides = Annotator(job.lang, ["tags"]).sentences([result.source, result.target])
             rules = slotted_rules(Pair(sides[0], sides[1]), result.links)
         abbreviations = list(chain(*found)) if is_ours else None
+        if job.loose and abbreviations and record.source != record.target:
+            abbreviations = [own for own in abbreviations if is_borne_out(own, result.links)]
         yield Aligned(pair, record.group, alignment, abbreviations, rules)
 
 

@@ -192,7 +192,7 @@ def build_table(
         teacher = Teacher(code, has_encoder(pipeline), workers, max_pairs or MAX_PAIRS, skip)
         taught = teacher.choose(pairs)
         pairs = taught.pairs
-    job = Job(code, skip, min_pair_score, slots, pipeline, target_lang)
+    job = Job(code, skip, min_pair_score, slots, pipeline, target_lang, loose=raw)
     # A cluster's workers must see the folder, as they may the current one.
     with (
         tempfile.TemporaryDirectory(
