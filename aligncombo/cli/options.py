@@ -30,7 +30,7 @@ def text(metavar: str, help: str, *names: str) -> object:
 
 
 def _checked_lang(context: Context, lang: str | None) -> str | None:
-    if lang and context.info_name not in (command.split()[-1] for command in COMMANDS):
+    if lang and context.info_name not in [command.split()[-1] for command in COMMANDS]:
         refuse_translations(f"`{context.info_name}`", lang)
     return lang
 
