@@ -82,12 +82,12 @@ def test_a_reviewers_values_follow_their_row(others, file):
     review()
     book = openpyxl.load_workbook("r.xlsx")
     sheet = book.active
-    sheet.move_range("A2:L2", rows=2)
+    sheet.move_range("A2:M2", rows=2)
     sheet.insert_rows(1)
     sheet["A1"] = datetime.datetime(2026, 1, 2)
     number = next(c.row for c in sheet["B"][:9] if c.value in ("sofa", "couch"))
-    for k, (value, shown) in enumerate(TYPED, 13):
-        sheet.cell(2, k, f"mine {k}" if k < 12 + len(TYPED) else None)
+    for k, (value, shown) in enumerate(TYPED, 14):
+        sheet.cell(2, k, f"mine {k}" if k < 13 + len(TYPED) else None)
         sheet.cell(number, k, value).number_format = shown
     sheet["A1048576"].number_format = "0.0"
     for title in others:
@@ -96,8 +96,8 @@ def test_a_reviewers_values_follow_their_row(others, file):
     for _ in range(2):
         review()
         sheet = openpyxl.load_workbook("r.xlsx")["review"]
-        assert [(c.value, c.number_format) for c in row_of(sheet, "sofa")[12:]] == TYPED
-        assert [c.value for c in row_of(sheet, "car")[12:]] == [None] * len(TYPED)
+        assert [(c.value, c.number_format) for c in row_of(sheet, "sofa")[13:]] == TYPED
+        assert [c.value for c in row_of(sheet, "car")[13:]] == [None] * len(TYPED)
         assert sheet["A1"].value == datetime.datetime(2026, 1, 2)
 
 

@@ -111,7 +111,7 @@ def test_a_pair_that_the_engine_reads_as_one_phrase_is_left_out(name, kept):
 
 def test_elasticsearch_gets_the_best_10000_rules():
     rows = [(f"b{k}", f"c{k}", 0.95) for k in range(10_000)]
-    body, report = write("elasticsearch-api", [("a", "z"), ("z", "a"), ("a", "y"), *rows])
+    body, report = write("elasticsearch-api", [("x1", "z1"), ("z1", "x1"), ("x1", "y1"), *rows])
     assert len(body["synonyms_set"]) == 10_000
     assert all(rule["synonyms"].startswith("b") for rule in body["synonyms_set"])
     assert "Wrote 10,000 entries" in report
