@@ -16,8 +16,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Chars = tuple[int, int]
-"""Half-open offsets into `Prose.text`."""
+from aligncombo.core.spans import Chars
 
 Kind = Literal["paragraph", "heading", "item", "code", "unread"]
 Part = Literal["body", "text box", "note", "comment", "header", "footer", "front matter"]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 Link = tuple[int, int]
+Chars = tuple[int, int]
+"""The characters of a text, from the first up to, but not including, the second."""
 Box = tuple[int, int, int, int]
 """A pair of spans, flat: source start, source end, target start, target end."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from aligncombo.core.edits import THRESHOLD, Edit
-from aligncombo.documents.pairs import Chars
+from aligncombo.core.spans import Chars
 from aligncombo.documents.placing import Placing
 from aligncombo.documents.reading import Versions
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from aligncombo.core.rows import Row, beside
-
-Chars = tuple[int, int]
-"""Half-open offsets into the text that was read."""
+from aligncombo.core.spans import Chars
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from aligncombo.core.blocks import Block, Chars, Mark, Prose
+from aligncombo.core.blocks import Block, Mark, Prose
+from aligncombo.core.spans import Chars
 from aligncombo.formats.documents import line_spans
 from aligncombo.language.languages import DEFAULT
 from aligncombo.language.splitting import sentence_spans

@@ -9,9 +9,9 @@ from itertools import pairwise
 from rapidfuzz.distance import LCSseq
 
 from aligncombo.alignment.sentence_matching.matching import Match
-from aligncombo.core.blocks import Block, Chars, Mark
+from aligncombo.core.blocks import Block, Mark
 from aligncombo.core.edits import Edit
-from aligncombo.core.spans import Span
+from aligncombo.core.spans import Chars, Span
 from aligncombo.documents.numbering import Numbering
 from aligncombo.documents.outline import short
 from aligncombo.documents.placing import Placing

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 import regex
 
-Chars = tuple[int, int]
+from aligncombo.core.spans import Chars
+
 Kind = Literal["pair", "single", "placeholder", "stray"]
 
 _NAME = r"[A-Za-z][\w:.-]*+"

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-Chars = tuple[int, int]
+from aligncombo.core.spans import Chars
+
 # The splitter never cuts within quotation marks, where a speech may run for pages.
 _HIDDEN = str.maketrans(dict.fromkeys('\n\r\t"“”„«»', " "))
 _OPENING = re.compile(r'(?<=\s)(["“„»]|«\s*)$')

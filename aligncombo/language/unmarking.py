@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from html.entities import html5
 
 from aligncombo.core.sentences import Sentence
+from aligncombo.core.spans import Chars
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import Language
-from aligncombo.language.markup import Chars, Element, find_markup
+from aligncombo.language.markup import Element, find_markup
 from aligncombo.language.tokens import normal_form, tokenize
 
 _STAND_IN = "\ufffc"

@@ -33,6 +33,7 @@ class Namer:
         self._sentences, self._values = (pair.source, pair.target), values
         self._language, self._own = language(lang), vocabulary(lang)
         self._listed = [self._listed_in(sentence) for sentence in self._sentences]
+        self._numbering = numbering(pair.source), numbering(pair.target)
 
     def _listed_in(self, sentence: Sentence) -> list[tuple[str, range]]:
         pieces, start, found = pieces_of(sentence), 0, []
@@ -51,7 +52,7 @@ class Namer:
         if cut.moved:
             return "roles" if is_change else "moved"
         sides = [set(range(*span or (0, 0))) for span in (cut.source, cut.target)]
-        if all(own <= numbering(s) for own, s in zip(sides, self._sentences, strict=True)):
+        if sides[0] <= self._numbering[0] and sides[1] <= self._numbering[1]:
             return "numbering"
         for match in sorted(self._values, key=lambda own: own.is_equal):
             rest = [sides[0] - {*range(*match.source)}, sides[1] - {*range(*match.target)}]

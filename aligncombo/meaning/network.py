@@ -16,7 +16,7 @@ from aligncombo.core.sentences import Pair
 from aligncombo.encoders.entailment import SMALL, fetched
 from aligncombo.learning.linear import sigmoid
 from aligncombo.meaning.hints import hints_of
-from aligncombo.meaning.pieces import Pieces, joined, pieces_of
+from aligncombo.meaning.pieces import Pieces, joined, word_pieces
 from aligncombo.storage.models import SHIPPED
 
 WEIGHTS = SHIPPED / "judge.npz"
@@ -56,7 +56,7 @@ class Network:
         tokenizer = self._encoder.tokenizer
         found: list[tuple[float, tuple[Floats, Floats]]] = []
         for pair, hints in zip(pairs, hints_of(pairs, self._lang), strict=True):
-            source, target = pieces_of(pair, hints, tokenizer)
+            source, target = word_pieces(pair, hints, tokenizer)
             if len(source.ids) + len(target.ids) > MOST_PIECES:  # unread, so not the same
                 ours, theirs = (np.where(own[:, 0], -_CERTAIN, _CERTAIN) for own in hints)
                 found.append((-_CERTAIN, (ours, theirs)))

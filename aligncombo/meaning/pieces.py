@@ -48,7 +48,7 @@ def stretches(pair: Pair, lang: str) -> list[tuple[Span, Span]]:
     return [(Span(0, len(source)), Span(0, len(target)))] if has_moves else found
 
 
-def pieces_of(pair: Pair, hints: Both, tokenizer: Any) -> tuple[Pieces, Pieces]:
+def word_pieces(pair: Pair, hints: Both, tokenizer: Any) -> tuple[Pieces, Pieces]:
     shown = np.ones(len(pair.source), bool), np.ones(len(pair.target), bool)
     for i, j, size in shared_runs(pair.source.words, pair.target.words):
         before = 0 if i == j == 0 else _CONTEXT

@@ -7,7 +7,7 @@ from aligncombo.core.errors import excerpt
 from aligncombo.core.spans import Span
 
 _TAG = re.compile(r"([BIELSU])(-.+)?")
-_ALONE, _LAST = "SU", "EL"
+_LAST = "EL"
 
 
 def spans_of(tags: Sequence[str]) -> list[tuple[Span, str]]:

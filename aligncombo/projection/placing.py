@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from aligncombo.language.markup import Chars
+from aligncombo.core.spans import Chars
 from aligncombo.projection.scoring import Options, regrouped
 
 Widening = Callable[[Chars], Chars]

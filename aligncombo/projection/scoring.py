@@ -7,8 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from aligncombo.core.arrays import Floats, Floats32
-from aligncombo.core.spans import Span
-from aligncombo.language.markup import Chars
+from aligncombo.core.spans import Chars, Span
 from aligncombo.learning.choice import shares
 from aligncombo.learning.features import as_table
 from aligncombo.learning.network import Network

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from aligncombo.language.markup import Chars, Element
+from aligncombo.core.spans import Chars
+from aligncombo.language.markup import Element
 from aligncombo.projection.placing import Mark, are_apart, contains, place
 from aligncombo.projection.scoring import Scorer
 from aligncombo.projection.words import Side, covering

@@ -9,9 +9,9 @@ import regex
 
 from aligncombo.core.records import Spaced, Text, as_line
 from aligncombo.core.sentences import Sentence
-from aligncombo.core.spans import Span
+from aligncombo.core.spans import Chars, Span
 from aligncombo.language.languages import Language
-from aligncombo.language.markup import Chars, Element
+from aligncombo.language.markup import Element
 from aligncombo.language.tokens import tokenize
 from aligncombo.language.unmarking import Unmarked
 

@@ -12,11 +12,11 @@ from aligncombo.core.errors import AligncomboError, unknown
 from aligncombo.core.records import Record
 from aligncombo.core.results import Result
 from aligncombo.core.sentences import Pair, Sentence
+from aligncombo.core.spans import Chars
 from aligncombo.encoders.entailment import LARGE, SMALL
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import served, tagged_languages
-from aligncombo.language.splitting import Chars
 from aligncombo.meaning.finding import find_edits
 from aligncombo.meaning.judge import Judge
 from aligncombo.recognition import thesis

@@ -12,10 +12,11 @@ import numpy as np
 
 from aligncombo.core.arrays import Floats, Floats32
 from aligncombo.core.sentences import Pair, Sentence
+from aligncombo.core.spans import Chars
 from aligncombo.language.annotator import Annotator
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import function_words, is_punctuation
-from aligncombo.language.splitting import Chars, sentence_spans
+from aligncombo.language.splitting import sentence_spans
 from aligncombo.meaning.judge import Judge, Terms
 
 Entails = Callable[[str, str], Floats32]

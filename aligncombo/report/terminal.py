@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from aligncombo.core.drawing import by_token, equation, spaces
-from aligncombo.core.edits import Edit, wording
+from aligncombo.core.edits import THRESHOLD, Edit, wording
 from aligncombo.core.results import Result
 from aligncombo.core.spans import Span
 
@@ -51,7 +51,7 @@ def show_results(results: Iterable[Result], out: TextIO) -> None:
 def _edits(edits: Sequence[Edit]) -> Table:
     table = Table.grid(padding=(0, 2))
     for edit in edits:
-        style = "bold red" if edit.same_meaning < 0.5 else ""
+        style = "bold red" if edit.same_meaning < THRESHOLD else ""
         words = Text(printable(wording(edit.source_text, edit.target_text)), style)
         meaning = Text(f"same meaning {edit.same_meaning:.2f}", "dim")
         table.add_row(" ", words, edit.kind, meaning)

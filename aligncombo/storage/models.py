@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -53,18 +52,6 @@ def model_paths(folder: Path) -> list[Path]:
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         own = [folder / "validator.npz", folder / "weights.npz"]
     return [*own, folder / _MANIFEST]
-
-
-def remove_model(folder: Path) -> None:
-    """Delete the model's own files, and the folder if that leaves it empty."""
-    if not is_model(folder):
-        return
-    for path in model_paths(folder):
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)
-    remove_if_empty(*(folder / parent for parent in _STATES.values()), folder)
 
 
 def remove_if_empty(*folders: Path) -> None:

@@ -27,11 +27,11 @@ def evidence(network: Network, own: Sequence[Example], lang: str) -> Floats:
     return np.array([(logit, np.concatenate(blame).max()) for logit, blame in found]).reshape(-1, 2)
 
 
-def calibrate(out: Path, share: float = 1) -> None:
+def calibrate(out: Path) -> None:
     tables, labels = [], list[bool]()
     for lang in LANGUAGES:
         network = Network(lang, weights=out)
-        for name, own in examples(lang, True, share).items():
+        for name, own in examples(lang, True).items():
             own = [example for example in own if is_open(example, lang)]
             if own and "summaries" not in name:
                 own = own[:: 1 + len(own) // MOST_HELD_OUT]
@@ -48,20 +48,20 @@ def calibrate(out: Path, share: float = 1) -> None:
     np.savez_compressed(out, allow_pickle=False, **arrays)
 
 
-def main(out: Path = WEIGHTS, share: float = 1) -> None:
+def main(out: Path = WEIGHTS) -> None:
     torch.manual_seed(0)
     files = fetched(SMALL)
     taught = [
         lesson
         for lang in LANGUAGES
-        for own in examples(lang, False, share).values()
+        for own in examples(lang, False).values()
         for lesson in lessons([e for e in own if is_open(e, lang)], lang, files.tokenizer)
     ]
     print(
         f"{len(taught):,} pairs, {np.mean([own.same for own in taught]):.0%} the same", flush=True
     )
     teach(Learner(files), taught, out)
-    calibrate(out, share)
+    calibrate(out)
 
 
 if __name__ == "__main__":

@@ -127,11 +127,8 @@ def _written(lang: str, held_out: bool, rng: random.Random) -> dict[str, list[Ex
     return found | {"written, summaries": [written.summarised(own, rng) for _ in own]}
 
 
-def examples(
-    lang: str, held_out: bool, share: float = 1, seed: int = 0
-) -> dict[str, list[Example]]:
-    """`share` takes that much of each source."""
-    rng = random.Random(seed)
+def examples(lang: str, held_out: bool) -> dict[str, list[Example]]:
+    rng = random.Random(0)
 
     def some(given: Iterable[Example], most: int) -> list[Example]:
         own = [e for e in given if is_held_out(e.source) == held_out and e.source and e.target]
@@ -164,10 +161,7 @@ def examples(
             "substitutes": some(_substitutes(), 1600),
         }
     found |= _written(lang, held_out, rng)
-    return {
-        name: [e for e in own if e.source != e.target and rng.random() < share]
-        for name, own in found.items()
-    }
+    return {name: [e for e in own if e.source != e.target] for name, own in found.items()}
 
 
 def is_open(example: Example, lang: str) -> bool:

@@ -17,7 +17,7 @@ from aligncombo.core.sentences import Pair
 from aligncombo.encoders.encoder import Encoder
 from aligncombo.language.annotator import Annotator
 from aligncombo.meaning.hints import HINTS, hints_of, kept_tokens, shared_runs
-from aligncombo.meaning.pieces import Pieces, joined, pieces_of
+from aligncombo.meaning.pieces import Pieces, joined, word_pieces
 from aligncombo_neural.descent import optimise
 from training.judge.written import Example
 from training.pretrained import attach, load, mixed_precision, named_arrays
@@ -39,7 +39,7 @@ def lessons(examples: Sequence[Example], lang: str, tokenizer: Any) -> Iterator[
     annotator, rng = Annotator(lang, ["stems"]), random.Random(0)
     pairs, _ = annotator.annotate([Record("", e.source, e.target) for e in examples])
     for example, pair, hints in zip(examples, pairs, hints_of(pairs, lang), strict=True):
-        sides = list(zip(pieces_of(pair, hints, tokenizer), _blame(example, pair, annotator)))  # noqa: B905
+        sides = list(zip(word_pieces(pair, hints, tokenizer), _blame(example, pair, annotator)))  # noqa: B905
         (first, of_first), (second, of_second) = rng.sample(sides, 2)
         mark = [_UNKNOWN]
         blame = mark, of_first[first.tokens], mark, of_second[second.tokens], mark

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from aligncombo.core.blocks import Chars, Prose
+from aligncombo.core.blocks import Prose
 from aligncombo.core.errors import AligncomboError
+from aligncombo.core.spans import Chars
 from aligncombo.formats.documents.assembling import assemble
 from aligncombo.formats.documents.drafts import Draft
 from aligncombo.formats.documents.headings import with_typed_headings

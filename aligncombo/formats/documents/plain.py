@@ -3,7 +3,8 @@
 import re
 from itertools import accumulate, pairwise
 
-from aligncombo.core.blocks import Block, Chars, Prose
+from aligncombo.core.blocks import Block, Prose
+from aligncombo.core.spans import Chars
 from aligncombo.formats.documents.headings import with_typed_headings
 from aligncombo.formats.documents.numerals import LABEL
 
