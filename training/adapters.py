@@ -12,7 +12,6 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.nn.utils import rnn
 
 from aligncombo.core.records import Record, fingerprint
 from aligncombo.encoders.checkpoints import Checkpoint
@@ -20,7 +19,7 @@ from aligncombo.encoders.entailment import LARGE, SMALL, Download
 from aligncombo.recognition.entailment import ADAPTERS
 from aligncombo_neural.descent import optimise
 from training.labelled import paraphrases
-from training.pretrained import attach, load, mixed_precision, named_arrays
+from training.pretrained import attach, entailment_logits, load, named_arrays
 
 RANK, EPOCHS, BATCH = 8, 2, 24
 UNADAPTED_LAYERS = 4
@@ -42,17 +41,13 @@ def main(out: Path | None = None, which: Download = SMALL) -> None:
     if which is LARGE:
         unadapted = tuple(f"deberta.encoder.layer.{k}." for k in range(UNADAPTED_LAYERS))
     names, adapters = attach(model, RANK, skip=unadapted)
-    holds = torch.arange(3) == files.config["label2id"]["entailment"]
 
     def judged(records: Sequence[Record]) -> tuple[Tensor, Tensor]:
         """Each pair's logit, read either way round, and its right answer."""
         texts = (rng.sample([r.source, r.target], 2) for r in records)
-        pieces = [torch.tensor(files.tokenizer.encode(*both).ids) for both in texts]
-        ids = rnn.pad_sequence(pieces, batch_first=True)
-        with mixed_precision():
-            logits = model(ids, attention_mask=(ids > 0).long()).logits.float()
+        pieces = [files.tokenizer.encode(*both).ids for both in texts]
         wanted = torch.tensor([float(r.label == "paraphrase") for r in records])
-        return logits @ holds.float() - (logits - 1e4 * holds).logsumexp(1), wanted
+        return entailment_logits(model, pieces), wanted
 
     records = pairs(which)
     records.sort(key=lambda r: (len(r.source) + len(r.target)) * rng.uniform(1, 1.3))

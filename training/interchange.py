@@ -1,171 +1,211 @@
-"""The first stage of a table's score, from model-labelled entries of several domains.
+"""The network of a table's score, from model-labelled entries of many domains.
 
-An entry is `same` where a search engineer could deploy it both ways in its domain, and `narrower`
-or `broader` where the first phrase is a kind of the second, or the reverse. They were drawn from
-bands of groups and of the encoder's cosine. Each is also seen as it would be without the encoder
-and without lists, so that the corpus's own evidence must carry it.
+`python -m training.interchange FOLDER` keeps each domain's evidence in FOLDER, since gathering it
+takes about an hour. It prints how each text fares under a network that did not see it.
 
-Give a folder to keep the aligned corpora in; aligning them takes about ten minutes.
+A label says in which directions a search engineer could deploy the entry in its domain. The likely
+entries have one; of the others, some that the shipped network finds hopeless count as wrong. Each
+is also seen with less known of it, as with `--preset fast`, in an unlisted trade or in a language
+with no lists.
 """
 
 import json
+import random
 import sys
-from collections import Counter, defaultdict
-from itertools import product
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-import aligncombo
-from aligncombo.core.arrays import Floats, Mask
-from aligncombo.formats.writing import write_results
-from aligncombo.learning.features import Columns, concatenate, take
+from aligncombo.core.arrays import Floats, Mask, pack_strings
+from aligncombo.learning.features import as_table, concatenate
 from aligncombo.learning.folds import out_of_fold
-from aligncombo.learning.linear import Linear, fit_linear, sigmoid
+from aligncombo.learning.network import Network, fit_network
 from aligncombo.lexicon.likeness import Likenesses
-from aligncombo.tables.features import Evidence, features
-from aligncombo.tables.interchange import WEIGHTS, first_variants, shipped
-from aligncombo.tables.scoring import add_word_facts
-from training.domains import DOMAINS, TRIED_DOMAINS
+from aligncombo.meaning.network import LANGUAGES
+from aligncombo.tables import scoring
+from aligncombo.tables.features import Evidence
+from aligncombo.tables.filters import SEARCH_SCORE
+from aligncombo.tables.interchange import NETWORK, Interchange, is_certain
+from training.domains import DOMAINS
 
 LABELS = Path(__file__).with_name("interchange.model-labelled.tsv")
-SHIFT = 1.0
-"""Added to each fitted logit, so that a score of 0.8 stands for a probability of 0.6."""
-_PENALTY = 0.5
+_WAYS = {"both": (1, 1), "first to second": (1, 0), "second to first": (0, 1), "neither": (0, 0)}
+_UNLABELLED, _MOST_WORTH = 500, 3.0
+"""So many of a domain's other entries are drawn, and each stands for at most so many."""
+_UNLIKELY = 0.1
+CAUTION = 0.8
+"""Taken from each logit, so that a synonyms file's score of 0.8 stands for a chance of 0.9."""
 _TERM_WORTH = 3.0
-_EITHER = {"bias", "clipping", "shared_word", "grown", "names"}
-_AGAINST = {
-    *("other_form", "other_ending", "everyday_ending", "long", "loose_edge", "short", "digits"),
-    *("together", "common", "short_common", "ordinary_words", "unaligned", "short_is_a_word"),
-    *("fragment", "opposite", "sibling", "class"),
-}
-_SECOND_STAGE = "often", "frequent_term", "two_letters"
+"""To miss a domain's own term costs more than to miss an everyday synonym."""
+_FOLDS = 5
+# Facts, by how their names end.
+_TRIALS = "trials", "_holds"
+_JUDGE = *_TRIALS, "_stands"
+_LOOK = *_JUDGE, "examined", "nearest_use", "_matched", "_neighbours"
+_TRADES = "trade", "trades", "trade_inside", "trade_rivals", "trade_partners", "_class", "_senses"
+_WORDS = *Likenesses._fields, "_rarity"
 
 
 class Example(NamedTuple):
-    domain: str
     evidence: Evidence
-    relation: str
+    ways: tuple[int, int]
+    worth: float
 
 
-def table_of(domain: str, folder: Path) -> aligncombo.Table:
-    lang, pairs = (DOMAINS | TRIED_DOMAINS)[domain]
-    aligned, table = folder / f"{domain}.jsonl", folder / f"{domain}.parquet"
-    if not aligned.exists():
-        results = aligncombo.load("best", lang).align_all(pairs(), on_error="skip")
-        write_results(results, aligned, "jsonl")
-    if not table.exists():
-        aligncombo.build_table(aligned, lang=lang).save(table)
-    return aligncombo.load_table(table)
+class View(NamedTuple):
+    worth: float
+    unknown: tuple[str, ...] = ()
+    use_encoder: bool = True
+    use_lists: bool = True
 
 
-def labelled(folder: Path) -> list[Example]:
-    """Those that the domains' tables still have."""
-    labels: defaultdict[str, dict[tuple[str, str], str]] = defaultdict(dict)
-    for line in LABELS.read_text("utf-8").splitlines()[1:]:
-        domain, first, second, relation = line.split("\t")
-        labels[domain][first, second] = relation
-    return [
-        Example(domain, Evidence(*entry[:2], entry.groups or 1, entry.evidence or {}), label)
-        for domain in DOMAINS
-        for entry in table_of(domain, folder)
-        if (label := labels[domain].get(entry[:2]))
+VIEWS = {
+    "all the evidence": View(1),
+    "untried": View(0.4, _TRIALS),
+    "the first look": View(0.4, _LOOK),
+    "no trade terms": View(0.4, _TRADES),
+    "fast": View(0.4, _JUDGE, use_encoder=False),
+    "fast, the first look": View(0.2, _LOOK, use_encoder=False),
+    "no lists": View(0.2, _JUDGE + _TRADES, use_lists=False),
+    "no lists, fast": View(0.2, _JUDGE + _TRADES, use_encoder=False, use_lists=False),
+    "a stored table": View(0.2, (*_LOOK, *_TRADES, "kin", "kin_aligned", "loose")),
+}
+
+
+@cache
+def labels() -> dict[tuple[str, str, str], tuple[int, int]]:
+    rows = (line.split("\t") for line in LABELS.read_text("utf-8").splitlines()[1:])
+    return {(text, first, second): _WAYS[ways] for text, first, second, ways in rows}
+
+
+def text_of(domain: str) -> str:
+    return domain.partition("/")[0]
+
+
+def without(entry: Evidence, endings: tuple[str, ...]) -> Evidence:
+    facts = {name: fact for name, fact in entry.facts.items() if not name.endswith(endings)}
+    return entry._replace(facts=facts)
+
+
+def gathered(name: str) -> list[Example]:
+    domain, text = DOMAINS[name], text_of(name)
+    table, model = domain.table(), Interchange(domain.lang)
+    entries = [
+        without(Evidence(entry.source, entry.target, entry.groups or 1, entry.evidence), _LOOK)
+        for entry in table
+        if entry.source < entry.target and entry.evidence
+    ]
+    entries = [entry for entry in entries if not is_certain(entry, model.kind_by_words(entry))]
+    labelled = [entry for entry in entries if (text, *entry[:2]) in labels()]
+    unlikely = {entry[:2] for entry in table if (entry.score or 0) < _UNLIKELY}
+    others = [e for e in entries if e[:2] in unlikely and (text, *e[:2]) not in labels()]
+    others = [entry for entry in others if "trade" not in entry.facts]
+    drawn = random.Random(0).sample(others, min(len(others), _UNLABELLED))
+    sentences = scoring.sentences_of(table._store.db)
+    scoring.add_usage(labelled + drawn, sentences)
+    if domain.preset != "fast" and domain.lang in LANGUAGES:
+        scoring.add_verdicts(labelled + drawn)
+        likely = scoring.worth_a_trial(labelled + drawn, domain.lang)
+        scoring.add_trials(likely, sentences, domain.lang, most=sys.maxsize)
+    worth = min(_MOST_WORTH, len(others) / max(1, len(drawn)))
+    return [Example(entry, labels()[text, *entry[:2]], 1) for entry in labelled] + [
+        Example(entry, _WAYS["neither"], worth) for entry in drawn
     ]
 
 
-def knowing(entries: list[Evidence], lang: str, use_encoder: bool, lists: bool) -> list[Evidence]:
-    """The entries with only so much known of their words."""
-
-    def of_corpus(facts: dict[str, float]) -> dict[str, float]:
-        of_words = *Likenesses._fields, "first_rarity", "second_rarity"
-        return {name: fact for name, fact in facts.items() if name not in of_words}
-
-    bare = [entry._replace(facts=of_corpus(entry.facts)) for entry in entries]
-    add_word_facts(bare, lang, use_encoder, lists)
-    return bare
+def examples_of(name: str, folder: Path) -> list[Example]:
+    path = folder / f"{name.replace('/', '-')}.json"
+    if not path.exists():
+        path.write_text(json.dumps(gathered(name)))
+    return [Example(Evidence(*entry), *rest) for entry, *rest in json.loads(path.read_text())]
 
 
-def store(weights: dict[str, dict[str, float]]) -> None:
-    WEIGHTS.write_text(json.dumps(shipped() | weights, indent=2) + "\n")
-    shipped.cache_clear()
+def seen_in(examples: list[Example], view: View, lang: str) -> list[Example]:
+    seen = [own._replace(evidence=without(own.evidence, view.unknown)) for own in examples]
+    if "trade" in view.unknown:  # only the lists proposed the unaligned ones
+        found_by = "confidence", "abbreviation"
+        seen = [own for own in seen if not own.evidence.facts.keys().isdisjoint(found_by)]
+    if not (view.use_encoder and view.use_lists):
+        seen = [own._replace(evidence=without(own.evidence, _WORDS)) for own in seen]
+        for is_encoded in (True, False):
+            entries = [e for e, *_ in seen if scoring.is_encoded(e) == is_encoded]
+            scoring.add_word_facts(entries, lang, is_encoded and view.use_encoder, view.use_lists)
+    return seen
 
 
-def columns(examples: list[Example], use_encoder: bool, use_lists: bool) -> dict[str, Floats]:
-    parts = []
-    for domain, (lang, _) in DOMAINS.items():
-        own = [example.evidence for example in examples if example.domain == domain]
-        parts += [features(knowing(own, lang, use_encoder, use_lists), lang)] if own else []
-    return concatenate(parts)
-
-
-def fit(x: Columns, y: Floats, importance: Floats) -> dict[str, float]:
-    """Evidence can count only in its own direction."""
-    signs = {name: -1 if name in _AGAINST else 1 for name in x if name not in _EITHER}
-    fitted = fit_linear(x, y, importance=importance, penalty=_PENALTY, signs=signs).rounded()
-    fitted["bias"] = round(fitted["bias"] + SHIFT, 3)
-    return {name: weight for name, weight in fitted.items() if weight}
+def _is_own_term(entry: Evidence) -> bool:
+    """A rare one that true pairs exchange again and again, and that no list of a trade has."""
+    facts = entry.facts
+    is_rare = max(facts.get("first_rarity", 0), facts.get("second_rarity", 0)) > 0.7
+    return is_rare and entry.groups >= 3 and not (facts.get("trade") or facts.get("loose"))
 
 
 class Sample:
-    """The examples, once for each thing that may be known of their words."""
+    """A row for each direction of each example, in each view."""
 
-    def __init__(self, examples: list[Example]) -> None:
-        views = [columns(examples, *known) for known in product((True, False), repeat=2)]
-        self.x = {name: x for name, x in concatenate(views).items() if name not in _SECOND_STAGE}
-        rows = examples * len(views)
-        self.y = np.array([row.relation == "same" for row in rows], float)
-        self.domains = np.array([row.domain for row in rows])
-        self.variants = np.array(first_variants(self.x))
-        self.is_whole = np.arange(len(rows)) < len(examples)
-        self.is_new = np.tile(views[0]["listed"] < 0.3, len(views))
-        groups = np.array([row.evidence.groups for row in rows])
-        self.is_frequent = groups >= 3
-        # No domain may outweigh the rest, and a frequent term that no list has is worth most.
-        sizes = Counter(self.domains.tolist())
-        balance = np.array([np.sqrt(len(rows) / len(sizes) / sizes[name]) for name in self.domains])
-        is_term = self.is_new & self.is_frequent & (self.x["rarity"] > 0.5)
-        self.weights = balance * np.where(self.y * is_term, _TERM_WORTH, 1) / len(views)
+    def __init__(self, examples: dict[str, list[Example]]) -> None:
+        parts = list(self._parts(examples))
+        columns = concatenate(x for x, _ in parts)
+        del columns["has_corpus"]
+        self.names, self.table = list(columns), as_table(columns).astype(np.float32)
+        self.about = concatenate(about for _, about in parts)
 
-    def fitted(self, rows: Mask) -> dict[str, dict[str, float]]:
-        found = {}
-        for variant in ("wording", "abbreviation"):
-            own = rows & (self.variants == variant)
-            x, y, importance = take(self.x, own), self.y[own], self.weights[own]
-            found[variant] = fit(x, y, importance)
-        found["letters alone"] = fit({name: x[name] for name in ("bias", "letters")}, y, importance)
-        return found
+    @staticmethod
+    def _parts(examples: dict[str, list[Example]]) -> Iterator[tuple[dict[str, Floats], ...]]:
+        for name, own in examples.items():
+            lang = DOMAINS[name].lang
+            for title, view in VIEWS.items():
+                if DOMAINS[name].preset == "fast" and view.use_encoder:
+                    continue
+                if DOMAINS[name].is_raw and "loose" in view.unknown:
+                    continue
+                entries, ways, worth = zip(*seen_in(own, view, lang), strict=True)
+                for way, x in enumerate(Interchange(lang).columns(entries)):
+                    y = np.array(ways)[:, way]
+                    is_term = y * np.array(list(map(_is_own_term, entries)))
+                    worths = view.worth * np.where(is_term, _TERM_WORTH, worth)
+                    about = {"y": y, "worth": worths}
+                    about["text"] = np.full(len(entries), text_of(name))
+                    yield x, about | {"view": np.full(len(entries), title)}
 
-    def scores(self, weights: dict[str, dict[str, float]]) -> Floats:
-        logits = np.zeros(len(self.y))
-        for variant in ("wording", "abbreviation"):
-            logits += (self.variants == variant) * Linear(weights[variant]).logits(self.x)
-        return sigmoid(logits)
+    def fitted(self, rows: Mask | slice) -> Network:
+        y, worth = self.about["y"][rows], self.about["worth"][rows]
+        fit = fit_network(self.table[rows], y, importance=worth, units=64, epochs=2, penalty=0.1)
+        return replace(fit, out_bias=fit.out_bias - CAUTION)
 
-
-def report(sample: Sample) -> None:
-    """Each domain is scored by weights that were fitted without it."""
-    scores = out_of_fold(
-        sample.domains, lambda train, held: sample.scores(sample.fitted(train))[held]
-    )
-    parts = {
-        "in a shipped list": ~sample.is_new,
-        "new abbreviations": sample.is_new & (sample.variants == "abbreviation"),
-        "other new entries": sample.is_new & (sample.variants == "wording"),
-        "new, in 3 groups or more": sample.is_new & sample.is_frequent,
-    }
-    for title, rows in parts.items():
-        y, kept = sample.y[rows & sample.is_whole], scores[rows & sample.is_whole] >= 0.8
-        print(
-            f"{title}: {y[kept].sum():.0f} right of {kept.sum()} kept; {y.sum():.0f} right in all"
+    def held_out(self) -> Floats:
+        folds = np.unique(self.about["text"], return_inverse=True)[1] % _FOLDS
+        return out_of_fold(
+            folds, lambda fit, held: self.fitted(fit).probabilities(self.table[held])
         )
 
+    def report(self, scores: Floats) -> None:
+        y, is_kept, views = self.about["y"] > 0, scores >= SEARCH_SCORE, self.about["view"]
+        parts = {title: views == title for title in VIEWS}
+        whole = parts["all the evidence"]
+        parts |= {
+            text: whole & (self.about["text"] == text) for text in np.unique(self.about["text"])
+        }
+        for title, rows in parts.items():
+            right, kept = (y & is_kept)[rows].sum(), is_kept[rows].sum()
+            shares = right / max(1, kept), right / max(1, y[rows].sum())
+            print(f"{title}: {kept} directions kept, {shares[0]:.0%} right; {shares[1]:.0%} found")
 
-def main(folder: Path) -> None:
+    def save(self, path: Path) -> None:
+        whole = self.about["view"] == "all the evidence"
+        arrays = self.fitted(slice(None)).arrays() | {"means": self.table[whole].mean(0)}
+        np.savez_compressed(path, version=1, features=pack_strings(self.names), **arrays)
+
+
+def main(folder: Path, out: Path = NETWORK) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    sample = Sample(labelled(folder))
-    store(sample.fitted(np.ones(len(sample.y), bool)))
-    report(sample)
+    sample = Sample({name: examples_of(name, folder) for name in DOMAINS})
+    sample.save(out)
+    sample.report(sample.held_out())
 
 
 if __name__ == "__main__":

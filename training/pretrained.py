@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils import rnn
 
 from aligncombo.encoders.checkpoints import Checkpoint
 from aligncombo_neural.torch_encoder import Adapters
@@ -32,6 +33,15 @@ def load(files: Checkpoint, kind: str = "AutoModel") -> Any:
         if hasattr(module, "pos_ebd_size"):
             module.register_forward_pre_hook(trim, with_kwargs=True)
     return model
+
+
+def entailment_logits(model: Any, pieces: Sequence[Sequence[int]]) -> Tensor:
+    """For each sequence of ids, the log odds of a classifier's class `entailment`."""
+    ids = rnn.pad_sequence(list(map(torch.tensor, pieces)), batch_first=True)
+    with mixed_precision():
+        logits = model(ids, attention_mask=(ids > 0).long()).logits.float()
+    holds = torch.arange(3) == model.config.label2id["entailment"]
+    return logits @ holds.float() - (logits - 1e4 * holds).logsumexp(1)  # type: ignore[no-any-return]
 
 
 class Tapped(nn.Module):

@@ -100,7 +100,7 @@ def _in_hierarchy(senses: Matrix, first: Ints, second: Ints, tree: Hierarchy) ->
 
 def _in_lists(pairs: Pairs, lang: str) -> Floats:
     """Rows for the thesaurus, pivot table and rules. `to start` is also sought as `start`."""
-    sought = [*pairs, *(_trimmed(a, b) for a, b in pairs)]
+    sought = [*pairs, *(without_shared_words(a, b) for a, b in pairs)]
     stem, rules = stemmer(lang), _written(lang)
     phrases = {phrase for both in sought for phrase in both}
     stems = {phrase: " ".join(map(stem, phrase.split(" "))) for phrase in phrases}
@@ -110,8 +110,8 @@ def _in_lists(pairs: Pairs, lang: str) -> Floats:
     return np.array([np.sqrt(thesaurus).mean(1), pivot.mean(1), written]).reshape(3, 2, -1).max(1)
 
 
-def _trimmed(first: str, second: str) -> tuple[str, str]:
-    """Without the words that both begin or end with."""
+def without_shared_words(first: str, second: str) -> tuple[str, str]:
+    """Of those that both begin or end with: `extra fee`, `extra charge` gives `fee`, `charge`."""
     if " " not in first or " " not in second:
         return first, second
     a, b = first.split(" "), second.split(" ")

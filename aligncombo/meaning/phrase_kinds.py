@@ -8,7 +8,7 @@ from os.path import commonprefix
 from aligncombo.core.slots import SLOT
 from aligncombo.language.abbreviations import either_way
 from aligncombo.language.languages import is_punctuation, language
-from aligncombo.language.stems import stemmer
+from aligncombo.language.stems import roots, stemmer
 from aligncombo.lexicon.lexicons import lexicon
 from aligncombo.lexicon.ngrams import rarities
 
@@ -50,7 +50,6 @@ class Kinds:
     def __init__(self, lang: str) -> None:
         self._language, self._stem = language(lang), stemmer(lang)
         self._irregular, self._families = lexicon("inflections", lang), lexicon("derivations", lang)
-        self._ending = re.compile(f"(?:{self._language.inflections})$")
         self._spelling = lru_cache(maxsize=1 << 16)(self._plain_spelling)
         self._of_words = lru_cache(maxsize=1 << 16)(self._relation)
 
@@ -130,15 +129,6 @@ class Kinds:
         # A last accent, as in `marche` and `marché`, marks a form and not a spelling.
         return re.sub(r"[-. ]|[\u0300-\u036f](?!e?s?$)", "", unicodedata.normalize("NFD", phrase))
 
-    def _bases(self, word: str) -> set[str]:
-        """The word without each ending that it could have, and without a doubled last letter."""
-        cuts = (
-            word[:k]
-            for k in range(2, len(word) + 1)
-            if k == len(word) or self._ending.match(word, k)
-        )
-        return {base[:-1] if base[-1] == base[-2] else base for base in cuts}
-
     def _relation(self, a: str, b: str) -> str | None:
         short, long = sorted((a, b), key=len)
         # An acronym takes no ending but a plural's; and `https` is no plural.
@@ -150,7 +140,7 @@ class Kinds:
         has_one_more = len(short) <= 3 and len(long) == len(short) + 1 and long[-1] != "s"
         if has_one_more and (long[-1] == short[-1] or short not in rarities(self._language.code)):
             return None
-        if self._bases(a) & self._bases(b):
+        if roots(a, self._language) & roots(b, self._language):
             return "inflection"
         shared = len(commonprefix([a, b]))
         if stems[0] == stems[1]:

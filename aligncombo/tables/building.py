@@ -55,7 +55,7 @@ def table_from_corpus(
         if job.target_lang:
             mark_terms(db, job.lang, job.target_lang)
             return store
-        score_corpus(db, job.lang, _were_encoded(job, proposers), progress)
+        score_corpus(db, job.lang, _were_encoded(job, proposers), job.loose, progress)
     return store
 
 

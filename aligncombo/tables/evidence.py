@@ -5,8 +5,9 @@ docs/tables.md explains each fact.
 
 from collections.abc import Iterator
 
-from aligncombo.formats.database import Connection, stream
+from aligncombo.formats.database import Connection, load, stream
 from aligncombo.language.languages import function_words, language
+from aligncombo.language.stems import stemmer
 from aligncombo.lexicon.contexts import build_contexts
 from aligncombo.lexicon.vectors import NO_VECTORS, WordVectors
 
@@ -74,31 +75,46 @@ WITH phrase_groups AS (
 ), pair_groups AS (
     SELECT id, count_if(is_exchange) AS exchanged, count_if(NOT is_exchange) AS together
     FROM (SELECT DISTINCT * FROM met) GROUP BY ALL
+), kin AS (
+    SELECT id, (sum(groups) OVER family - groups)::BIGINT AS kin,
+        (sum((groups * confidence)::DECIMAL(18, 4)) OVER family)::DOUBLE AS kin_aligned
+    FROM chosen JOIN stems a ON a.phrase = source JOIN stems b ON b.phrase = target
+    WINDOW family AS (PARTITION BY least(a.stems, b.stems), greatest(a.stems, b.stems))
 )
-SELECT source, target, groups, confidence, abbreviation, framed, capitals, unit,
+SELECT source, target, groups, confidence, abbreviation, framed, capitals, unit, kin, kin_aligned,
     least(1, neighbours / groups) AS variety, coalesce(share, 0) AS fragment,
     ((source, target) IN (SELECT (source, target) FROM grown))::INT AS grown,
-    if($1, names, 0) AS names,
+    if($1, names, 0) AS names, $2::INT AS loose,
     coalesce(exchanged, 0) AS exchanged, coalesce(together, 0) AS together,
     coalesce(s.seen, groups) AS first_seen, coalesce(t.seen, groups) AS second_seen,
     coalesce(s.stays, 0) AS first_stays, coalesce(t.stays, 0) AS second_stays,
     a.n AS first_reworded, b.n AS second_reworded,
     (SELECT count(DISTINCT group_key) FROM pairs) AS corpus
 FROM chosen LEFT JOIN fragments USING (source, target) LEFT JOIN pair_groups USING (id)
+JOIN kin USING (id)
 JOIN reworded a ON a.phrase = source JOIN reworded b ON b.phrase = target
 LEFT JOIN phrase_groups s ON s.phrase = hash(source)
 LEFT JOIN phrase_groups t ON t.phrase = hash(target)
 """
 
 
-def gather_evidence(db: Connection, lang: str) -> None:
+def gather_evidence(db: Connection, lang: str, loose: bool) -> None:
     """Make the table `evidence`, with a row for each of the `chosen` pairs."""
     db.execute(_WANTED, [["", *sorted(function_words(lang))]])
     db.execute(_TABLES)
     ((size,),) = db.sql("SELECT coalesce(max(number) + 1, 0) FROM pairs").fetchall()
     for first in range(0, size, _PAIRS_A_STEP):
         db.execute(_STEP.format(first=first, last=first + _PAIRS_A_STEP))
-    db.execute(_SUMS, [_capitals_mark_names(db, lang)])
+    load(db, "stems", {"phrase": "VARCHAR", "stems": "VARCHAR"}, _stems(db, lang))
+    db.execute(_SUMS, [_capitals_mark_names(db, lang), loose])
+
+
+def _stems(db: Connection, lang: str) -> Iterator[tuple[str, str]]:
+    """Those of each phrase's content words, so that `the fees` speaks for `fee`."""
+    stem, small = stemmer(lang), function_words(lang)
+    for (phrase,) in stream(db, "SELECT source FROM chosen UNION SELECT target FROM chosen"):
+        words = (word for word in phrase.replace("-", " ").split(" ") if word not in small)
+        yield phrase, " ".join(map(stem, words)) or phrase
 
 
 def _capitals_mark_names(db: Connection, lang: str) -> bool:

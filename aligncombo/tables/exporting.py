@@ -13,6 +13,7 @@ from aligncombo.formats.tables.parquet import FIELDS
 from aligncombo.formats.tables.reading import TABLE_FORMATS
 from aligncombo.formats.tables.writing import table_format, write_table
 from aligncombo.language.tokens import as_typed
+from aligncombo.meaning.phrase_kinds import TRANSLATION
 from aligncombo.storage.files import PathLike
 from aligncombo.storage.outputs import check_outputs, holds_something
 from aligncombo.tables.doubting import doubts
@@ -27,15 +28,17 @@ from aligncombo.tables.store import Store
 
 @dataclass
 class Summary:
-    """An entry is one direction of a phrase pair."""
+    """An entry is one direction of a phrase pair. Translations have only one."""
 
     pairs: int = 0
     written: int = 0
     left_out: Counter[str] = field(default_factory=Counter)
+    are_translations: bool = False
 
     def describe(self, path: PathLike) -> str:
         origin = f" from {self.pairs:,} sentence pairs" if self.pairs else ""
-        lines = [f"Wrote {self.written:,} entries{origin} to {path}, counting each direction."]
+        ways = "" if self.are_translations else ", counting each direction"
+        lines = [f"Wrote {self.written:,} entries{origin} to {path}{ways}."]
         lines += ["Left out:"] if self.left_out else []
         return "\n".join(
             lines + [f"{count:>10,}  {why}" for why, count in self.left_out.most_common()]
@@ -95,7 +98,8 @@ class Export:
             sizes = dict(db.sql(query).fetchall())
             written = sizes.pop(None, 0) - unfit.total()
             dropped = Counter({f"entries {with_examples(db, why)}": n for why, n in sizes.items()})
-        return Summary(store.pairs, written, store.left_out + dropped + unfit)
+            translated = db.sql(f"FROM entries WHERE kind = '{TRANSLATION}' LIMIT 1").fetchall()
+        return Summary(store.pairs, written, store.left_out + dropped + unfit, bool(translated))
 
     def _refuse_empty(self, store: Store) -> None:
         with store.opened() as db:

@@ -11,8 +11,7 @@ from rapidfuzz.distance import OSA, Indel
 from aligncombo.core.arrays import Floats
 from aligncombo.language.abbreviations import either_way
 from aligncombo.language.languages import is_punctuation, language
-
-_RATED_KINDS = "inflection", "derivation", "added word", "function word", "pronoun", "number"
+from aligncombo.lexicon.trades import trades
 
 
 class Evidence(NamedTuple):
@@ -22,6 +21,12 @@ class Evidence(NamedTuple):
     second: str
     groups: int
     facts: dict[str, float]
+
+    def note(self, more: Mapping[str, float]) -> None:
+        """Add facts. All are rounded as they are stored, and zeros are left out."""
+        rounded = {name: round(float(fact), 4) for name, fact in {**self.facts, **more}.items()}
+        self.facts.clear()
+        self.facts.update((name, fact) for name, fact in rounded.items() if fact)
 
 
 def _fact(entries: Sequence[Evidence], name: str) -> Floats:
@@ -57,7 +62,6 @@ def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
     short_stays = word * np.where(is_first_shorter, stays[0], stays[1])
     found |= {
         "unit": 1 - word,
-        "bias": np.ones(len(entries)),
         "repeated": repeated,
         "aligned_share": groups / exchanged * repeated,
         "swapped_less": np.sqrt(swaps[0]),
@@ -101,6 +105,20 @@ def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
         "often": np.log(groups.clip(1, 60)) / np.log(20),
         "frequent_term": np.where(groups >= 3, is_whole_term, 0.0),
         "two_letters": (groups == 1) * (shortest <= 2) * word,
+        "kin": np.log1p(fact("kin").clip(0, 60)) / 3,
+        # A table of an earlier release has only the pair's own groups to go by.
+        "kin_aligned": np.log1p(fact("kin_aligned").clip(groups * fact("confidence"), 60)) / 3,
+        "trade": fact("trade"),
+        "trades": np.log1p(fact("trades")),
+        "trade_inside": fact("trade_inside"),
+        "trade_rivals": np.log1p(fact("trade_rivals")),
+        "trade_partners": np.log1p(fact("trade_partners")) / 2,
+        "loose": fact("loose"),
+        "nearest_use": fact("nearest_use"),
+        "is_encoded": fact("cosine") != 0,
+        "is_examined": fact("examined"),
+        "is_judged": fact("first_stands") > 0,
+        "is_tried": fact("trials") > 0,
     }
     return {name: np.asarray(values, float) for name, values in found.items()}
 
@@ -111,17 +129,27 @@ def directed(entries: Sequence[Evidence], turned: bool) -> dict[str, Floats]:
     source, target = ("second", "first") if turned else ("first", "second")
     compounds = [_is_compound(e.first, e.second) - _is_compound(e.second, e.first) for e in entries]
     upward = (fact("broader") + compounds).clip(-1, 1) * (-1 if turned else 1)
-    is_tried = fact("trials") > 0
-    own, other = (_log_odds(fact(f"{side}_holds")) * is_tried for side in (source, target))
-    # The judge may not know a domain's rare terms, so its doubt about them has its own weight.
-    is_rare = np.maximum(fact("first_rarity"), fact("second_rarity")) ** 4
-    return {
-        "upward": upward.clip(0),
-        "downward": (-upward).clip(0),
-        "holds": own,
-        "holds_one_way": np.maximum(own, other),
-        "holds_rare": (own + other) / 2 * is_rare,
-    }
+    found = {"upward": upward.clip(0), "downward": (-upward).clip(0)}
+    groups = np.array([entry.groups for entry in entries], float)
+    for role, side in (("source", source), ("target", target)):
+        seen, senses = fact(f"{side}_seen").clip(1), fact(f"{side}_senses")
+        phrases = [getattr(entry, side) for entry in entries]
+        own = {
+            "frequency": np.log(seen.clip(1, 400)) / 5,
+            "stays": fact(f"{side}_stays") / (seen + 1),
+            "loyal": groups / (fact(f"{side}_reworded").clip(groups) + 1),
+            "rarity": fact(f"{side}_rarity"),
+            "words": np.array([min(phrase.count(" "), 3) / 2 for phrase in phrases]),
+            "class": np.log1p(fact(f"{side}_class")),
+            "senses": np.log1p(senses),
+            "main_sense": fact("trades") / (senses + 0.1),
+            "matched": fact(f"{side}_matched"),
+            "neighbours": fact(f"{side}_neighbours"),
+            "stands": _log_odds(fact(f"{side}_stands")) * (fact("first_stands") > 0),
+            "holds": _log_odds(fact(f"{side}_holds")) * (fact("trials") > 0),
+        }
+        found |= {f"{role}_{name}": values for name, values in own.items()}
+    return found
 
 
 def _is_compound(long: str, short: str) -> bool:
@@ -130,16 +158,11 @@ def _is_compound(long: str, short: str) -> bool:
 
 
 def of_words(
-    entries: Sequence[Evidence],
-    kinds: Sequence[str | None],
-    columns: Mapping[str, Floats],
-    lang: str,
+    entries: Sequence[Evidence], columns: Mapping[str, Floats], lang: str
 ) -> dict[str, Floats]:
     """What else people's ratings of two phrases go by. The likeness was fitted on content words."""
     rows = [_wording(entry.first, entry.second, lang) for entry in entries]
     found = dict(zip(_Wording._fields, np.array(rows, float).T, strict=True))
-    for kind in _RATED_KINDS:
-        found[kind.replace(" ", "_")] = np.array([own == kind for own in kinds], float)
     for name in ("likeness", "cosine", "listed"):
         found[f"phrase_{name}"] = found["phrase"] * columns[name]
     return found
@@ -191,6 +214,10 @@ class _Shape(NamedTuple):
     loose_edge: bool
     short: bool
     digits: bool
+    one_letter: bool
+    """One letter is put for another, as in `v-series` and `w-series`."""
+    unlike_forms: bool
+    """By the listed words of which they are forms, so that `bought` is past."""
 
 
 def _shape(first: str, second: str, lang: str) -> _Shape:
@@ -214,4 +241,6 @@ def _shape(first: str, second: str, lang: str) -> _Shape:
         loose_edge=edges[0] != edges[1],
         short=shorter <= 3,
         digits=has_digits,
+        one_letter=len(first) == len(second) and OSA.distance(first, second) == 1,
+        unlike_forms=trades(lang).forms(a) != trades(lang).forms(b),
     )

@@ -1,36 +1,35 @@
 """How likely one phrase can take another's place out of context, and what else the two may be.
 
-The score is a logistic regression over `features.py`, in two stages. The first was fitted on many
-domains and languages. The second corrects it for each direction, by the counts and the trials.
-An entry with no corpus behind it is scored as people rate such words.
+A small network weighs `features.py` for each direction. An entry with no corpus behind it is
+scored as people rate such words.
 """
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from aligncombo.core.arrays import Floats
+from aligncombo.core.arrays import Floats, unpack_strings
+from aligncombo.learning.features import Columns, as_table, take
+from aligncombo.learning.linear import Linear
+from aligncombo.learning.network import Network
 from aligncombo.meaning.phrase_kinds import Kinds
 from aligncombo.storage.models import SHIPPED
 from aligncombo.tables.features import Evidence, directed, features, of_words
 from aligncombo.tables.filters import SEARCH_SCORE
 from aligncombo.tables.rewordings import DEFINED
 
-WEIGHTS = SHIPPED / "interchange.json"
-FIRST_STAGE = "first_stage"
-"""The second stage's feature that holds the first one's logit."""
+NETWORK, WORDS_ALONE = SHIPPED / "interchange.npz", SHIPPED / "interchange.json"
 SYNONYM = 0.5
 """Different wordings are of the kind `synonym` from this score up."""
 CERTAIN = 0.9
 """The score of the same letters, and of an abbreviation that the text defines."""
-WORDINGS = None, "abbreviation", "slotted"
-"""The kinds, as the words tell them, that may be synonyms."""
-_LEAST_LETTERS, _CLEAR_CLASS, _CLEAR_FACT = 0.3, 0.55, 0.6
-_CLEAR_GAP = 0.5
+_SELDOM_SYNONYMS = "inflection", "derivation", "added word", "function word", "pronoun", "number"
+_CLEAR_CLASS, _CLEAR_FACT, _NAMES = 0.55, 0.6, 1 / 3
+_CLEAR_GAP = 1.0
 """Between the two directions' logits. A smaller one is chance, and both get their mean."""
 
 
@@ -43,39 +42,35 @@ class Judged(NamedTuple):
     turned_score: float
 
 
-class Weighed(NamedTuple):
-    """One feature, for each entry."""
+class Weights(NamedTuple):
+    """`usual` has each of the network's features, in its order, with its mean in training."""
 
-    values: Floats
-    weights: Floats
+    network: Network
+    usual: dict[str, float]
+    words_alone: dict[str, Linear]
 
 
-def logits(weighed: Mapping[str, Weighed]) -> Floats:
-    return np.sum([values * weights for values, weights in weighed.values()], axis=0)
+@cache
+def shipped() -> Weights:
+    linear = {name: Linear(own) for name, own in json.loads(WORDS_ALONE.read_text()).items()}
+    with np.load(NETWORK) as arrays:
+        usual = dict(zip(unpack_strings(arrays["features"]), arrays["means"].tolist(), strict=True))
+        return Weights(Network.from_arrays(arrays), usual, linear)
+
+
+def logits(columns: Columns) -> Floats:
+    network, usual, words_alone = shipped()
+    has_corpus = columns["has_corpus"] > 0
+    found = np.zeros(len(has_corpus))
+    if not has_corpus.all():
+        by_words = (words_alone[name].logits(columns) for name in ("encoder", "no encoder"))
+        found = np.where(columns["is_encoded"], *by_words)
+    found[has_corpus] = network.logits(as_table(take(columns, has_corpus), usual))
+    return found
 
 
 def is_certain(entry: Evidence, kind: str | None) -> bool:
     return kind in ("spelling", "model number") or entry.facts.get("abbreviation") == DEFINED
-
-
-def first_variants(columns: Mapping[str, Floats]) -> list[str]:
-    """Each has its own weights in the first stage."""
-    return ["abbreviation" if own > _LEAST_LETTERS else "wording" for own in columns["letters"]]
-
-
-@cache
-def shipped() -> dict[str, dict[str, float]]:
-    weights: dict[str, dict[str, float]] = json.loads(WEIGHTS.read_text())
-    return weights
-
-
-def _weights(variant: str) -> dict[str, float]:
-    """Both stages are linear, so `wording, tried` is one set of weights."""
-    weights = dict(shipped()[variant])
-    if share := weights.pop(FIRST_STAGE, 0):
-        for name, weight in shipped()[variant.partition(",")[0]].items():
-            weights[name] = weights.get(name, 0) + share * weight
-    return weights
 
 
 class Interchange:
@@ -91,7 +86,7 @@ class Interchange:
         facts = entry.facts
         if facts.get("abbreviation") == DEFINED:
             return "abbreviation"
-        is_name = may_be_chance and facts.get("names", 0) > 1 / 3
+        is_name = may_be_chance and facts.get("names", 0) > _NAMES
         may_abbreviate = not may_be_chance or facts.get("abbreviation", 0) >= 0.75
         capitals = facts.get("capitals", 0)
         return self._kinds.of(entry.first, entry.second, is_name, capitals, may_abbreviate)
@@ -100,50 +95,36 @@ class Interchange:
         """The features from the first phrase to the second, and the other way."""
         found = features(entries, self.lang)
         kinds = list(map(self.kind_by_words, entries))
-        found["other_kind"] = np.array([kind not in WORDINGS for kind in kinds], float)
-        if not all("corpus" in entry.facts for entry in entries):
-            found |= of_words(entries, kinds, found, self.lang)
+        for kind in _SELDOM_SYNONYMS:
+            found[kind.replace(" ", "_")] = np.array([own == kind for own in kinds], float)
+        found["has_corpus"] = np.array(["corpus" in entry.facts for entry in entries], float)
+        if not found["has_corpus"].all():
+            found |= of_words(entries, found, self.lang)
         return found | directed(entries, turned=False), found | directed(entries, turned=True)
 
-    def weighed(self, entries: Sequence[Evidence]) -> list[dict[str, Weighed]]:
-        """For each direction."""
-        both = self.columns(entries)
-        variants = list(map(_variant, entries, first_variants(both[0])))
-        distinct, inverse = np.unique(variants, return_inverse=True)
-        sets = list(map(_weights, distinct))
-        weights = {name: np.array([own.get(name, 0.0) for own in sets]) for name in both[0]}
-        return [
-            {name: Weighed(values, weights[name][inverse]) for name, values in columns.items()}
-            for columns in both
-        ]
-
     def judge(self, entries: Sequence[Evidence]) -> Iterator[Judged]:
-        weighed = self.weighed(entries)
-        there, back = map(logits, weighed)
-        columns = {name: own.values for name, own in weighed[0].items()}
-        by_letters = shipped()["letters alone"]
-        floors = by_letters["bias"] + by_letters["letters"] * columns["letters"]
+        columns, turned = self.columns(entries)
+        there, back = logits(columns), logits(turned)
+        floors = shipped().words_alone["letters"].logits(columns)
+        classes = np.sign(columns["target_class"] - columns["source_class"])
+        upward = np.where(classes, classes, columns["upward"] - columns["downward"])
         for k, entry in enumerate(entries):
             kind, mean = self.kind_by_words(entry), (there[k] + back[k]) / 2
             if kind == "abbreviation" and "corpus" not in entry.facts:
                 mean = max(mean, floors[k])
             score = CERTAIN if is_certain(entry, kind) else _score(mean)
-            upward = columns["upward"][k] - columns["downward"][k]
+            if kind == "derivation" and score >= SEARCH_SCORE and "corpus" in entry.facts:
+                kind = None  # as `identity` and `identification` may be
+            if not kind and score < SEARCH_SCORE and entry.facts.get("names", 0) > _NAMES:
+                kind = "name"
             kind = kind or ("opposite" if entry.facts.get("opposite", 0) >= _CLEAR_FACT else None)
-            is_wording = not kind and "corpus" in entry.facts
-            if is_wording and (one_way := _one_way(there[k], back[k], upward)):
+            if not kind and (one_way := _one_way(there[k], back[k], upward[k])):
                 yield one_way
                 continue
             if score < SYNONYM and kind != "opposite":
                 kind = self.kind_by_words(entry, may_be_chance=True)
             kind = kind or _kind_by_score(entry, score)
             yield Judged(kind, score, kind, score)
-
-
-def _variant(entry: Evidence, first_variant: str) -> str:
-    if "corpus" not in entry.facts:
-        return "words alone" if "cosine" in entry.facts else "words alone, no encoder"
-    return f"{first_variant}, {'tried' if 'trials' in entry.facts else 'untried'}"
 
 
 def _score(logit: float) -> float:
@@ -153,17 +134,18 @@ def _score(logit: float) -> float:
 def _one_way(there: float, back: float, upward: float) -> Judged | None:
     """A search for a class should find its member, and one for a plain word an ambiguous one."""
     scores = _score(there), _score(back)
-    if abs(upward) >= _CLEAR_CLASS and max(scores) >= SYNONYM:
-        kinds = ("broader", "narrower") if upward > 0 else ("narrower", "broader")
-    elif abs(there - back) >= _CLEAR_GAP and min(scores) < SEARCH_SCORE <= max(scores):
-        kinds = ("one way", "ambiguous") if there > back else ("ambiguous", "one way")
-    else:
+    if abs(there - back) < _CLEAR_GAP or min(scores) >= SEARCH_SCORE or max(scores) < SYNONYM:
         return None
+    is_class = upward * np.sign(back - there) >= _CLEAR_CLASS
+    better, worse = ("narrower", "broader") if is_class else ("one way", "ambiguous")
+    kinds = (better, worse) if there > back else (worse, better)
     return Judged(kinds[0], scores[0], kinds[1], scores[1])
 
 
 def _kind_by_score(entry: Evidence, score: float) -> str:
     if score >= SYNONYM:
         return "synonym"
-    found = (kind for kind in ("fragment", "sibling") if entry.facts.get(kind, 0) >= _CLEAR_FACT)
-    return next(found, "contextual")
+    if entry.facts.get("fragment", 0) >= _CLEAR_FACT:
+        return "fragment"
+    is_sibling = entry.facts.get("sibling", 0) >= _CLEAR_FACT or entry.facts.get("trade_rivals")
+    return "sibling" if is_sibling else "contextual"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from aligncombo.core.alignments import Alignment
 from aligncombo.core.sentences import Pair, Sentence
-from aligncombo.core.spans import Box, Candidate, Link
+from aligncombo.core.spans import Box, Candidate, Link, Span
 from aligncombo.language.abbreviations import definitions, units
 from aligncombo.language.languages import function_words, is_punctuation
 
@@ -24,10 +24,16 @@ class Rewording(NamedTuple):
     box: Box
     confidence: float = 1.0
     abbreviation: float = 0.0
+    is_listed: bool = False
 
 
-def rewordings(alignment: Alignment, abbreviations: Sequence[Candidate]) -> list[Rewording]:
-    """The aligned phrases that do not differ. An abbreviation replaces those that overlap it."""
+def rewordings(
+    alignment: Alignment, abbreviations: Sequence[Candidate], terms: Iterable[tuple[Span, Span]]
+) -> list[Rewording]:
+    """The aligned phrases that do not differ, and the listed `terms`, whether aligned or not.
+
+    An abbreviation replaces the phrases that overlap it.
+    """
     found = {
         phrase.box: Rewording(phrase.box, 1.0 if phrase.probability is None else phrase.probability)
         for phrase in alignment.phrases or ()
@@ -42,6 +48,10 @@ def rewordings(alignment: Alignment, abbreviations: Sequence[Candidate]) -> list
             inside = [b for b in found if s0 <= b[0] < b[1] <= s1 and t0 <= b[2] < b[3] <= t1]
             confidence = max((found.pop(own).confidence for own in inside), default=0.0)
             found[box] = Rewording(box, confidence, score)
+    differing = {phrase.box for phrase in alignment.phrases or () if phrase.differs}
+    for source, target in terms:
+        if (box := (*source, *target)) not in differing:
+            found[box] = found.get(box, Rewording(box, 0.0))._replace(is_listed=True)
     return list(found.values())
 
 

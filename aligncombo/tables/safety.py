@@ -17,6 +17,7 @@ from aligncombo.language.languages import language
 from aligncombo.language.stems import stemmer
 from aligncombo.lexicon.lexicons import lexicon
 from aligncombo.lexicon.ngrams import rarities
+from aligncombo.lexicon.relations import without_shared_words
 from aligncombo.tables.filters import FOR_SEARCH
 from aligncombo.tables.rewordings import DEFINED
 
@@ -26,7 +27,8 @@ FRAGMENT = "with only a part of a term"
 SEVERAL = "from an abbreviation that stands for several things"
 REPEAT = "that repeat another"
 CHANCE = "seen too seldom to rule out chance"
-FAULTS = COMMON_WORD, OPPOSITES, FRAGMENT, SEVERAL, REPEAT, CHANCE
+PIECE = "with a piece of a sentence for a term"
+FAULTS = COMMON_WORD, OPPOSITES, FRAGMENT, PIECE, SEVERAL, REPEAT, CHANCE
 _EVERYDAY, _ALIKE, _LISTED, _PLAIN_LETTERS = 0.8, 0.5, 0.3, 0.75
 _CHANCE_RATE = 10
 _BETWEEN_WORDS = re.compile("[- ]+")
@@ -73,6 +75,7 @@ class Safety:
     def __init__(self, lang: str) -> None:
         self._language, self._stem = language(lang), stemmer(lang)
         self._prefixes = self._language.negating_prefixes.split()
+        self._joining = set(re.split("[ /]+", self._language.closers))
 
     def faults(self, rules: Sequence[Rule]) -> Iterator[tuple[str, str, str]]:
         long_forms = defaultdict(list)
@@ -80,11 +83,12 @@ class Safety:
             if rule.kind == "abbreviation" and not self.is_chance(rule):
                 short, long = sorted(rule[:2], key=len)
                 long_forms[self._singular(short)].append(long)
-        grown = (rule for rule in rules if rule.facts.get("grown"))
-        parts = {frozenset(_without_shared_words(*rule[:2])) - {*rule[:2]} for rule in grown}
+        grown = (rule for rule in rules if rule.facts.get("grown") and not self._has_piece(rule))
+        parts = {frozenset(without_shared_words(*rule[:2])) - {*rule[:2]} for rule in grown}
         sound = []
         for rule in rules:
-            fault = FRAGMENT if frozenset(rule[:2]) in parts else self._fault(rule, long_forms)
+            is_part = frozenset(rule[:2]) in parts and not rule.facts.get("trade")
+            fault = FRAGMENT if is_part else self._fault(rule, long_forms)
             if fault and not rule.is_vouched_for:
                 yield rule.source, rule.target, fault
             else:
@@ -99,6 +103,8 @@ class Safety:
             return COMMON_WORD
         if self.is_chance(rule):
             return CHANCE
+        if self._has_piece(rule):
+            return PIECE
         others = long_forms.get(self._singular(short), ())
         if self._is_fragment(short, long, others):
             return FRAGMENT
@@ -136,6 +142,18 @@ class Safety:
         is_everyday = rarities(self._language.code).get(word, 1) < _EVERYDAY
         return is_everyday and rule.facts["likeness"] < _ALIKE
 
+    def _has_piece(self, rule: Rule) -> bool:
+        """`proof of age` and `top up` are terms; `a new card` and `close my account` are not."""
+        facts, small = rule.facts, self._language.function_words
+        if rule.kind in ("abbreviation", "spelling") or "corpus" not in facts or facts.get("trade"):
+            return False
+        phrases = [phrase.split(" ") for phrase in rule[:2] if " " in phrase]
+        both_dangle = sum(words[-1] in small for words in phrases) == 2  # `able to`, `possible to`
+        return both_dangle or any(
+            words[0] in small or not self._joining.issuperset(small.intersection(words))
+            for words in phrases
+        )
+
     def _is_fragment(self, short: str, long: str, others: Iterable[str]) -> bool:
         """`sfr` is not `stone-free` if it is `stone-free rate`."""
         part = f" {self._singular(long)} "
@@ -151,7 +169,7 @@ class Safety:
         """Some letters always fit: `visa` is not `vacation in Spain`."""
         facts, groups = rule.facts, rule.groups or 1
         is_defined = facts.get("abbreviation") == DEFINED or facts.get("unit")
-        is_listed = facts.get("listed", 0) >= _LISTED
+        is_listed = facts.get("listed", 0) >= _LISTED or facts.get("trade")
         if "corpus" not in facts or rule.kind == "spelling" or is_defined or is_listed:
             return False
         # A frequent word meets more words that fit it: `atm` and `account this morning`.
@@ -171,7 +189,7 @@ class Safety:
         for rule in sorted(rules, key=_plainness):
             terms = frozenset(map(self._singular, rule[:2]))
             is_spelling = len(terms) == 1
-            inner = frozenset(map(self._singular, _without_shared_words(*rule[:2])))
+            inner = frozenset(map(self._singular, without_shared_words(*rule[:2])))
             kept = plainest.get(inner) or plainest.setdefault(terms, {*rule[:2]})
             if kept != {*rule[:2]} and not (rule.is_vouched_for or is_spelling):
                 yield rule
@@ -188,12 +206,3 @@ def _words(phrase: str) -> list[str]:
 def _plainness(rule: Rule) -> tuple[object, ...]:
     both = " ".join(sorted(rule[:2]))
     return not rule.is_vouched_for, len(both), -(rule.groups or 0), both
-
-
-def _without_shared_words(first: str, second: str) -> tuple[str, str]:
-    """`extra fee` and `extra charge` say no more than `fee` and `charge`."""
-    a, b = first.split(" "), second.split(" ")
-    for end in (0, -1):
-        while len(a) > 1 and len(b) > 1 and a[end] == b[end]:
-            del a[end], b[end]
-    return " ".join(a), " ".join(b)

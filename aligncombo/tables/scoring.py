@@ -17,11 +17,16 @@ from aligncombo.formats.database import Connection, load, stream
 from aligncombo.lexicon.likeness import Likeness
 from aligncombo.lexicon.ngrams import rarities
 from aligncombo.lexicon.vectors import NO_VECTORS, WordVectors
+from aligncombo.meaning.network import LANGUAGES
+from aligncombo.meaning.terms import stands_for
 from aligncombo.runtime.batches import Progress, silently
 from aligncombo.tables.evidence import gather_evidence, own_contexts
 from aligncombo.tables.features import Evidence
 from aligncombo.tables.interchange import Interchange
+from aligncombo.tables.listing import Listing
+from aligncombo.tables.rewordings import DEFINED
 from aligncombo.tables.trials import MOST_TRIALS, try_out
+from aligncombo.tables.usage import usage_facts
 
 MOST_ENCODED = 300_000
 """The encoder would need over ten minutes for more phrase pairs than these."""
@@ -39,17 +44,19 @@ SELECT source, target, groups, to_json(struct_pack(*COLUMNS(* EXCLUDE (source, t
     AS facts
 FROM evidence ORDER BY source, target
 """
-# A trial can raise a frequent entry from far down, but one that was seen once needs a good start.
-# The judge knows too few abbreviations to be asked about them.
-_WORTH_A_TRIAL = f"""
+MOST_EXAMINED = 3000
+# A closer look can raise a frequent entry from far down, but one seen once needs a good start.
+_WORTH_A_LOOK = f"""
 SELECT least(source, target), greatest(source, target), max(groups), max(evidence) FROM entries
-WHERE kind IN (
-    'synonym', 'narrower', 'broader', 'one way', 'ambiguous', 'contextual', 'sibling', 'name'
-)
-GROUP BY ALL HAVING max(score * groups) >= 0.5 OR max(groups) >= 3
-ORDER BY max(score * sqrt(groups)) DESC, 1, 2 LIMIT {MOST_TRIALS}
+WHERE kind NOT IN ('spelling', 'model number', 'slotted')
+GROUP BY ALL HAVING max(score * sqrt(groups)) >= 0.15
+ORDER BY max(score * sqrt(groups)) DESC, 1, 2 LIMIT {MOST_EXAMINED}
 """
-_SENTENCES = "SELECT unnest([source_words, target_words]) FROM pairs WHERE number < 200000"
+_SENTENCES = """SELECT DISTINCT unnest([source_words, target_words]) AS words FROM pairs
+    ORDER BY hash(words), words LIMIT 100000"""
+_FOR_TRADES = 10_000
+"""So many sentences tell which trades a corpus is of."""
+_WORTH_A_TRIAL = 0.4
 _APPLY = """
 CREATE OR REPLACE TABLE entries AS
 SELECT entries.* REPLACE (
@@ -64,20 +71,28 @@ DROP TABLE scored
 
 
 def score_corpus(
-    db: Connection, lang: str, use_encoder: bool, progress: Progress = silently
+    db: Connection, lang: str, use_encoder: bool, loose: bool, progress: Progress = silently
 ) -> None:
-    """Score the entries that were just counted. With an encoder, the likeliest are tried out."""
-    gather_evidence(db, lang)
-    scorer = _Scorer(lang, use_encoder, own_contexts(db, lang))
+    """Score the entries that were just counted, and then look more closely at the likeliest.
+
+    In `loose` pairs, which are only neighbours in raw text, rivals are exchanged too.
+    """
+    gather_evidence(db, lang, loose)
+    sentences = sentences_of(db)
+    listing = Listing((text.split(" ") for text in sentences[:_FOR_TRADES]), lang)
+    scorer = _Scorer(lang, use_encoder, own_contexts(db, lang), listing)
     scorer.run(db, _FROM_CORPUS)
-    if use_encoder:
-        rows = stream(db, _WORTH_A_TRIAL)
-        entries = [Evidence(a, b, groups, json.loads(facts)) for a, b, groups, facts in rows]
+    rows = stream(db, _WORTH_A_LOOK)
+    entries = [Evidence(a, b, groups, json.loads(facts)) for a, b, groups, facts in rows]
+    entries = [entry for entry in entries if entry.facts.get("abbreviation") != DEFINED]
+    add_usage(entries, sentences)
+    if entries and use_encoder and lang in LANGUAGES:
         try:
-            add_trials(entries, (text for (text,) in stream(db, _SENTENCES)), lang, progress)
+            add_verdicts(entries, progress)
+            add_trials(worth_a_trial(entries, lang), sentences, lang, progress)
         except AligncomboError as error:
             warn(f"no entry is tried out, so the scores are less exact: {error}")
-        scorer.store(db, iter(entries))
+    scorer.store(db, iter(entries))
 
 
 def score_entries(db: Connection, lang: str, where: str) -> None:
@@ -86,6 +101,35 @@ def score_entries(db: Connection, lang: str, where: str) -> None:
             coalesce(max(groups), 1) AS groups, max(evidence) AS facts
         FROM entries WHERE {where} GROUP BY ALL ORDER BY 1, 2"""
     _Scorer(lang, use_encoder=True).run(db, query)
+
+
+def sentences_of(db: Connection) -> list[str]:
+    """The corpus's, as words split by spaces, in a shuffled order."""
+    return [text for (text,) in stream(db, _SENTENCES)]
+
+
+def add_usage(entries: Sequence[Evidence], sentences: Sequence[str]) -> None:
+    found = usage_facts([entry[:2] for entry in entries], sentences)
+    for entry, facts in zip(entries, found, strict=True):
+        entry.note(facts | {"examined": 1} if facts else {})
+
+
+def add_verdicts(entries: Sequence[Evidence], progress: Progress = silently) -> None:
+    """What the judge thinks of the two phrases alone."""
+    parts = (entries[start : start + 200] for start in range(0, len(entries), 200))
+    ways = ([way for a, b, *_ in part for way in ((a, b), (b, a))] for part in parts)
+    verdicts = (both for own in ways for both in stands_for(own).clip(1e-4).reshape(-1, 2))
+    shown = progress(verdicts, "Judging", len(entries), "entries")
+    for entry, (there, back) in zip(entries, shown, strict=True):
+        entry.note({"first_stands": there, "second_stands": back})
+
+
+def worth_a_trial(entries: Sequence[Evidence], lang: str) -> list[Evidence]:
+    """Those that may reach a synonyms file, the likely and frequent ones first."""
+    scores = [max(own.score, own.turned_score) for own in Interchange(lang).judge(entries)]
+    likely = [k for k, score in enumerate(scores) if score >= _WORTH_A_TRIAL]
+    likely.sort(key=lambda k: -scores[k] * entries[k].groups ** 0.5)
+    return [entries[k] for k in likely]
 
 
 def add_trials(
@@ -99,15 +143,21 @@ def add_trials(
     trials = try_out([entry[:2] for entry in entries], sentences, lang, progress, most)
     for entry, (forward, backward, _) in zip(entries, trials, strict=True):
         if forward or backward:
-            entry.facts["trials"] = len(forward) + len(backward)
-            entry.facts["first_holds"] = round(fmean(forward or backward), 4)
-            entry.facts["second_holds"] = round(fmean(backward or forward), 4)
+            there, back = fmean(forward or backward), fmean(backward or forward)
+            size = len(forward + backward)
+            entry.note({"trials": size, "first_holds": there, "second_holds": back})
 
 
 class _Scorer:
-    def __init__(self, lang: str, use_encoder: bool, contexts: WordVectors = NO_VECTORS) -> None:
+    def __init__(
+        self,
+        lang: str,
+        use_encoder: bool,
+        contexts: WordVectors = NO_VECTORS,
+        listing: Listing | None = None,
+    ) -> None:
         self._lang, self._model, self._contexts = lang, Interchange(lang), contexts
-        self._use_encoder = use_encoder
+        self._use_encoder, self._listing = use_encoder, listing
 
     def run(self, db: Connection, query: str) -> None:
         ((size,),) = db.sql(
@@ -128,8 +178,10 @@ class _Scorer:
                 yield entry.first, entry.second, *judged, json.dumps(entry.facts)
 
     def _add_words(self, entries: Sequence[Evidence]) -> None:
-        # Most pairs are seen once, and the encoder would take long to tell little about them.
-        encoded = [e for e in entries if self._use_encoder and (e.groups > 1 or not e.facts)]
+        if self._listing:
+            for entry in entries:
+                entry.note(self._listing(entry.first, entry.second))
+        encoded = [entry for entry in entries if self._use_encoder and is_encoded(entry)]
         try:
             add_word_facts(encoded, self._lang, True, contexts=self._contexts)
         except AligncomboError as error:
@@ -139,6 +191,11 @@ class _Scorer:
         add_word_facts(rest, self._lang, False, contexts=self._contexts)
 
 
+def is_encoded(entry: Evidence) -> bool:
+    """Most pairs are seen once, and the encoder would take long to tell little about them."""
+    return entry.groups > 1 or not entry.facts
+
+
 def add_word_facts(
     entries: Sequence[Evidence],
     lang: str,
@@ -146,7 +203,7 @@ def add_word_facts(
     use_lists: bool = True,
     contexts: WordVectors = NO_VECTORS,
 ) -> None:
-    """What lists and vectors say. All facts are rounded as they are stored, and zeros left out."""
+    """What lists and vectors say."""
     if not entries:
         return
     phrases = [(_without_slots(entry.first), _without_slots(entry.second)) for entry in entries]
@@ -158,11 +215,9 @@ def add_word_facts(
     if contexts.rows:
         cosines = contexts.cosines([(a.split(" "), b.split(" ")) for a, b in phrases], lang)
         found["context"] = np.where(cosines == -1, 0, cosines)
-    columns = [np.nan_to_num(column.astype(float)).round(4).tolist() for column in found.values()]
+    columns = [np.nan_to_num(column.astype(float)).tolist() for column in found.values()]
     for entry, values in zip(entries, zip(*columns, strict=True), strict=True):
-        facts = [*entry.facts.items(), *zip(found, values, strict=True)]
-        entry.facts.clear()
-        entry.facts.update((name, round(fact, 4)) for name, fact in facts if fact)
+        entry.note(dict(zip(found, values, strict=True)))
 
 
 def _rarity(phrase: str, known: Mapping[str, float]) -> float:

@@ -13,6 +13,7 @@ from aligncombo.core.spans import Candidate, Link
 from aligncombo.formats.common import format_links
 from aligncombo.language.invisible import visible
 from aligncombo.language.languages import is_punctuation
+from aligncombo.lexicon.trades import trades
 from aligncombo.tables.rewordings import (
     DEFINED,
     Added,
@@ -138,9 +139,13 @@ class Tally:
         self.summary["pairs"] += 1
         pair, alignment = aligned.pair, aligned.alignment
         self.aligners.update(phrase.aligners for phrase in alignment.phrases or ())
-        found, rules = rewordings(alignment, aligned.abbreviations or ()), aligned.rules
+        is_given = aligned.abbreviations is None
+        terms = (
+            () if is_given else trades(self._lang).exchanges(pair.source.words, pair.target.words)
+        )
+        found, rules = rewordings(alignment, aligned.abbreviations or (), terms), aligned.rules
         if (score := alignment.score or 0) < self._least_score:
-            takes_part = self._takes_parts and aligned.abbreviations is not None
+            takes_part = self._takes_parts and not is_given
             found, rules = [own for own in found if takes_part and _is_sure(own, score)], ()
             if not found:
                 self.summary[f"pairs with a score under {self._least_score:g}"] += 1
@@ -156,7 +161,7 @@ class Tally:
                 kept.append(
                     occurrence._replace(before=around.before(own.box), after=around.after(own.box))
                 )
-        if aligned.abbreviations is not None:
+        if not is_given:
             made = [
                 _occurrence(blank, own, side, side, [])
                 for sentence, side in ((pair.source, source), (pair.target, target))
@@ -206,7 +211,7 @@ def _with_definitions(aligned: list[Occurrence], made: list[Occurrence]) -> list
 
 def _is_sure(rewording: Rewording, pair_score: float) -> bool:
     is_aligned = pair_score >= _LEAST_PARTIAL_SCORE and rewording.confidence >= _SURE
-    return is_aligned or rewording.abbreviation >= _SURE
+    return is_aligned or rewording.is_listed or rewording.abbreviation >= _SURE
 
 
 def _occurrence(

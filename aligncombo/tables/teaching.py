@@ -1,7 +1,8 @@
 """Chooses, among raw texts, the pairs that teach a table most.
 
 Near copies teach no synonyms. So for each word of a text, we ask how its nearest neighbour does
-without that word. A sentence that defines an abbreviation is paired with itself.
+without that word. Two listed synonyms get the nearest texts that hold them, and a sentence that
+defines an abbreviation is paired with itself.
 """
 
 import zlib
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligncombo.core.arrays import Floats32, Ints
+from aligncombo.core.arrays import Floats, Floats32, Ints
 from aligncombo.core.errors import AligncomboError, warn
 from aligncombo.core.records import Record, as_line
 from aligncombo.core.rows import Row
@@ -23,6 +24,7 @@ from aligncombo.language.languages import language
 from aligncombo.language.splitting import sentence_spans
 from aligncombo.language.stems import stemmer
 from aligncombo.language.tokens import tokenize
+from aligncombo.lexicon.trades import outermost, trades
 from aligncombo.piles.neighbours import nearest
 from aligncombo.runtime.batches import Progress, silently
 from aligncombo.runtime.workers import Workers
@@ -33,7 +35,10 @@ _SHORT_TEXT = 200
 """A text with more characters is cut into sentences."""
 _LONGEST_SENTENCE = 1000
 _NEIGHBOURS = 40
-_LEAST_COSINE = {"encoder": 0.65, "letters": 0.4}
+_LEAST_COSINE = {True: 0.58, False: 0.4}
+"""With the encoder, and by letters."""
+_LISTED_LEEWAY = 0.1
+_TEXTS_A_TERM = 500
 _PARTNERS = 2
 """For one word of one text. More would be the same evidence again."""
 _PAIRS_A_WORD = 150
@@ -148,9 +153,13 @@ class Teacher:
 
     def _varying(self, texts: Sequence[_Text]) -> list[tuple[int, int]]:
         """Every word gets its best pair before any gets its second, so rare terms are heard."""
-        stems = [self._stems(own.text) for own in texts]
-        lessons = defaultdict[str, list[_Lesson]](list)
-        for a, neighbours in self._neighbours(texts):
+        if len({own.label for own in texts}) == len(texts):
+            return []
+        vectors = self._vectors([own.text for own in texts])
+        words = [tokenize(own.text, language(self.lang)).words for own in texts]
+        stems = list(map(self._stems, words))
+        lessons = defaultdict[object, list[_Lesson]](list, self._of_terms(texts, words, vectors))
+        for a, neighbours in self._neighbours(texts, vectors):
             differing = [(b, cosine) for b, cosine in neighbours if stems[b] - stems[a]]
             for stem in stems[a]:
                 without = ((b, cosine) for b, cosine in differing if stem not in stems[b])
@@ -160,25 +169,41 @@ class Teacher:
         ordered = (lesson.pair for turn in turns for lesson in sorted(filter(None, turn)))
         return list(dict.fromkeys(ordered))[: self.max_pairs]
 
-    def _stems(self, text: str) -> frozenset[str]:
+    def _of_terms(
+        self, texts: Sequence[_Text], words: Sequence[Sequence[str]], vectors: Floats32
+    ) -> Iterator[tuple[object, list[_Lesson]]]:
+        """For each two listed synonyms, in each form, the nearest texts that have one of them."""
+        known, places = trades(self.lang), defaultdict[tuple[str, str], set[int]](set)
+        for place, own in enumerate(words):
+            for _, term, form in outermost(known.mentions(own)):
+                places[term, form].add(place)
+        labels = np.unique([own.label for own in texts], return_inverse=True)[1]
+        for (term, form), ours in places.items():
+            for other in known.partners(term):
+                if term < other and (theirs := places.get((other, form))):
+                    a, b = (sorted(own)[:_TEXTS_A_TERM] for own in (ours - theirs, theirs - ours))
+                    cosines = (vectors[a].astype(float) @ vectors[b].T).round(4)
+                    cosines[labels[a][:, None] != labels[b]] = 0
+                    least = _LEAST_COSINE[self.use_encoder] - _LISTED_LEEWAY
+                    yield (term, other, form), list(_best(cosines, a, b, least))
+
+    def _stems(self, words: Sequence[str]) -> frozenset[str]:
         """Of the words that could be terms."""
         own, stem = language(self.lang), stemmer(self.lang)
-        words = tokenize(text, own).words
         return frozenset(
             stem(word)
             for word in words
             if word not in own.function_words and any(map(str.isalpha, word))
         )
 
-    def _neighbours(self, texts: Sequence[_Text]) -> Iterator[tuple[int, list[tuple[int, float]]]]:
+    def _neighbours(
+        self, texts: Sequence[_Text], vectors: Floats32
+    ) -> Iterator[tuple[int, list[tuple[int, float]]]]:
         """Each text with the near ones of its label and their cosines, the nearest first."""
         labels = defaultdict[str, list[int]](list)
         for place, own in enumerate(texts):
             labels[own.label].append(place)
-        if len(labels) == len(texts):
-            return
-        vectors = self._vectors([own.text for own in texts])
-        least = _LEAST_COSINE["encoder" if self.use_encoder else "letters"]
+        least = _LEAST_COSINE[self.use_encoder]
         progress = self.progress if len(labels) == 1 else silently
         for places in map(np.array, labels.values()):
             for a, others in zip(places, places[_nearest(vectors[places], progress)], strict=True):
@@ -203,6 +228,17 @@ def _nearest(vectors: Floats32, progress: Progress) -> Ints:
     if len(vectors) > _NEIGHBOURS:
         return nearest(vectors, _NEIGHBOURS, progress)
     return np.tile(np.arange(len(vectors)), (len(vectors), 1))
+
+
+def _best(cosines: Floats, rows: list[int], columns: list[int], least: float) -> Iterator[_Lesson]:
+    """The nearest pairs that share no text."""
+    for choice in range(_PARTNERS):
+        if cosines.max(initial=0) < least:
+            return
+        i, j = np.unravel_index(cosines.argmax(), cosines.shape)
+        a, b = sorted((rows[i], columns[j]))
+        yield _Lesson(choice, 1 - cosines[i, j], (a, b))
+        cosines[i] = cosines[:, j] = 0
 
 
 def _clustered(pairs: list[tuple[int, int]], size: int) -> list[tuple[int, int]]:

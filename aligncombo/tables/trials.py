@@ -4,21 +4,17 @@ The judge is symmetric, but the sentences are not. Where `take` also stands in `
 its sentences fail and those of `accept` pass, so the exchange holds one way only.
 """
 
-import heapq
-import zlib
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from aligncombo.meaning.judge import Judge
 from aligncombo.runtime.batches import Progress, silently
+from aligncombo.tables.places import Place, places_of
 
 MOST_TRIALS = 1800
 """The sentences that one call judges, which take about a minute."""
-_EACH_WAY = 3
-_REACH = 6
-"""The words that are kept on either side of the phrase."""
+_EACH_WAY = 2
 _HOPELESS = 0.1
 """Where the first sentence of both ways is under this, the others are spared."""
 _SHORTLIST = 12
@@ -35,14 +31,6 @@ class Trial(NamedTuple):
     worst: tuple[str, str] | None = None
 
 
-class _Place(NamedTuple):
-    before: tuple[str, ...]
-    after: tuple[str, ...]
-
-    def holding(self, phrase: str) -> list[str]:
-        return [*self.before, *phrase.split(" "), *self.after]
-
-
 def try_out(
     pairs: Sequence[tuple[str, str]],
     sentences: Iterable[str],
@@ -57,14 +45,14 @@ def try_out(
     judge, trials = Judge(lang), []
     if judge.reads:
         wanted = pairs[: most // 2]
-        places = _places({phrase for pair in wanted for phrase in pair}, sentences)
+        places = places_of({phrase for pair in wanted for phrase in pair}, sentences, _SHORTLIST)
         for first, second in progress(wanted, "Trying out", len(wanted), "entries"):
             trials.append(_trial(first, second, places, judge) if most > 0 else Trial())
             most -= len(trials[-1].forward) + len(trials[-1].backward)
     return trials + [Trial()] * (len(pairs) - len(trials))
 
 
-def _trial(first: str, second: str, places: dict[str, list[_Place]], judge: Judge) -> Trial:
+def _trial(first: str, second: str, places: dict[str, list[Place]], judge: Judge) -> Trial:
     ways = _rewordings(first, second, places[first]), _rewordings(second, first, places[second])
     found: tuple[list[float], list[float]] = [], []
     judged = []
@@ -78,7 +66,7 @@ def _trial(first: str, second: str, places: dict[str, list[_Place]], judge: Judg
     return Trial(tuple(found[0]), tuple(found[1]), min(judged)[1] if judged else None)
 
 
-def _rewordings(old: str, new: str, places: list[_Place]) -> Iterator[tuple[list[str], list[str]]]:
+def _rewordings(old: str, new: str, places: list[Place]) -> Iterator[tuple[list[str], list[str]]]:
     """Other neighbours may bring out another sense, so each sentence has its own."""
     used = set()
     for place in places:
@@ -87,27 +75,3 @@ def _rewordings(old: str, new: str, places: list[_Place]) -> Iterator[tuple[list
         if neighbours not in used and not has_both:
             used.add(neighbours)
             yield place.holding(old), place.holding(new)
-
-
-def _places(phrases: set[str], sentences: Iterable[str]) -> dict[str, list[_Place]]:
-    """A few for each phrase, drawn by lot. Whole short sentences go before parts of longer ones."""
-    by_start = defaultdict(list)
-    for phrase in phrases:
-        by_start[phrase.partition(" ")[0]].append((phrase, tuple(phrase.split(" "))))
-    drawn: dict[str, set[tuple[bool, int, _Place]]] = {phrase: set() for phrase in phrases}
-    for sentence in sentences:
-        words = tuple(sentence.split(" "))
-        for start, word in enumerate(words):
-            for phrase, own in by_start.get(word, ()):
-                if words[start : (end := start + len(own))] != own:
-                    continue
-                is_long = len(words) - len(own) > 2 * _REACH
-                reach = _REACH if is_long else len(words)
-                place = _Place(words[max(0, start - reach) : start], words[end : end + reach])
-                drawn[phrase].add((is_long, zlib.crc32(f"{phrase} {sentence}".encode()), place))
-                if len(drawn[phrase]) > 4 * _SHORTLIST:
-                    drawn[phrase] = set(heapq.nsmallest(_SHORTLIST, drawn[phrase]))
-    return {
-        phrase: [place for *_, place in heapq.nsmallest(_SHORTLIST, own)]
-        for phrase, own in drawn.items()
-    }

@@ -19,7 +19,7 @@ from aligncombo.storage.spool import write_spooled
 from aligncombo.storage.work import MARK, LockedFolder
 from aligncombo.tables.shards import SHARD_FILES, Job, Shard
 
-SHARD_VERSION = 2
+SHARD_VERSION = 3
 SHARD_PAIRS = 1000
 _SHARD = re.compile("[0-9]+-[0-9a-f]{20}")
 
