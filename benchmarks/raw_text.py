@@ -12,6 +12,7 @@ import gzip
 import json
 import random
 import re
+import subprocess
 from collections.abc import Callable
 from functools import partial
 from itertools import permutations
@@ -38,6 +39,13 @@ def _reviews() -> Rows:
         return [{"text": " ".join(json.loads(line)["source"])} for line in file]
 
 
+def _packages() -> Rows:
+    """The one-line descriptions of Debian's packages."""
+    listing = subprocess.check_output(["apt-cache", "dumpavail"], text=True)
+    texts = sorted({*re.findall("^Description: (.+)", listing, re.MULTILINE)})
+    return [{"text": text} for text in random.Random(0).sample(texts, 4000)]
+
+
 def _questions() -> Rows:
     pairs = list(read_records([data("piles/quora.tsv.gz")], Reading()))
     return domains.unpaired(random.Random(0).sample(pairs, 2500))
@@ -46,9 +54,10 @@ def _questions() -> Rows:
 TEXTS: dict[str, Callable[[], Rows]] = {
     **{
         name + how: partial(_written, name)
-        for name in ("council", "campus")
+        for name in ("insurance", "council", "campus")
         for how in ("", "+labels")
     },
+    "packages": _packages,
     "reviews": _reviews,
     "questions": _questions,
     "titles": lambda: domains.unpaired(domains.titles("walmart-amazon")),

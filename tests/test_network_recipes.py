@@ -138,3 +138,18 @@ def test_the_judge_runs_as_it_was_taught(tmp_path):
     assert learner.loss([lesson]).item() < before
     ((logit, _),) = judge.evidence(Network("en", weights=tmp_path / "judge.npz"), [example], "en")
     assert logit < 0
+
+
+def test_terms(random_encoder, tmp_path, monkeypatch):
+    terms = recipe("terms", "torch", "transformers")
+    listed = "# boats\n= fee, charge\n= dinghy, skiff\n! bow, stern\n> sail: jib\n"
+    monkeypatch.setattr(terms, "trades", lambda lang: terms.Trades(listed, lang))
+    taught = terms.lessons("en")
+    answers = {frozenset(pair): answer for pair, answer in taught.items()}
+    assert (answers[frozenset({"dinghy", "skiff"})], answers[frozenset({"bow", "stern"})]) == (1, 0)
+    assert taught["sail", "jib"] > taught["jib", "sail"]
+    assert frozenset({"fee", "charge"}) not in answers  # a table's score is fitted on it
+    folder = random_encoder(deberta(), "AutoModelForSequenceClassification", pooler_hidden_size=12)
+    monkeypatch.setattr(terms, "SMALL", SMALL._replace(name=folder))
+    terms.teach(taught, tmp_path / "terms.npz")
+    assert np.load(tmp_path / "terms.npz").files == np.load(terms.ADAPTERS).files

@@ -258,3 +258,15 @@ def test_rankers(tiny, tmp_path):
     ranked = paraphraser.rank("We bought a car.", ["Car a a of.", "We purchased a car."])
     assert ranked[0].text == "We purchased a car."
     assert "<svg" in (tmp_path / "rankers.svg").read_text("utf-8")
+
+
+def test_interchange(tmp_path, monkeypatch):
+    interchange, domains = recipe("interchange"), recipe("domains").DOMAINS
+    for name in set(domains) - {"garage/fast"}:
+        monkeypatch.delitem(domains, name)
+    sample = interchange.Sample({"garage/fast": interchange.examples_of("garage/fast", tmp_path)})
+    sample.save(tmp_path / "interchange.npz")
+    built, shipped = np.load(tmp_path / "interchange.npz"), np.load(interchange.NETWORK)
+    assert built["features"].tobytes() == shipped["features"].tobytes()
+    logits, right = interchange.Network.from_arrays(built).logits(sample.table), sample.about["y"]
+    assert logits[right == 1].mean() > logits[right == 0].mean() + 1

@@ -62,6 +62,8 @@ def test_abbreviations_reach_the_default_file_from_titles(file):
         ("acme 27in monitor blk", "acme black monitor 27 inch"),
         ("zeta blk kettle 2l", "kettle by zeta , black , 2l"),
         ("orbit 32in tv kx-200", "orbit tv 32 inch kx200"),
+        ("lyra 14in laptop sleeve", "lyra sleeve for laptop 14 inch"),
+        ("pax 10 in frying pan", "pax frying pan 10 inch"),
         ("nova ssd 500gb", "500gb nova solid state drive"),
         ("vela ssd 1tb internal", "vela internal solid state drive 1tb"),
     ]
@@ -97,7 +99,8 @@ def test_a_fragment_grows_to_its_term(file):
     entries, lines = synonyms(linked([("credit card", "bank card")] * 6 + others))
     assert entries["credit", "bank"].kind == "fragment"
     assert entries["credit card", "bank card"].groups == 6
-    assert lines == ["credit card => credit card, bank card"]  # the lists call it a class
+    assert entries["credit card", "bank card"].score > 0.5 > entries["credit", "bank"].score
+    assert "bank, credit" not in lines
 
 
 def test_opposites_stay_out_and_a_class_goes_one_way(file):

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,8 +37,8 @@ _WAYS = {"both": (1, 1), "first to second": (1, 0), "second to first": (0, 1), "
 _UNLABELLED, _MOST_WORTH = 500, 3.0
 """So many of a domain's other entries are drawn, and each stands for at most so many."""
 _UNLIKELY = 0.1
-CAUTION = 0.8
-"""Taken from each logit, so that a synonyms file's score of 0.8 stands for a chance of 0.9."""
+CAUTION = 1.15
+"""Taken from each logit, so that a synonyms file's score of 0.8 stands for a chance of 0.93."""
 _TERM_WORTH = 3.0
 """To miss a domain's own term costs more than to miss an everyday synonym."""
 _FOLDS = 5
@@ -196,8 +196,10 @@ class Sample:
             print(f"{title}: {kept} directions kept, {shares[0]:.0%} right; {shares[1]:.0%} found")
 
     def save(self, path: Path) -> None:
-        whole = self.about["view"] == "all the evidence"
-        arrays = self.fitted(slice(None)).arrays() | {"means": self.table[whole].mean(0)}
+        whole = self.about["view"] == self.about["view"][0]  # the one that knows most
+        arrays: dict[str, Any] = self.fitted(slice(None)).arrays() | {
+            "means": self.table[whole].mean(0)
+        }
         np.savez_compressed(path, version=1, features=pack_strings(self.names), **arrays)
 
 

@@ -41,7 +41,7 @@ def entailment_logits(model: Any, pieces: Sequence[Sequence[int]]) -> Tensor:
     with mixed_precision():
         logits = model(ids, attention_mask=(ids > 0).long()).logits.float()
     holds = torch.arange(3) == model.config.label2id["entailment"]
-    return logits @ holds.float() - (logits - 1e4 * holds).logsumexp(1)  # type: ignore[no-any-return]
+    return logits @ holds.float() - (logits - 1e4 * holds).logsumexp(1)
 
 
 class Tapped(nn.Module):

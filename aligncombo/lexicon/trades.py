@@ -75,24 +75,21 @@ class Trades:
 
     def _base_of(self, word: str) -> tuple[str, str]:
         """The listed word of which this is a form, and which form; or else the word itself."""
-        stem, own, form = (
-            self._stem(word),
-            roots(word, self._language),
-            self._language.form_of(word),
-        )
-        kin = self._by_stem.get(stem, ())
+        stem, form = self._stem(word), self._language.form_of(word)
+        own, kin = roots(word, self._language), self._by_stem.get(stem, ())
         shorter = [w for w in kin if len(w) < len(word) and own & roots(w, self._language)]
         if shorter and form:
             return self._commonest(shorter), form
-        others = (
-            w for other in self._irregular.get(stem, ()) for w in self._by_stem.get(other, ())
-        )
-        if len(self.lines.get(word, ())) < len(self.lines.get(base := self._commonest(others), ())):
-            return base, form or "past"
-        return word, ""
+        # The list of irregular forms has no direction, so the more often listed word is the base.
+        stems = self._irregular.get(stem, ())
+        base = self._commonest(w for other in stems for w in self._by_stem.get(other, ()))
+        return (base, form or "past") if self._count(base) > self._count(word) else (word, "")
+
+    def _count(self, term: str) -> int:
+        return len(self.lines.get(term, ()))
 
     def _commonest(self, words: Iterable[str]) -> str:
-        return max(sorted(words), key=lambda word: len(self.lines.get(word, ())), default="")
+        return max(sorted(words), key=self._count, default="")
 
     def mentions(self, words: Sequence[str]) -> list[Mention]:
         """Every listed term, also one that stands inside another."""

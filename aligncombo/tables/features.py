@@ -117,8 +117,8 @@ def features(entries: Sequence[Evidence], lang: str) -> dict[str, Floats]:
         "nearest_use": fact("nearest_use"),
         "is_encoded": fact("cosine") != 0,
         "is_examined": fact("examined"),
-        "is_judged": fact("first_stands") > 0,
-        "is_tried": fact("trials") > 0,
+        "is_judged": np.sign(fact("first_stands")),
+        "is_tried": np.sign(fact("trials")),
     }
     return {name: np.asarray(values, float) for name, values in found.items()}
 

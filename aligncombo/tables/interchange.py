@@ -113,13 +113,14 @@ class Interchange:
             if kind == "abbreviation" and "corpus" not in entry.facts:
                 mean = max(mean, floors[k])
             score = CERTAIN if is_certain(entry, kind) else _score(mean)
-            if kind == "derivation" and score >= SEARCH_SCORE and "corpus" in entry.facts:
+            if kind == "derivation" and score >= SEARCH_SCORE and entry.facts.get("trade"):
                 kind = None  # as `identity` and `identification` may be
             if not kind and score < SEARCH_SCORE and entry.facts.get("names", 0) > _NAMES:
                 kind = "name"
             kind = kind or ("opposite" if entry.facts.get("opposite", 0) >= _CLEAR_FACT else None)
-            if not kind and (one_way := _one_way(there[k], back[k], upward[k])):
-                yield one_way
+            has_ways = not kind or (kind == "abbreviation" and not is_certain(entry, kind))
+            if has_ways and (one_way := _one_way(there[k], back[k], upward[k])):
+                yield one_way._replace(kind=kind, turned_kind=kind) if kind else one_way
                 continue
             if score < SYNONYM and kind != "opposite":
                 kind = self.kind_by_words(entry, may_be_chance=True)

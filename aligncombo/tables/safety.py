@@ -22,15 +22,18 @@ from aligncombo.tables.filters import FOR_SEARCH
 from aligncombo.tables.rewordings import DEFINED
 
 COMMON_WORD = "that would rewrite a common word"
+EVERYWHERE = "that would find a common word"
 OPPOSITES = "that are opposites"
 FRAGMENT = "with only a part of a term"
 SEVERAL = "from an abbreviation that stands for several things"
 REPEAT = "that repeat another"
 CHANCE = "seen too seldom to rule out chance"
 PIECE = "with a piece of a sentence for a term"
-FAULTS = COMMON_WORD, OPPOSITES, FRAGMENT, PIECE, SEVERAL, REPEAT, CHANCE
+FAULTS = COMMON_WORD, EVERYWHERE, OPPOSITES, FRAGMENT, PIECE, SEVERAL, REPEAT, CHANCE
 _EVERYDAY, _ALIKE, _LISTED, _PLAIN_LETTERS = 0.8, 0.5, 0.3, 0.75
 _CHANCE_RATE = 10
+_SEEN_ONCE = 0.9
+"""The least score of such a pair. It touches few queries, so it is worth less of a risk."""
 _BETWEEN_WORDS = re.compile("[- ]+")
 
 
@@ -40,6 +43,7 @@ class Rule(NamedTuple):
     source: str
     target: str
     kind: str | None
+    score: float | None
     groups: int | None
     facts: dict[str, float]
     is_vouched_for: bool = False
@@ -50,11 +54,12 @@ def made_safe(db: Connection, judged: str, lang: str) -> str:
 
     The query also has `is_vouched_for`. Kinds that a user asked for by name are left alone.
     """
-    kept = f"""SELECT source, target, kind, groups, evidence, is_vouched_for FROM ({judged})
+    kept = f"""SELECT source, target, kind, score, groups, evidence, is_vouched_for
+        FROM ({judged})
         WHERE reason IS NULL AND (kind IN {tuple(FOR_SEARCH)} OR is_vouched_for) ORDER BY ALL"""
     rules = [
-        Rule(source, target, kind, groups, json.loads(facts or "{}"), is_vouched_for)
-        for source, target, kind, groups, facts, is_vouched_for in stream(db, kept)
+        Rule._make((*fields, json.loads(facts or "{}"), is_vouched_for))
+        for *fields, facts, is_vouched_for in stream(db, kept)
     ]
     db.execute("DROP TABLE IF EXISTS unsafe")  # of an earlier export
     columns = dict.fromkeys(("source", "target", "fault"), "VARCHAR")
@@ -80,7 +85,7 @@ class Safety:
     def faults(self, rules: Sequence[Rule]) -> Iterator[tuple[str, str, str]]:
         long_forms = defaultdict(list)
         for rule in rules:
-            if rule.kind == "abbreviation" and not self.is_chance(rule):
+            if rule.kind == "abbreviation" and not self._is_chance(rule):
                 short, long = sorted(rule[:2], key=len)
                 long_forms[self._singular(short)].append(long)
         grown = (rule for rule in rules if rule.facts.get("grown") and not self._has_piece(rule))
@@ -101,7 +106,9 @@ class Safety:
             return OPPOSITES
         if self._is_common(rule):
             return COMMON_WORD
-        if self.is_chance(rule):
+        if self._is_small(rule.target) and not rule.facts.get("unit"):
+            return EVERYWHERE
+        if self._is_chance(rule):
             return CHANCE
         if self._has_piece(rule):
             return PIECE
@@ -130,10 +137,13 @@ class Safety:
         is_opposed = is_negated or lexicon("antonyms", code).scores([stems]).any()
         return bool(is_opposed and not lexicon("synonyms", code).scores([stems]).any())
 
-    def _is_common(self, rule: Rule) -> bool:
+    def _is_small(self, phrase: str) -> bool:
         """An engine sees neither capitals nor a last full stop, so `IT` is `it` to it."""
-        word = rule.source.rstrip(".")
-        if word in self._language.function_words or len(word) == 1 and word.isascii():
+        word = phrase.rstrip(".")
+        return word in self._language.function_words or len(word) == 1 and word.isascii()
+
+    def _is_common(self, rule: Rule) -> bool:
+        if self._is_small(word := rule.source.rstrip(".")):
             return True
         is_short_form = rule.kind == "abbreviation" and len(word) < len(rule.target)
         if not is_short_form or " " not in rule.target or "likeness" not in rule.facts:
@@ -165,12 +175,16 @@ class Safety:
         found = either_way(first.split(" "), second.split(" "), self._language.code)
         return found.strength if found else 0
 
-    def is_chance(self, rule: Rule) -> bool:
+    def _is_chance(self, rule: Rule) -> bool:
         """Some letters always fit: `visa` is not `vacation in Spain`."""
         facts, groups = rule.facts, rule.groups or 1
         is_defined = facts.get("abbreviation") == DEFINED or facts.get("unit")
         is_listed = facts.get("listed", 0) >= _LISTED or facts.get("trade")
-        if "corpus" not in facts or rule.kind == "spelling" or is_defined or is_listed:
+        if "corpus" not in facts or rule.kind == "spelling" or is_defined:
+            return False
+        if groups == 1 and (rule.score or 0) < _SEEN_ONCE:
+            return True
+        if is_listed:
             return False
         # A frequent word meets more words that fit it: `atm` and `account this morning`.
         short, long = sorted(rule[:2], key=len)

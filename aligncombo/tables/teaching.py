@@ -37,7 +37,8 @@ _LONGEST_SENTENCE = 1000
 _NEIGHBOURS = 40
 _LEAST_COSINE = {True: 0.58, False: 0.4}
 """With the encoder, and by letters."""
-_LISTED_LEEWAY = 0.1
+_LEEWAY, _LABEL_LEEWAY = 0.1, 0.3
+"""Texts with listed synonyms may be less near by so much; and by more, if they share a label."""
 _TEXTS_A_TERM = 500
 _PARTNERS = 2
 """For one word of one text. More would be the same evidence again."""
@@ -178,13 +179,13 @@ class Teacher:
             for _, term, form in outermost(known.mentions(own)):
                 places[term, form].add(place)
         labels = np.unique([own.label for own in texts], return_inverse=True)[1]
+        least = _LEAST_COSINE[self.use_encoder] - (_LABEL_LEEWAY if labels.any() else _LEEWAY)
         for (term, form), ours in places.items():
             for other in known.partners(term):
                 if term < other and (theirs := places.get((other, form))):
                     a, b = (sorted(own)[:_TEXTS_A_TERM] for own in (ours - theirs, theirs - ours))
                     cosines = (vectors[a].astype(float) @ vectors[b].T).round(4)
                     cosines[labels[a][:, None] != labels[b]] = 0
-                    least = _LEAST_COSINE[self.use_encoder] - _LISTED_LEEWAY
                     yield (term, other, form), list(_best(cosines, a, b, least))
 
     def _stems(self, words: Sequence[str]) -> frozenset[str]:
