@@ -100,6 +100,14 @@ def test_no_opposite_fragment_or_repeat(capsys):
     assert "correct, incorrect" in Path("all.solr").read_text()
 
 
+def test_a_defined_short_form_that_is_an_everyday_word_is_not_expanded(fast):
+    texts = ["Write it in reStructuredText (reST).", "Take an electroencephalogram (EEG)."]
+    assert synonyms(texts, fast)[1] == [
+        "eeg, electroencephalogram",
+        "restructuredtext => restructuredtext, rest",
+    ]
+
+
 def test_a_persons_word_overrules_safety(file):
     cli("convert", file("mine.solr", "it, information technology\n"), "synonyms.txt")
     assert Path("synonyms.txt").read_text() == "it, information technology\n"

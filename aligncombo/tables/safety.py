@@ -146,7 +146,8 @@ class Safety:
         if self._is_small(word := rule.source.rstrip(".")):
             return True
         is_short_form = rule.kind == "abbreviation" and len(word) < len(rule.target)
-        if not is_short_form or " " not in rule.target or "likeness" not in rule.facts:
+        is_coined = " " in rule.target or rule.facts.get("abbreviation") == DEFINED
+        if not (is_short_form and is_coined and "likeness" in rule.facts):
             return False
         # `CAT` has nothing to do with a cat, while `EU` means the same in any text.
         is_everyday = rarities(self._language.code).get(word, 1) < _EVERYDAY
