@@ -93,8 +93,12 @@ class Interchange:
 
     def columns(self, entries: Sequence[Evidence]) -> tuple[dict[str, Floats], dict[str, Floats]]:
         """The features from the first phrase to the second, and the other way."""
+        return self._columns(entries, list(map(self.kind_by_words, entries)))
+
+    def _columns(
+        self, entries: Sequence[Evidence], kinds: Sequence[str | None]
+    ) -> tuple[dict[str, Floats], dict[str, Floats]]:
         found = features(entries, self.lang)
-        kinds = list(map(self.kind_by_words, entries))
         for kind in _SELDOM_SYNONYMS:
             found[kind.replace(" ", "_")] = np.array([own == kind for own in kinds], float)
         found["has_corpus"] = np.array(["corpus" in entry.facts for entry in entries], float)
@@ -103,13 +107,14 @@ class Interchange:
         return found | directed(entries, turned=False), found | directed(entries, turned=True)
 
     def judge(self, entries: Sequence[Evidence]) -> Iterator[Judged]:
-        columns, turned = self.columns(entries)
+        kinds = list(map(self.kind_by_words, entries))
+        columns, turned = self._columns(entries, kinds)
         there, back = logits(columns), logits(turned)
         floors = shipped().words_alone["letters"].logits(columns)
         classes = np.sign(columns["target_class"] - columns["source_class"])
         upward = np.where(classes, classes, columns["upward"] - columns["downward"])
         for k, entry in enumerate(entries):
-            kind, mean = self.kind_by_words(entry), (there[k] + back[k]) / 2
+            kind, mean = kinds[k], (there[k] + back[k]) / 2
             if kind == "abbreviation" and "corpus" not in entry.facts:
                 mean = max(mean, floors[k])
             score = CERTAIN if is_certain(entry, kind) else _score(mean)

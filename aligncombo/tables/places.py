@@ -2,9 +2,10 @@
 
 import heapq
 import zlib
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
+
+from aligncombo.lexicon.phrases import Phrases
 
 _REACH = 6
 """The words that are kept on either side of the phrase."""
@@ -20,22 +21,17 @@ class Place(NamedTuple):
 
 def places_of(phrases: set[str], sentences: Iterable[str], most: int) -> dict[str, list[Place]]:
     """Both are words in lower case, split by spaces. Whole short sentences come first."""
-    by_start = defaultdict(list)
-    for phrase in phrases:
-        by_start[phrase.partition(" ")[0]].append((phrase, tuple(phrase.split(" "))))
+    sought = Phrases((phrase.split(" "), phrase) for phrase in phrases)
     drawn: dict[str, set[tuple[bool, int, Place]]] = {phrase: set() for phrase in phrases}
     for sentence in sentences:
         words = tuple(sentence.split(" "))
-        for start, word in enumerate(words):
-            for phrase, own in by_start.get(word, ()):
-                if words[start : (end := start + len(own))] != own:
-                    continue
-                is_long = len(words) - len(own) > 2 * _REACH
-                reach = _REACH if is_long else len(words)
-                place = Place(words[max(0, start - reach) : start], words[end : end + reach])
-                drawn[phrase].add((is_long, zlib.crc32(f"{phrase} {sentence}".encode()), place))
-                if len(drawn[phrase]) > 4 * most:
-                    drawn[phrase] = set(heapq.nsmallest(most, drawn[phrase]))
+        for (start, end), phrase in sought.find(words):
+            is_long = len(words) - (end - start) > 2 * _REACH
+            reach = _REACH if is_long else len(words)
+            place = Place(words[max(0, start - reach) : start], words[end : end + reach])
+            drawn[phrase].add((is_long, zlib.crc32(f"{phrase} {sentence}".encode()), place))
+            if len(drawn[phrase]) > 4 * most:
+                drawn[phrase] = set(heapq.nsmallest(most, drawn[phrase]))
     return {
         phrase: [place for *_, place in heapq.nsmallest(most, own)] for phrase, own in drawn.items()
     }
